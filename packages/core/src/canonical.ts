@@ -1,0 +1,26 @@
+import { sha256 } from "@noble/hashes/sha2";
+import { bytesToHex } from "@noble/hashes/utils";
+import { WhetstoneError } from "./error.js";
+import { limits } from "./limits.js";
+
+/** JSON with sorted keys and no absent fields. Stored ids are hashes of this text, so it never changes. */
+export function canonicalJson(value: unknown): string {
+  return write(value, 0);
+}
+
+/** The SHA-256 of a value's canonical JSON, in hex. */
+export function hashOf(value: unknown): string {
+  return bytesToHex(sha256(new TextEncoder().encode(canonicalJson(value))));
+}
+
+function write(value: unknown, depth: number): string {
+  if (value === null || typeof value !== "object" || value instanceof Date) return JSON.stringify(value) ?? "null";
+  if (depth >= limits.nestingDepth) {
+    throw new WhetstoneError("LIMIT_EXCEEDED", `A value is nested more than ${limits.nestingDepth} levels deep.`);
+  }
+  if (Array.isArray(value)) return `[${value.map((item) => write(item, depth + 1)).join(",")}]`;
+  const fields = Object.entries(value)
+    .filter(([, field]) => field !== undefined)
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  return `{${fields.map(([key, field]) => `${JSON.stringify(key)}:${write(field, depth + 1)}`).join(",")}}`;
+}

@@ -1,0 +1,74 @@
+/** Stable codes. The manual's error reference explains each. */
+export type ErrorCode =
+  | "INVALID_ARGUMENT"
+  | "INVALID_PROMPT"
+  | "INVALID_DATA"
+  | "MISSING_VARIABLE"
+  | "MISSING_COLUMN"
+  | "TOO_FEW_ROWS"
+  | "HOLDOUT_OVERLAP"
+  | "LIMIT_EXCEEDED"
+  | "FILE_UNREADABLE"
+  | "NOT_FOUND"
+  | "CONFLICT"
+  | "BUDGET_TOO_SMALL"
+  | "BUDGET_EXHAUSTED"
+  | "UNKNOWN_MODEL"
+  | "KEY_REFUSED"
+  | "MODEL_UNREACHABLE"
+  | "MODEL_TIMEOUT"
+  | "MODEL_FAILED"
+  | "RUNTIME_MISSING"
+  | "SCORER_FAILED"
+  | "TOO_MANY_ERRORS"
+  | "STORE_FAILED"
+  | "STORE_TOO_NEW";
+
+/** Where a fault lies. Lines and rows count from 1. */
+export interface Place {
+  readonly file?: string;
+  readonly line?: number;
+  readonly row?: number;
+  readonly field?: string;
+}
+
+export interface ErrorDetails {
+  readonly place?: Place;
+  /** What to do about it, as a sentence. */
+  readonly hint?: string;
+  readonly cause?: unknown;
+}
+
+/** The one error that Whetstone throws. Its message reads "place: problem hint". */
+export class WhetstoneError extends Error {
+  override readonly name = "WhetstoneError";
+  readonly code: ErrorCode;
+  /** The message without its place and hint. */
+  readonly problem: string;
+  readonly place?: Place;
+  readonly hint?: string;
+
+  constructor(code: ErrorCode, problem: string, { place, hint, cause }: ErrorDetails = {}) {
+    const where = place && describePlace(place);
+    super(`${where ? `${where}: ` : ""}${problem}${hint ? ` ${hint}` : ""}`, cause === undefined ? {} : { cause });
+    this.code = code;
+    this.problem = problem;
+    this.place = place;
+    this.hint = hint;
+  }
+}
+
+export function describePlace({ file, line, row, field }: Place): string {
+  return [file, line && `line ${line}`, row && `row ${row}`, field && `field "${field}"`].filter(Boolean).join(", ");
+}
+
+/** Checks by name, so that it holds when two copies of this package are installed. */
+export function isWhetstoneError(error: unknown, ...codes: ErrorCode[]): error is WhetstoneError {
+  if (!(error instanceof Error) || error.name !== "WhetstoneError") return false;
+  return codes.length === 0 || codes.includes((error as WhetstoneError).code);
+}
+
+/** The message of anything that was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

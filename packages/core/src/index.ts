@@ -1,0 +1,18 @@
+export { type Budget, type BudgetLimits, createBudget, type Spend } from "./budget.js";
+export { canonicalJson, hashOf } from "./canonical.js";
+export { decodeText } from "./decode-text.js";
+export { describePlace, type ErrorCode, isWhetstoneError, messageOf, type Place, WhetstoneError } from "./error.js";
+export { limits } from "./limits.js";
+export { mapConcurrent } from "./map-concurrent.js";
+export type * from "./ports/clock.js";
+export type * from "./ports/model.js";
+export type * from "./ports/retrieval.js";
+export type * from "./ports/run-stores.js";
+export { definePrompt } from "./prompt/define-prompt.js";
+export { inputVariables, variablesOf } from "./prompt/layout.js";
+export * from "./prompt/prompt.js";
+export { createRenderer, type Renderer, type RendererOptions, render, textOfInput } from "./prompt/render.js";
+export { asText, compileTemplate, lookUp, type Syntax, type Template, type Variables } from "./prompt/template.js";
+export { type Random, seededRandom, shuffled } from "./random.js";
+export { type ScriptedModel, scriptedModel } from "./scripted-model.js";
+export { costOf, withBudget } from "./with-budget.js";

@@ -1,0 +1,85 @@
+export type Role = "system" | "user" | "assistant" | "tool";
+
+export type JsonSchema = Readonly<Record<string, unknown>>;
+
+export interface Tool {
+  readonly name: string;
+  readonly description?: string;
+  readonly parameters: JsonSchema;
+}
+
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  /** The parsed arguments, or the raw text where the model wrote no valid JSON. */
+  readonly arguments: unknown;
+}
+
+export interface Message {
+  readonly role: Role;
+  readonly content: string;
+  /** On an assistant message: the tools that it called. */
+  readonly toolCalls?: readonly ToolCall[];
+  /** On a tool message: the call that it answers. */
+  readonly toolCallId?: string;
+}
+
+export interface ModelSettings {
+  readonly temperature?: number;
+  readonly topP?: number;
+  readonly maxTokens?: number;
+  readonly stop?: readonly string[];
+  readonly seed?: number;
+}
+
+export interface ModelRequest {
+  readonly messages: readonly Message[];
+  readonly settings?: ModelSettings;
+  readonly tools?: readonly Tool[];
+  /** Asks for JSON of this shape in the response's text. */
+  readonly outputSchema?: JsonSchema;
+  /** Tells repeated samples of one request apart, so that each is cached by itself. Absent means 0. */
+  readonly sample?: number;
+}
+
+export interface Usage {
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+}
+
+export interface ModelResponse {
+  readonly text: string;
+  readonly toolCalls?: readonly ToolCall[];
+  readonly finishReason?: "stop" | "length" | "tool-calls" | "content-filter" | "other";
+  /** Absent where the model does not report it. */
+  readonly usage?: Usage;
+  /** In US dollars. Absent where the price is unknown. */
+  readonly cost?: number;
+  /** How long the model took; for a cached answer, how long it took when it was made. */
+  readonly latencyMs?: number;
+  readonly cached?: boolean;
+}
+
+export type StreamPart =
+  { readonly type: "text"; readonly text: string } | { readonly type: "finish"; readonly response: ModelResponse };
+
+export interface CallOptions {
+  readonly signal?: AbortSignal;
+}
+
+/** US dollars per million tokens. */
+export interface Price {
+  readonly input: number;
+  readonly output: number;
+}
+
+export interface Model {
+  /** Names the model in reports and in the answer cache: two models that answer differently need different ids. */
+  readonly id: string;
+  /** The server that answers, where one id may be served by several. Part of the cache key; never holds a secret. */
+  readonly endpoint?: string;
+  readonly price?: Price;
+  generate(request: ModelRequest, options?: CallOptions): Promise<ModelResponse>;
+  /** Yields text as it comes, then one `finish` part. */
+  stream?(request: ModelRequest, options?: CallOptions): AsyncIterable<StreamPart>;
+}

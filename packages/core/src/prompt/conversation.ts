@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { WhetstoneError } from "../error.js";
+import type { Message } from "../ports/model.js";
+
+const conversation = z.array(
+  z.object({
+    role: z.enum(["system", "user", "assistant", "tool"]),
+    content: z.string(),
+    toolCalls: z.array(z.object({ id: z.string(), name: z.string(), arguments: z.unknown() })).optional(),
+    toolCallId: z.string().optional(),
+  }),
+);
+
+/** The messages that fill a slot: a list, or its JSON as a CSV cell or a command line holds it. Blank text is none. */
+export function readConversation(value: unknown, slot: string): Message[] {
+  const { data, error } = conversation.safeParse(typeof value === "string" ? fromJson(value) : value);
+  if (data) return data;
+  const issue = error.issues[0];
+  throw new WhetstoneError("INVALID_ARGUMENT", `${issue?.message}.`, {
+    place: { field: [slot, ...(issue?.path ?? [])].join(".") },
+    hint: 'A conversation is a list like [{"role": "user", "content": "Hello"}].',
+  });
+}
+
+function fromJson(text: string): unknown {
+  try {
+    return JSON.parse(text.trim() || "[]");
+  } catch {
+    return text; // The schema refuses it, with the slot's name.
+  }
+}

@@ -1,0 +1,101 @@
+import * as z from "zod";
+import { canonicalJson } from "../canonical.js";
+import { type Place, WhetstoneError } from "../error.js";
+import { inputVariables } from "./layout.js";
+import { isSlot, type Prompt, type PromptInput, type Section } from "./prompt.js";
+import { detectSyntax, lookUp } from "./template.js";
+
+const record = z.record(z.string(), z.unknown());
+const slot = z.strictObject({ slot: z.string().min(1) });
+const text = z.strictObject({
+  role: z.enum(["system", "user", "assistant"]),
+  content: z.string(),
+  name: z.string().min(1).optional(),
+  frozen: z.boolean().optional(),
+});
+const pool = z.array(z.strictObject({ input: record, output: z.string() }));
+const examples = z.strictObject({
+  pool,
+  nearest: z.strictObject({ retriever: z.string().min(1), count: z.int().positive() }).optional(),
+});
+const fields = z.strictObject({
+  syntax: z.enum(["double", "single"]).optional(),
+  template: z.string().optional(),
+  system: z.string().optional(),
+  messages: z.array(z.unknown()).optional(),
+  sections: z.array(z.unknown()).optional(),
+  examples: z.unknown().optional(),
+  settings: z
+    .strictObject({
+      temperature: z.number().min(0).optional(),
+      topP: z.number().gt(0).max(1).optional(),
+      maxTokens: z.int().positive().optional(),
+      stop: z.array(z.string().min(1)).optional(),
+      seed: z.int().optional(),
+    })
+    .optional(),
+  tools: z
+    .array(z.strictObject({ name: z.string().min(1), description: z.string().optional(), parameters: record }))
+    .optional(),
+  outputSchema: record.optional(),
+});
+
+const defined = new WeakSet<object>();
+
+/**
+ * Checks a prompt and returns its canonical, frozen form, in which an empty field is an absent one.
+ * @param place Where the prompt came from, for errors.
+ */
+export function definePrompt(input: PromptInput, place?: Place): Prompt {
+  if (typeof input === "object" && defined.has(input)) return input as Prompt;
+  function refuse(problem: string, field?: string): never {
+    throw new WhetstoneError("INVALID_PROMPT", problem, { place: { ...place, field } });
+  }
+  function parse<T>(schema: z.ZodType<T>, value: unknown, ...path: PropertyKey[]): T {
+    const { data, error } = schema.safeParse(value);
+    const issue = error?.issues[0];
+    return issue ? refuse(`${issue.message}.`, [...path, ...issue.path].join(".")) : (data as T);
+  }
+
+  const given = parse(fields, typeof input === "string" ? { template: input } : input);
+  const bodies = (["template", "messages", "sections"] as const).filter((key) => given[key] !== undefined);
+  if (bodies.length !== 1) refuse('A prompt needs exactly one of "template", "messages" and "sections".');
+  const sections: Section[] = (given.messages ?? given.sections ?? []).map((section, at) =>
+    parse<Section>(Object.hasOwn(Object(section), "slot") ? slot : text, section, ...bodies, at),
+  );
+  if (given.template !== undefined) sections.push({ role: "user", content: given.template });
+  if (given.system !== undefined) sections.unshift({ role: "system", content: given.system });
+  if (sections.every((section) => !isSlot(section) && section.content.trim() === "")) refuse("The prompt is empty.");
+
+  const texts = sections.flatMap((section) => (isSlot(section) ? [] : [section]));
+  const names = texts.flatMap((section) => section.name ?? []);
+  const repeated = names.find((name, at) => names.indexOf(name) !== at);
+  if (repeated) refuse(`Two sections are named "${repeated}".`, bodies[0]);
+
+  const shown = Array.isArray(given.examples)
+    ? { pool: parse(pool, given.examples, "examples") }
+    : parse(examples.optional(), given.examples, "examples");
+  const prompt: Prompt = {
+    syntax: given.syntax ?? detectSyntax(texts.map((section) => section.content)),
+    sections: sections.map((section) =>
+      isSlot(section) ? section : { ...section, frozen: section.frozen || undefined },
+    ),
+    examples: shown?.pool.length ? shown : undefined,
+    settings: Object.values(given.settings ?? {}).some((value) => value !== undefined) ? given.settings : undefined,
+    tools: given.tools?.length ? given.tools : undefined,
+    outputSchema: given.outputSchema,
+  };
+  if (prompt.examples) {
+    const needed = inputVariables(prompt);
+    if (needed.length === 0) refuse("Examples need a last user message that has a variable.", "examples");
+    prompt.examples.pool.forEach((example, at) => {
+      const missing = needed.find((variable) => lookUp(example.input, variable) === undefined);
+      if (missing) refuse(`This example has no value for "${missing}".`, `examples.${at}.input`);
+    });
+  }
+
+  // The order of keys inside a value shows when it is rendered, so the copy takes the order that the id is made of.
+  const copy: Prompt = JSON.parse(canonicalJson(prompt), (_, value) => Object.freeze(value));
+  defined.add(copy);
+  return copy;
+}

@@ -1,0 +1,78 @@
+import type { Budget, Spend } from "./budget.js";
+import { WhetstoneError } from "./error.js";
+import type { Model, ModelRequest, ModelResponse, Price, Usage } from "./ports/model.js";
+
+/** An answer of unbounded length cannot be reserved for, so a budget of tokens or money caps it at this. */
+const defaultMaxTokens = 1024;
+
+/** What `usage` costs in US dollars. */
+export function costOf(usage: Usage, price: Price): number {
+  return (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1e6;
+}
+
+/** Makes every call of `model` draw on `budget`. A call that fails still counts as a call. */
+export function withBudget(model: Model, budget: Budget): Model {
+  const { id, endpoint, price } = model;
+  const { tokens, cost } = budget.remaining;
+  if (cost !== Infinity && !price) {
+    throw new WhetstoneError("INVALID_ARGUMENT", `The price of ${id} is unknown, so a budget of money cannot hold.`, {
+      hint: "Add the model to your price table, or set a budget of calls or tokens.",
+    });
+  }
+  const metered = tokens !== Infinity || cost !== Infinity;
+  const spendOf = (usage: Usage): Spend => ({
+    calls: 1,
+    tokens: usage.inputTokens + usage.outputTokens,
+    cost: price ? costOf(usage, price) : 0,
+  });
+
+  function open(asked: ModelRequest) {
+    const maxTokens = asked.settings?.maxTokens ?? defaultMaxTokens;
+    const request = metered ? { ...asked, settings: { ...asked.settings, maxTokens } } : asked;
+    const estimate = metered
+      ? spendOf({ inputTokens: mostInputTokens(request), outputTokens: maxTokens })
+      : { calls: 1 };
+    const settle = budget.reserve(estimate);
+    const close = (response?: ModelResponse) => {
+      if (!response) settle({ calls: 1 });
+      else settle(response.usage ? spendOf(response.usage) : estimate);
+    };
+    return { request, close };
+  }
+
+  const stream = model.stream?.bind(model);
+  return {
+    id,
+    endpoint,
+    price,
+    async generate(asked, options) {
+      const { request, close } = open(asked);
+      let response: ModelResponse | undefined;
+      try {
+        response = await model.generate(request, options);
+        return response;
+      } finally {
+        close(response);
+      }
+    },
+    stream:
+      stream &&
+      async function* (asked, options) {
+        const { request, close } = open(asked);
+        let response: ModelResponse | undefined;
+        try {
+          for await (const part of stream(request, options)) {
+            response = part.type === "finish" ? part.response : { text: part.text };
+            yield part;
+          }
+        } finally {
+          close(response);
+        }
+      },
+  };
+}
+
+/** No tokenizer makes more than one token of a byte. The JSON around the text and the margin cover the chat template. */
+function mostInputTokens({ messages, tools, outputSchema }: ModelRequest): number {
+  return new TextEncoder().encode(JSON.stringify([messages, tools, outputSchema])).length + (tools ? 600 : 40);
+}

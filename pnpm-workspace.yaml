@@ -1,0 +1,11 @@
+packages:
+  - packages/*
+  - apps/*
+
+engineStrict: true
+
+allowBuilds:
+  better-sqlite3: true
+  esbuild: true
+  # Its install script only fetches CUDA files; the CPU runtime is inside the package.
+  onnxruntime-node: false

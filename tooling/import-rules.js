@@ -1,0 +1,55 @@
+// The dependency-cruiser configuration: which folder may import which. CONTRIBUTING.md gives the reasons.
+
+/** @type {Record<string, string[]>} */
+const mayImport = {
+  "packages/core": [],
+  "packages/stats": ["packages/core"],
+  "packages/versioning": ["packages/core"],
+  "packages/evaluator": ["packages/core", "packages/stats"],
+  "packages/optimizer": ["packages/core", "packages/stats", "packages/evaluator"],
+  "packages/models": ["packages/core"],
+  "packages/store": ["packages/core"],
+  "apps/integration": ["packages/[^/]+"],
+  "apps/cli": ["packages/[^/]+", "apps/integration"],
+};
+
+const workspace = "^(packages|apps|tooling)/";
+
+/** @type {import("dependency-cruiser").IConfiguration} */
+export default {
+  forbidden: [
+    ...Object.entries(mayImport).map(([folder, allowed]) => ({
+      name: `imports-of-${folder.replace("/", "-")}`,
+      severity: /** @type {const} */ ("error"),
+      from: { path: `^${folder}/` },
+      to: { path: workspace, pathNot: [`^${folder}/`, ...allowed.map((other) => `^${other}/src/index\\.ts$`)] },
+    })),
+    {
+      name: "folder-without-a-rule",
+      severity: "error",
+      from: { path: workspace, pathNot: Object.keys(mayImport).map((folder) => `^${folder}/`) },
+      to: {},
+    },
+    {
+      name: "core-is-free-of-node",
+      severity: "error",
+      from: { path: "^packages/core/" },
+      to: { dependencyTypes: ["core"] },
+    },
+    {
+      name: "no-cycle",
+      severity: "error",
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+    },
+    { name: "unresolved", severity: "error", from: {}, to: { couldNotResolve: true } },
+    { name: "undeclared", severity: "error", from: {}, to: { dependencyTypes: ["npm-no-pkg", "npm-unknown"] } },
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    exclude: { path: "^(packages|apps)/[^/]+/(dist|test|bin|example|examples)/|\\.test\\.ts$" },
+    tsConfig: { fileName: "tooling/tsconfig.json" },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default", "types"] },
+  },
+};

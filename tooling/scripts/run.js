@@ -1,0 +1,94 @@
+// Every root npm script comes here, so that a clone needs nothing but Node and npm.
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const [task = "", ...extra] = process.argv.slice(2);
+
+// pnpm runs `prepare` at the end of the install that this script started.
+if (task === "prepare" && process.env.WHETSTONE_BOOTSTRAP) process.exit(0);
+
+/** @type {string} */
+const pnpm = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).packageManager;
+const tools = join(root, ".tools", pnpm);
+const nodeHome = dirname(dirname(process.execPath));
+
+Object.assign(process.env, {
+  WHETSTONE_BOOTSTRAP: "1",
+  TURBO_TELEMETRY_DISABLED: "1",
+  DO_NOT_TRACK: "1",
+  PATH: [join(tools, "node_modules", ".bin"), join(root, "node_modules", ".bin"), process.env.PATH].join(delimiter),
+});
+// Where better-sqlite3 has to compile, Node's own headers spare it a download.
+if (existsSync(join(nodeHome, "include", "node", "node.h"))) process.env.npm_config_nodedir ??= nodeHome;
+
+/**
+ * Runs a command in the repository's root and ends this process if it fails.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {"stdout" | "stderr"} output Set-up talks on stderr, so that `npm start -s -- --json` prints only JSON.
+ */
+function run(command, args, output = "stdout") {
+  // On Windows, npm's commands are .cmd files, which only a shell can start.
+  const shell = process.platform === "win32" && command !== process.execPath;
+  const { status, error } = spawnSync(command, shell ? args.map((arg) => `"${arg}"`) : args, {
+    cwd: root,
+    shell,
+    stdio: ["inherit", output === "stdout" ? 1 : 2, 2],
+  });
+  if (error) console.error(`Could not run ${command}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function installPnpm() {
+  if (existsSync(join(tools, "node_modules", ".bin", "pnpm"))) return;
+  run("npm", ["install", "--prefix", tools, "--no-save", "--no-audit", "--no-fund", "--global=false", pnpm], "stderr");
+}
+
+function install() {
+  installPnpm();
+  run("pnpm", ["install", "--frozen-lockfile"], "stderr");
+}
+
+function build() {
+  install();
+  run("turbo", ["run", "build", "--output-logs=errors-only", "--concurrency=100%"], "stderr");
+}
+
+/** @type {Record<string, () => void>} */
+const tasks = {
+  build,
+  prepare: build,
+  start() {
+    build();
+    const example = ["apps/cli/example/triage.yaml", "--data", "apps/cli/example/tickets.csv"];
+    run(process.execPath, ["apps/cli/bin/whetstone.js", "improve", ...example, ...extra]);
+  },
+  test() {
+    build();
+    run("vitest", ["run", "--config", "tooling/vitest.config.ts", ...extra]);
+  },
+  check() {
+    install();
+    run("biome", ["check", "--error-on-warnings"]);
+    run("tsc", ["--project", "tooling/tsconfig.json"]);
+    run("depcruise", ["packages", "apps", "--config", "tooling/import-rules.js"]);
+  },
+  format() {
+    install();
+    run("biome", ["check", "--write", ...extra]);
+  },
+  pnpm() {
+    installPnpm();
+    run("pnpm", extra);
+  },
+};
+
+const chosen = tasks[task];
+if (!chosen) {
+  console.error(`Unknown task "${task}". Choose one of: ${Object.keys(tasks).join(", ")}.`);
+  process.exit(2);
+}
+chosen();
