@@ -1,0 +1,62 @@
+import { describePlace, WhetstoneError } from "@x/core";
+import { type GridRow, isFilled } from "./find-header.js";
+import { checkRowCount, quoted, type Table, type TableRecord } from "./table.js";
+
+export interface GridOptions {
+  readonly header: GridRow;
+  readonly titles: readonly GridRow[];
+  /** A sheet leaves out the empty cells at a row's end. In a text file, a row of another length is damaged. */
+  readonly ragged: "allowed" | "refused";
+}
+
+/** Makes records of the rows under a header, one at a time, so that a file's cells are not held twice. */
+export function startTable({ header, titles, ragged }: GridOptions): { add(row: GridRow): void; finish(): Table } {
+  const { file } = header.place;
+  const names = header.cells.map((cell) => cell.trim());
+  const named = names.flatMap((name, at) => (name ? [{ name, at }] : []));
+  const width = names.findLastIndex(Boolean) + 1;
+  const columns = new Set<string>();
+  for (const { name } of named) {
+    if (columns.has(name)) refuse(header, `Two columns are named ${quoted([name])}.`, "Rename or remove one.");
+    columns.add(name);
+  }
+  const warnings = titles.map(
+    ({ cells, place }) => `${describePlace(place)}: Passed over ${quoted(cells.filter(isFilled))}, above the header.`,
+  );
+  const unnamed = new Set<number>();
+  const records: TableRecord[] = [];
+
+  return {
+    add(row) {
+      const { cells, place } = row;
+      const overflows = cells.length !== names.length && cells.findLastIndex(isFilled) >= width;
+      if (ragged === "refused" && (cells.length < width || overflows)) {
+        refuse(
+          row,
+          `This row has ${cells.length} ${cells.length === 1 ? "cell" : "cells"}, but the header has ${overflows ? names.length : width}.`,
+          "Give it a cell for each column, and put double quotes around any that holds the separator or a line break.",
+        );
+      }
+      if (named.length > 1 && named.every(({ name, at }) => cells[at]?.trim() === name)) {
+        refuse(row, "This row repeats the header.", "Remove it.");
+      }
+      cells.forEach((cell, at) => {
+        if (names[at] || unnamed.has(at) || !isFilled(cell)) return;
+        unnamed.add(at);
+        warnings.push(`${describePlace(place)}: Passed over column ${at + 1}, which has no name in the header.`);
+      });
+      if (!named.some(({ at }) => isFilled(cells[at] ?? ""))) return;
+      checkRowCount(records.length + 1, file);
+      // Unlike assignment, fromEntries takes "__proto__" for an ordinary key.
+      records.push({ values: Object.fromEntries(named.map(({ name, at }) => [name, cells[at] ?? ""])), place });
+    },
+    finish() {
+      if (records.length === 0) refuse(header, "There is a header, but no row under it.", "Add one for each example.");
+      return { file, columns: [...columns], records, warnings };
+    },
+  };
+}
+
+function refuse({ place }: GridRow, problem: string, hint: string): never {
+  throw new WhetstoneError("INVALID_DATA", problem, { place, hint });
+}

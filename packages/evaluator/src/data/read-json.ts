@@ -1,0 +1,48 @@
+import { WhetstoneError } from "@x/core";
+import { parseJson } from "./parse-json.js";
+import { checkRowCount, isObject, quoted, recordOf, type Table, type TableRecord, tableOfRecords } from "./table.js";
+
+/** Reads a list of objects, or an object that holds exactly one such list. */
+export function readJson(text: string, file: string): Table {
+  // Many exporters write an object a line and still call the file ".json". No single JSON value starts like that.
+  if (/^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(text)) return readJsonLines(text, file);
+  const value = parseJson(text, file);
+  const { list, warnings } = Array.isArray(value) ? { list: value, warnings: [] } : listInside(value, file);
+  checkRowCount(list.length, file);
+  const records = list.map((item, at) => recordOf(item, { file, row: at + 1 }));
+  return tableOfRecords(records, file, warnings);
+}
+
+/** Reads an object a line. */
+export function readJsonLines(text: string, file: string): Table {
+  const records: TableRecord[] = [];
+  let line = 0;
+  for (const [, content = ""] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    line++;
+    // Trimming also drops the byte order marks that joining files leaves.
+    const json = content.trim();
+    if (json === "") continue;
+    checkRowCount(records.length + 1, file);
+    records.push(recordOf(parseJson(json, file, line), { file, line }));
+  }
+  return tableOfRecords(records, file);
+}
+
+function listInside(value: unknown, file: string): { list: unknown[]; warnings: string[] } {
+  const fields = isObject(value) ? Object.entries(value) : [];
+  const lists = fields.filter(
+    (field): field is [string, unknown[]] => Array.isArray(field[1]) && field[1].some(isObject),
+  );
+  const [only] = lists;
+  if (!only || lists.length > 1) {
+    const names = quoted(lists.map(([name]) => name));
+    const problem = only ? `The file holds several lists of rows: ${names}.` : "The file holds no list of rows.";
+    throw new WhetstoneError("INVALID_DATA", problem, {
+      place: { file },
+      hint: 'It needs just one, like [{"text": "Hello", "expected": "greeting"}].',
+    });
+  }
+  const others = fields.map(([name]) => name).filter((name) => name !== only[0]);
+  const warning = `${file}: Read the rows in ${quoted([only[0]])} and passed over ${quoted(others)}.`;
+  return { list: only[1], warnings: others.length > 0 ? [warning] : [] };
+}
