@@ -6,6 +6,7 @@ export { limits } from "./limits.js";
 export { mapConcurrent } from "./map-concurrent.js";
 export type * from "./ports/clock.js";
 export type * from "./ports/model.js";
+export type * from "./ports/prompt-store.js";
 export type * from "./ports/retrieval.js";
 export type * from "./ports/run-stores.js";
 export { definePrompt } from "./prompt/define-prompt.js";

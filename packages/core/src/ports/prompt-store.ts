@@ -1,0 +1,83 @@
+import type { Prompt } from "../prompt/prompt.js";
+import type { AnswerCache, LookLedger } from "./run-stores.js";
+
+/** A version without its contents, which may be megabytes. */
+export interface VersionInfo {
+  readonly name: string;
+  /** `hashOf({ prompt, parents })`. The name is no part of it, so two names can hold the same id. */
+  readonly id: string;
+  /** Counts from 1 for each name. A version's number is above those of its parents. */
+  readonly number: number;
+  readonly parents: readonly string[];
+  /** `hashOf(prompt)`. */
+  readonly contentHash: string;
+  readonly message?: string;
+  readonly author?: string;
+  /** Milliseconds since 1970. */
+  readonly createdAt: number;
+}
+
+export interface Version extends VersionInfo {
+  readonly prompt: Prompt;
+}
+
+/** A label or a branch, and the id of the version that it points at. */
+export interface Ref {
+  readonly kind: "label" | "branch";
+  readonly ref: string;
+  readonly id: string;
+}
+
+/** One change of a label or a branch. Without `from` it was created; without `to` it was removed. */
+export interface Move {
+  readonly name: string;
+  readonly kind: Ref["kind"];
+  readonly ref: string;
+  readonly from?: string;
+  readonly to?: string;
+  /** Milliseconds since 1970. */
+  readonly at: number;
+  readonly reason?: string;
+  readonly author?: string;
+  /** Marks a move that undoes earlier ones, so that the next rollback goes further back. */
+  readonly rollback?: true;
+}
+
+/** Every field that is given must hold. */
+export interface VersionFilter {
+  /** Lower-case hex: a whole id or its start. */
+  readonly idPrefix?: string;
+  readonly number?: number;
+}
+
+/**
+ * Keeps versions and the names that point at them. Each call is atomic. Callers compute the hashes, check the names
+ * and see to it that parents and the targets of moves exist. An unknown name reads as empty.
+ */
+export interface PromptStore {
+  /** In no particular order. */
+  names(): Promise<string[]>;
+  /** Newest first. */
+  versions(name: string, filter?: VersionFilter): Promise<VersionInfo[]>;
+  contents(contentHash: string): Promise<Prompt | undefined>;
+  /**
+   * Stores a version under the next number; one whose name and id are known is returned as it was first stored.
+   * With a `move`, both happen or neither does: where the move is stale, the result is undefined.
+   */
+  addVersion(version: Omit<Version, "number">, move?: Move): Promise<VersionInfo | undefined>;
+  /** In no particular order. */
+  refs(name: string): Promise<Ref[]>;
+  /** Compare-and-swap: makes and logs the move if the ref is at `from`, and says whether it was. */
+  move(move: Move): Promise<boolean>;
+  /** Newest first. */
+  moves(name: string, filter?: Pick<Move, "kind" | "ref">): Promise<Move[]>;
+}
+
+/** All that Whetstone keeps in one database. */
+export interface Store {
+  readonly prompts: PromptStore;
+  readonly answers: AnswerCache;
+  readonly looks: LookLedger;
+  /** Waits for the calls already made. Closing twice is harmless. */
+  close(): Promise<void>;
+}
