@@ -1,0 +1,65 @@
+import { existsSync, statSync } from "node:fs";
+import { WhetstoneError } from "@x/core";
+import Sqlite from "better-sqlite3";
+import type { Queries } from "../database.js";
+import { migrations } from "../migrations.js";
+
+/** "Whet" in ASCII, kept in the field of SQLite's header that says whose file it is. */
+const applicationId = 0x57686574;
+const smallestDatabaseBytes = 512;
+
+/** How many migrations the file has had. Refuses another program's file and a newer release's. */
+export function formatOf(connection: Sqlite.Database, file: string): number {
+  // One statement reads one state of the file, even while another process is creating it.
+  const { owner, format, objects } = connection
+    .prepare(
+      `select application_id as owner, user_version as format, (select count(*) from sqlite_schema) as objects
+       from pragma_application_id, pragma_user_version`,
+    )
+    .get() as { owner: number; format: number; objects: number };
+  const blank = owner === 0 && format === 0 && objects === 0;
+  if (owner !== applicationId && !blank) throw notAStore(file);
+  if (format > migrations.length) {
+    throw new WhetstoneError(
+      "STORE_TOO_NEW",
+      `This store has format ${format}, and this release of Whetstone reads up to format ${migrations.length}.`,
+      { place: { file }, hint: "Upgrade Whetstone. The file was left as it is." },
+    );
+  }
+  return format;
+}
+
+/** Refuses the files that merely opening for writing would change. */
+export function inspectBeforeOpening(path: string, file: string, timeout: number): void {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (!found) return;
+  if (found.isDirectory()) {
+    throw new WhetstoneError("STORE_FAILED", "This is a folder, not a store.", {
+      place: { file },
+      hint: "Name a file inside it, such as whetstone.db.",
+    });
+  }
+  // SQLite takes a file of one byte for an empty one, and overwrites it.
+  if (!found.isFile() || (found.size > 0 && found.size < smallestDatabaseBytes)) throw notAStore(file);
+  // Closing a writable connection folds a left-over write-ahead log into the file.
+  if (!existsSync(`${path}-wal`)) return;
+  const reader = new Sqlite(path, { readonly: true, timeout });
+  try {
+    formatOf(reader, file);
+  } finally {
+    reader.close();
+  }
+}
+
+/** Runs inside a transaction that holds the write lock, so only the first of several processes finds work to do. */
+export async function migrate(connection: Sqlite.Database, db: Queries, file: string): Promise<void> {
+  for (const migration of migrations.slice(formatOf(connection, file))) await migration(db);
+  connection.exec(`pragma application_id = ${applicationId}; pragma user_version = ${migrations.length}`);
+}
+
+export function notAStore(file: string): WhetstoneError {
+  return new WhetstoneError("STORE_FAILED", "This file is not a Whetstone store.", {
+    place: { file },
+    hint: "Choose another path. The file was left as it is.",
+  });
+}

@@ -1,0 +1,6 @@
+import type { Clock, PromptStore } from "@x/core";
+
+export interface Context {
+  readonly store: PromptStore;
+  readonly clock: Clock;
+}

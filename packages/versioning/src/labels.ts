@@ -1,0 +1,85 @@
+import { type Move, WhetstoneError } from "@x/core";
+import type { Context } from "./context.js";
+import { checkName, shortId } from "./names.js";
+import { labelled, notFound, resolveId, targetOf } from "./resolve.js";
+
+export interface LabelOptions {
+  /** The id that the label must point at now, or null if it must not exist. Otherwise the call fails with CONFLICT. */
+  readonly expected?: string | null;
+  readonly reason?: string;
+  readonly author?: string;
+}
+
+export interface RollbackOptions extends Omit<LabelOptions, "expected"> {
+  /** "production" unless given. */
+  readonly label?: string;
+  /** The id to go back to. Absent, it is where the label was before. */
+  readonly to?: string;
+}
+
+/** Points a label at a version, or removes it where `version` is null. */
+export async function moveLabel(
+  { store, clock }: Context,
+  given: string,
+  label: string,
+  version: { readonly id: string } | null,
+  { expected, reason, author }: LabelOptions = {},
+): Promise<Move> {
+  const name = checkName(given);
+  const ref = labelled(label);
+  const to = version ? (await resolveId(store, name, version.id)).id : undefined;
+  const wanted = typeof expected === "string" ? (await resolveId(store, name, expected)).id : undefined;
+  for (;;) {
+    const from = await targetOf(store, name, ref);
+    if (expected !== undefined && from !== wanted) throw conflict(name, label, from, wanted);
+    if (from === undefined && to === undefined) throw await notFound(store, name, `label "${label}"`);
+    const move = { name, ...ref, from, to, at: clock(), reason, author };
+    if (from === to || (await store.move(move))) return move;
+  }
+}
+
+export async function rollback(
+  { store, clock }: Context,
+  given: string,
+  { label = "production", to: versionId, reason, author }: RollbackOptions = {},
+): Promise<Move> {
+  const name = checkName(given);
+  const ref = labelled(label);
+  const moves = await store.moves(name, ref);
+  if (!moves[0]) throw await notFound(store, name, `label "${label}"`);
+  const from = moves[0].to;
+  const to =
+    versionId === undefined
+      ? trailOf(moves).findLast((id) => id !== from)
+      : (await resolveId(store, name, versionId)).id;
+  if (to === undefined) {
+    throw new WhetstoneError("NOT_FOUND", `The label "${label}" of "${name}" has no earlier version to go back to.`, {
+      hint: "Name the version that it should point at.",
+    });
+  }
+  const move: Move = { name, ...ref, from, to, at: clock(), reason, author, rollback: true };
+  // No retry: two people who answer one incident at once mean one step back, not two.
+  if (from === to || (await store.move(move))) return move;
+  throw conflict(name, label, await targetOf(store, name, ref), from);
+}
+
+/** Where a label has been, oldest first, without the stays that were rolled back. */
+function trailOf(newestFirst: readonly Move[]): string[] {
+  const trail: string[] = [];
+  for (const { from, to, rollback } of newestFirst.toReversed()) {
+    if (to === undefined) continue;
+    if (rollback) {
+      const earlier = trail.lastIndexOf(to);
+      if (earlier >= 0) trail.length = earlier;
+      else if (from !== undefined) trail.pop();
+    }
+    if (trail.at(-1) !== to) trail.push(to);
+  }
+  return trail;
+}
+
+function conflict(name: string, label: string, actual?: string, expected?: string): WhetstoneError {
+  const state = (id?: string) => (id === undefined ? "absent" : `at ${shortId(id)}`);
+  const problem = `The label "${label}" of "${name}" is ${state(actual)}; it was expected to be ${state(expected)}.`;
+  return new WhetstoneError("CONFLICT", problem, { hint: "Nothing was moved. Read its history and try again." });
+}

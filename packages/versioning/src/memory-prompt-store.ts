@@ -1,0 +1,61 @@
+import type { Move, Prompt, PromptStore, Ref, VersionInfo } from "@x/core";
+
+interface Entry {
+  readonly versions: Map<string, VersionInfo>;
+  readonly refs: Map<string, Ref>;
+  readonly moves: Move[];
+}
+
+/** A prompt store that lasts as long as the process. Like a database, it hands out copies. */
+export function memoryPromptStore(): PromptStore {
+  const entries = new Map<string, Entry>();
+  const contents = new Map<string, Prompt>();
+  const entryOf = (name: string): Entry => entries.get(name) ?? { versions: new Map(), refs: new Map(), moves: [] };
+  const keyOf = ({ kind, ref }: Move) => `${kind}:${ref}`;
+  const isStale = (move: Move) => entryOf(move.name).refs.get(keyOf(move))?.id !== move.from;
+
+  function apply(move: Move): void {
+    const { refs, moves } = entryOf(move.name);
+    if (move.to === undefined) refs.delete(keyOf(move));
+    else refs.set(keyOf(move), { kind: move.kind, ref: move.ref, id: move.to });
+    moves.push({ ...move });
+  }
+
+  return {
+    names: async () => [...entries.keys()],
+    versions: async (name, { idPrefix = "", number } = {}) => {
+      const { versions } = entryOf(name);
+      const exact = versions.get(idPrefix);
+      return (exact ? [exact] : [...versions.values()])
+        .filter((version) => version.id.startsWith(idPrefix) && (number === undefined || version.number === number))
+        .map(copy)
+        .reverse();
+    },
+    contents: async (contentHash) => structuredClone(contents.get(contentHash)),
+    addVersion: async ({ prompt, ...info }, move) => {
+      if (move && isStale(move)) return undefined;
+      const entry = entryOf(info.name);
+      const version = entry.versions.get(info.id) ?? copy({ ...info, number: entry.versions.size + 1 });
+      if (!contents.has(info.contentHash)) contents.set(info.contentHash, structuredClone(prompt));
+      entry.versions.set(info.id, version);
+      entries.set(info.name, entry);
+      if (move) apply(move);
+      return copy(version);
+    },
+    refs: async (name) => [...entryOf(name).refs.values()].map((ref) => ({ ...ref })),
+    move: async (move) => {
+      if (isStale(move)) return false;
+      apply(move);
+      return true;
+    },
+    moves: async (name, filter) =>
+      entryOf(name)
+        .moves.filter((move) => !filter || (move.kind === filter.kind && move.ref === filter.ref))
+        .map((move) => ({ ...move }))
+        .reverse(),
+  };
+}
+
+function copy(version: VersionInfo): VersionInfo {
+  return { ...version, parents: [...version.parents] };
+}
