@@ -1,0 +1,87 @@
+import { type ModelRequest, type ModelResponse, WhetstoneError } from "@x/core";
+import type { Decoder } from "./decoder.js";
+import { samplerFor } from "./sampler.js";
+
+export interface Engine {
+  readonly id: string;
+  readonly contextLength: number;
+  /** The characters in the vocabulary's longest token. */
+  readonly longestToken: number;
+  readonly endTokens: ReadonlySet<number>;
+  readonly decoder: Decoder;
+  encode(request: ModelRequest): number[];
+  decode(tokens: readonly number[]): string;
+}
+
+interface GenerateOptions {
+  readonly signal?: AbortSignal;
+  /** Gets the answer in pieces that add up to its text. */
+  readonly onText?: (text: string) => void;
+}
+
+const defaultMaxTokens = 128;
+
+export async function generate(
+  engine: Engine,
+  request: ModelRequest,
+  options: GenerateOptions,
+): Promise<ModelResponse> {
+  const { signal, onText } = options;
+  const prompt = promptOf(engine, request);
+  const most = Math.min(request.settings?.maxTokens ?? defaultMaxTokens, engine.contextLength - prompt.length);
+  const stops = request.settings?.stop?.filter(Boolean) ?? [];
+  const pick = samplerFor(request);
+  const tokens: number[] = [];
+  let sent = 0;
+
+  let logits = await engine.decoder.begin(prompt, signal);
+  for (;;) {
+    signal?.throwIfAborted();
+    const token = pick(logits);
+    const ended = engine.endTokens.has(token);
+    if (!ended) tokens.push(token);
+    // A token may be part of a character, so the text is decoded from its start each time.
+    const whole = engine.decode(tokens);
+    const cut = Math.min(...stops.map((stop) => whole.indexOf(stop)).filter((at) => at >= 0));
+    const finishReason = ended || cut < Infinity ? "stop" : tokens.length >= most ? "length" : undefined;
+    const text = finishReason ? whole.slice(0, cut) : settled(whole, stops);
+    if (text.length > sent) {
+      onText?.(text.slice(sent));
+      sent = text.length;
+    }
+    if (finishReason) {
+      const usage = { inputTokens: prompt.length, outputTokens: tokens.length + Number(ended) };
+      return { text, finishReason, usage, cost: 0 };
+    }
+    logits = await engine.decoder.append(token);
+  }
+}
+
+function promptOf({ id, contextLength, longestToken, encode }: Engine, request: ModelRequest): number[] {
+  const tooLong = (size: string) =>
+    new WhetstoneError(
+      "MODEL_FAILED",
+      `The prompt has ${size}; ${id} holds ${contextLength} tokens, answer included.`,
+      {
+        hint: "Shorten the prompt or its input, or use fewer examples.",
+      },
+    );
+  // Tokenizing megabytes takes many seconds, and the outcome is known.
+  const characters = request.messages.reduce((sum, { content }) => sum + content.length, 0);
+  if (characters > contextLength * longestToken) throw tooLong(`${characters} characters`);
+  const prompt = encode(request);
+  if (prompt.length >= contextLength) throw tooLong(`${prompt.length} tokens`);
+  if (prompt.length === 0) throw new WhetstoneError("MODEL_FAILED", `The chat template of ${id} gave an empty prompt.`);
+  return prompt;
+}
+
+/** `text` without an end that later tokens may change: half a character, or the start of a stop string. */
+function settled(text: string, stops: readonly string[]): string {
+  let end = text.length;
+  while (text[end - 1] === "\uFFFD") end--;
+  const longest = Math.max(0, ...stops.map((stop) => stop.length));
+  for (let at = Math.max(0, end - longest); at < end; at++) {
+    if (stops.some((stop) => stop.startsWith(text.slice(at, end)))) return text.slice(0, at);
+  }
+  return text.slice(0, end);
+}

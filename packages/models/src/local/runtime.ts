@@ -1,0 +1,47 @@
+import { availableParallelism } from "node:os";
+import { messageOf, WhetstoneError } from "@x/core";
+import type { InferenceSession } from "onnxruntime-node";
+import type { LocalOptions } from "./options.js";
+
+export type Runtime = Awaited<ReturnType<typeof loadRuntime>>;
+
+/** Small models are bound by memory bandwidth, so threads past this many only add waiting. */
+const mostDefaultThreads = 8;
+
+export async function loadRuntime() {
+  // ONNX Runtime uploads usage data unless it finds this set when its library is loaded.
+  process.env.ORT_DISABLE_TELEMETRY = "1";
+  try {
+    const { InferenceSession, Tensor } = await import("onnxruntime-node");
+    const { Tokenizer } = await import("@huggingface/tokenizers");
+    const { Template } = await import("@huggingface/jinja");
+    return { InferenceSession, Tensor, Tokenizer, Template };
+  } catch (cause) {
+    const reason = messageOf(cause).split("\n")[0];
+    throw new WhetstoneError("RUNTIME_MISSING", `The runtime for local models did not load (${reason}).`, {
+      hint: "Install it with: npm install onnxruntime-node@1.30 @huggingface/tokenizers @huggingface/jinja",
+      cause,
+    });
+  }
+}
+
+export function threadCount({ threads }: LocalOptions): number {
+  const given = threads ?? (process.env.WHETSTONE_THREADS || undefined);
+  if (given === undefined) return Math.min(availableParallelism(), mostDefaultThreads);
+  const count = Number(given);
+  if (Number.isInteger(count) && count >= 1 && count <= 256) return count;
+  const name = threads === undefined ? "WHETSTONE_THREADS" : "The option threads";
+  throw new WhetstoneError("INVALID_ARGUMENT", `${name} must be a whole number from 1 to 256, not "${given}".`);
+}
+
+export function openSession(runtime: Runtime, file: string, threads: number): Promise<InferenceSession> {
+  return runtime.InferenceSession.create(file, {
+    intraOpNumThreads: threads,
+    // Shapes change with every call, so a memory plan would never be used twice.
+    enableMemPattern: false,
+    // Failures arrive as exceptions; the runtime would print each of them too.
+    logSeverityLevel: 4,
+    // A thread that spins while it waits takes the core from the one it waits for, once cores are shared.
+    extra: { session: { intra_op: { allow_spinning: process.env.SPIN ?? "0" } } },
+  });
+}
