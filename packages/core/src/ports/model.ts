@@ -79,6 +79,10 @@ export interface Model {
   /** The server that answers, where one id may be served by several. Part of the cache key; never holds a secret. */
   readonly endpoint?: string;
   readonly price?: Price;
+  /** The most calls that the model can usefully run at once. */
+  readonly concurrency?: number;
+  /** Slow preparation, such as a download, that should not count as time spent on a call. Safe to call again. */
+  load?(options?: CallOptions): Promise<void>;
   generate(request: ModelRequest, options?: CallOptions): Promise<ModelResponse>;
   /** Yields text as it comes, then one `finish` part. */
   stream?(request: ModelRequest, options?: CallOptions): AsyncIterable<StreamPart>;
