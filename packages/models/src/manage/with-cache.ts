@@ -1,0 +1,49 @@
+import { createHash } from "node:crypto";
+import { type AnswerCache, canonicalJson, type Model, type ModelRequest, type ModelResponse } from "@x/core";
+import { shareCalls } from "./share-calls.js";
+
+/** An answer cache that lasts as long as the process. */
+export function memoryCache(): AnswerCache {
+  const answers = new Map<string, ModelResponse>();
+  return {
+    get: async (key) => structuredClone(answers.get(key)),
+    set: async (key, response) => void answers.set(key, structuredClone(response)),
+  };
+}
+
+/** Stored answers are found by this hash, so what goes into it never changes. */
+export function cacheKey({ id, endpoint }: Model, request: ModelRequest): string {
+  const { settings = {}, tools = [], outputSchema, sample = 0 } = request;
+  const messages = request.messages.map(({ role, content, toolCalls, toolCallId }) =>
+    toolCalls?.length || toolCallId ? [role, content, canonicalJson(toolCalls ?? []), toolCallId] : [role, content],
+  );
+  return createHash("sha256")
+    .update(canonicalJson([id, endpoint, settings, tools, outputSchema, sample]))
+    .update(JSON.stringify(messages))
+    .digest("hex");
+}
+
+/** Answers from `cache` where it can, and lets identical requests in flight share one call. Streams pass it by. */
+export function withCache(model: Model, cache: AnswerCache, onHit?: (response: ModelResponse) => void): Model {
+  const share = shareCalls<ModelResponse>();
+  return {
+    ...model,
+    async generate(request, options) {
+      const key = cacheKey(model, request);
+      let called = false;
+      const findOrCall = async (signal?: AbortSignal) => {
+        const stored = await cache.get(key);
+        if (stored) return stored;
+        called = true;
+        const response = await model.generate(request, { signal });
+        await cache.set(key, response);
+        return response;
+      };
+      const response = await share(key, findOrCall, options?.signal);
+      if (called) return response;
+      const hit = { ...response, cached: true };
+      onHit?.(hit);
+      return hit;
+    },
+  };
+}

@@ -1,0 +1,29 @@
+import type { CallOptions, Model } from "@x/core";
+import { untilAborted } from "./abort.js";
+import { shareCalls } from "./share-calls.js";
+
+/** Makes the calls of `model` wait for one successful run of `prepare`. */
+export function withLoading(model: Model, prepare: NonNullable<Model["load"]>): Model {
+  const share = shareCalls<void>();
+  let loaded = false;
+  async function load(options?: CallOptions): Promise<void> {
+    if (loaded) return;
+    await share("load", (signal) => untilAborted(prepare({ signal }), signal), options?.signal);
+    loaded = true;
+  }
+  const { stream } = model;
+  return {
+    ...model,
+    load,
+    async generate(request, options) {
+      await load(options);
+      return model.generate(request, options);
+    },
+    stream:
+      stream &&
+      async function* (request, options) {
+        await load(options);
+        yield* stream(request, options);
+      },
+  };
+}

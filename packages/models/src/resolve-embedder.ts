@@ -1,0 +1,83 @@
+import type { EmbeddingModelV3 } from "@ai-sdk/provider";
+import { type Embedder, mapConcurrent, WhetstoneError } from "@x/core";
+import { type Connection, connectionOf } from "./ai-sdk/connection.js";
+import { explainFailure } from "./ai-sdk/explain-failure.js";
+import { type AiSdkObject, checkVersion } from "./ai-sdk/from-ai-sdk.js";
+import { openAiProvider } from "./hosted/openai.js";
+import { findServer } from "./hosted/server.js";
+import { localEmbedder } from "./local/local-embedder.js";
+import { checkCounts } from "./manage/check-counts.js";
+import { type RetryOptions, retrying } from "./manage/with-retries.js";
+import { defaultTimeoutMs, withinDeadline } from "./manage/with-timeout.js";
+import type { ModelOptions } from "./options.js";
+import { parseSpec } from "./parse-spec.js";
+
+/** An embedding model of any AI SDK provider. */
+export interface AiSdkEmbeddingModel extends AiSdkObject {
+  doEmbed(options: never): PromiseLike<unknown>;
+}
+
+export type EmbedderOptions = ModelOptions &
+  RetryOptions & {
+    /** The most texts in one request. Default 128; the model's own limit caps it. */
+    readonly batchSize?: number;
+    /** The time for one request. Default two minutes. */
+    readonly timeoutMs?: number;
+  };
+
+const batchesAtOnce = 4;
+
+/** The embedder that `spec` names or is. Hosted ones get batches, retries and a timeout. */
+export async function resolveEmbedder(
+  spec: string | Embedder | AiSdkEmbeddingModel,
+  options: EmbedderOptions = {},
+): Promise<Embedder> {
+  checkCounts(options);
+  if (typeof spec === "string") {
+    const { kind, name } = parseSpec(spec, ["openai", "local"], "an embedder");
+    if (kind === "local") return localEmbedder(name, options);
+    const server = findServer(kind, spec, options);
+    return adaptEmbedder((await openAiProvider(server)).embeddingModel(name), server.connection, options);
+  }
+  if (typeof spec === "object" && spec !== null) {
+    if ("doEmbed" in spec) {
+      checkVersion(spec);
+      return adaptEmbedder(spec as EmbeddingModelV3, connectionOf(spec), options);
+    }
+    if (typeof spec.embed === "function" && typeof spec.id === "string") return spec;
+  }
+  throw new WhetstoneError("UNKNOWN_MODEL", "This value is not an embedder.", {
+    hint: 'Give a name such as "openai:NAME", an AI SDK embedding model, or an object with "id" and "embed".',
+  });
+}
+
+function adaptEmbedder(model: EmbeddingModelV3, connection: Connection, options: EmbedderOptions): Embedder {
+  const { batchSize = 128, timeoutMs = defaultTimeoutMs } = options;
+
+  async function embedBatch(texts: readonly string[], abortSignal: AbortSignal): Promise<Float32Array[]> {
+    try {
+      // OpenAI refuses a whole batch for one empty text, and data files have empty cells.
+      const { embeddings } = await model.doEmbed({ values: texts.map((text) => text || " "), abortSignal });
+      if (embeddings.length !== texts.length) {
+        throw new Error(`it sent ${embeddings.length} vectors for ${texts.length} texts`);
+      }
+      return embeddings.map((embedding) => Float32Array.from(embedding));
+    } catch (error) {
+      throw explainFailure(error, connection);
+    }
+  }
+
+  return {
+    id: connection.id,
+    async embed(texts, { signal } = {}) {
+      const size = Math.min(batchSize, (await model.maxEmbeddingsPerCall) || Infinity);
+      const batches: (readonly string[])[] = [];
+      for (let start = 0; start < texts.length; start += size) batches.push(texts.slice(start, start + size));
+      const deadline = { model: connection, timeoutMs, signal };
+      const vectors = await mapConcurrent(batches, (await model.supportsParallelCalls) ? batchesAtOnce : 1, (batch) =>
+        retrying(() => withinDeadline((inner) => embedBatch(batch, inner), deadline), options, signal),
+      );
+      return vectors.flat();
+    },
+  };
+}

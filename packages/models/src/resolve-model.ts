@@ -1,0 +1,48 @@
+import { type Model, type Price, WhetstoneError } from "@x/core";
+import { type AiSdkModel, adaptModel, fromAiSdk } from "./ai-sdk/from-ai-sdk.js";
+import { openAiProvider } from "./hosted/openai.js";
+import { findServer } from "./hosted/server.js";
+import { localModel } from "./local/local-model.js";
+import type { ModelOptions } from "./options.js";
+import { parseSpec } from "./parse-spec.js";
+import { listPrice } from "./prices.js";
+
+/** A small model that runs on the CPU, with no key and no server. */
+export const defaultModel = "local:HuggingFaceTB/SmolLM2-135M-Instruct";
+
+/** The model that `spec` names or is. Nothing is contacted or downloaded until it is called. */
+export async function resolveModel(spec: string | Model | AiSdkModel, options: ModelOptions = {}): Promise<Model> {
+  const model = typeof spec === "string" ? await fromSpec(spec, options) : fromObject(spec);
+  const price = options.prices && Object.hasOwn(options.prices, model.id) ? options.prices[model.id] : undefined;
+  return price ? withPrice(model, price) : model;
+}
+
+async function fromSpec(spec: string, options: ModelOptions): Promise<Model> {
+  const { kind, name } = parseSpec(spec, ["openai", "anthropic", "local"], "a model");
+  if (kind === "local") return localModel(name, options);
+  const server = findServer(kind, spec, options);
+  const { baseURL, apiKey, fetch } = server;
+  const provider =
+    kind === "openai"
+      ? await openAiProvider(server)
+      : (await import("@ai-sdk/anthropic")).createAnthropic({ baseURL, apiKey, fetch });
+  const model = adaptModel(provider.languageModel(name), server.connection);
+  return { ...model, price: server.official ? listPrice(spec) : undefined };
+}
+
+function fromObject(model: Model | AiSdkModel): Model {
+  if (typeof model === "object" && model !== null) {
+    if ("doGenerate" in model) return fromAiSdk(model);
+    if (typeof model.generate === "function" && typeof model.id === "string") return model;
+  }
+  throw new WhetstoneError("UNKNOWN_MODEL", "This value is not a model.", {
+    hint: 'Give a name such as "openai:NAME", an AI SDK language model, or an object with "id" and "generate".',
+  });
+}
+
+/** Members are bound one by one, as the model may be an instance of a class. */
+function withPrice(model: Model, price: Price): Model {
+  const { id, endpoint, concurrency } = model;
+  const [generate, stream, load] = [model.generate.bind(model), model.stream?.bind(model), model.load?.bind(model)];
+  return { id, endpoint, concurrency, price, generate, stream, load };
+}
