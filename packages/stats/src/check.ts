@@ -1,4 +1,5 @@
 import { WhetstoneError } from "@x/core";
+import type { PairedUnit } from "./gaffke.js";
 
 /** Throws `INVALID_ARGUMENT` for the argument `field` unless `holds`. */
 export function check(holds: boolean, field: string, value: unknown, wanted: string): asserts holds {
@@ -31,6 +32,14 @@ export function checkProportion(successes: number, trials: number, prefix = ""):
 export function checkList(field: string, list: ArrayLike<unknown>, least = 0): void {
   check(typeof list === "object" && Number.isInteger(list?.length), field, list, "an array");
   checkCount(`${field}.length`, list.length, least);
+}
+
+export function checkUnits(units: readonly PairedUnit[]): void {
+  checkList("units", units, 1);
+  for (const [index, unit] of units.entries()) {
+    checkCount(`units[${index}].size`, unit?.size, 1);
+    checkWithin(`units[${index}].difference`, unit.difference, -unit.size, unit.size);
+  }
 }
 
 /** A plain copy of `values`, each of which must be finite. */

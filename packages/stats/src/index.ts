@@ -1,6 +1,12 @@
 export { alphaForLook } from "./alpha-for-look.js";
+export { cohensKappa } from "./cohens-kappa.js";
 export type { PairedUnit } from "./gaffke.js";
+export { holm } from "./holm.js";
 export { meanInterval, wilsonInterval } from "./intervals.js";
+export { mcnemar } from "./mcnemar.js";
+export { pairedBootstrap } from "./paired-bootstrap.js";
 export { type PairedTest, pairedTest } from "./paired-test.js";
 export { detectableLift, type PowerOptions, rowsNeeded } from "./power.js";
 export type { Interval, Statistic } from "./result.js";
+export { type Proportion, type TwoProportionTest, twoProportionTest } from "./two-proportion-test.js";
+export { type WelchTest, welchTest } from "./welch-test.js";

@@ -1,4 +1,4 @@
-import { checkBetween, checkCount, checkList, checkWithin } from "./check.js";
+import { checkBetween, checkUnits } from "./check.js";
 import { evidenceAbove, liftOf, lowerBound, mirrored, type PairedUnit, type Tally, tally, totalOf } from "./gaffke.js";
 import { normalTail } from "./math/normal.js";
 import { signTail } from "./math/sign-tail.js";
@@ -18,11 +18,7 @@ export interface PairedTest {
 /** Compares two prompts scored in [0, 1] on the same rows. `alpha` is the error allowed on each side. */
 export function pairedTest(units: readonly PairedUnit[], { alpha = 0.025 }: { alpha?: number } = {}): PairedTest {
   checkBetween("alpha", alpha, 0, 0.5);
-  checkList("units", units, 1);
-  for (const [index, unit] of units.entries()) {
-    checkCount(`units[${index}].size`, unit?.size, 1);
-    checkWithin(`units[${index}].difference`, unit.difference, -unit.size, unit.size);
-  }
+  checkUnits(units);
   const tallies = tally(units);
   const exact = tallies.every(
     ({ difference, size }) => size === units[0]?.size && (difference === 0 || Math.abs(difference) === size),
