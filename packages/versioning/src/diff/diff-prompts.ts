@@ -1,0 +1,61 @@
+import { definePrompt, isSlot, type Prompt } from "@x/core";
+// The package's index loads every algorithm that it has; this loads one.
+import { diffArrays } from "diff/lib/diff/array.js";
+import { escapeUnprintable, yamlLines } from "../files/format-prompt.js";
+import { diffExamples } from "./diff-examples.js";
+
+const contextLines = 3;
+/** The search takes time quadratic in the edits. Past this many, the whole text is shown as replaced. */
+const maxEditLength = 2000;
+
+/** A unified line diff for people to read, with no colour and no final newline. Equal prompts give "". */
+export function diffPrompts(a: Prompt, b: Prompt): string {
+  const [before, after] = [definePrompt(a), definePrompt(b)];
+  const lines = [...hunks(linesOf(before), linesOf(after)), ...diffExamples(before.examples, after.examples)];
+  return escapeUnprintable(lines.join("\n"));
+}
+
+/** Headings start at the margin and all else is indented, so no text can pass for a heading. */
+function linesOf({ syntax, sections, examples: _, ...rest }: Prompt): string[] {
+  const block = (heading: string, lines: string[]) => [`[${heading}]`, ...lines.map((line) => `  ${line}`)];
+  return [
+    ...sections.flatMap((section) => {
+      if (isSlot(section)) return [`[slot ${JSON.stringify(section.slot)}]`];
+      const { role, name, frozen, content } = section;
+      return block(
+        [role, name && JSON.stringify(name), frozen && "frozen"].filter(Boolean).join(" "),
+        content.split("\n"),
+      );
+    }),
+    ...Object.entries(rest).flatMap(([field, value]) => block(field, yamlLines(value))),
+    `[syntax ${syntax}]`,
+  ];
+}
+
+function hunks(before: string[], after: string[]): string[] {
+  const changes = diffArrays(before, after, { maxEditLength }) ?? [
+    { value: before, removed: true, added: false },
+    { value: after, removed: false, added: true },
+  ];
+  const lines = changes.flatMap(({ value, added, removed }) =>
+    value.map((line) => (added ? "+" : removed ? "-" : " ") + line),
+  );
+  const isChanged = (line: string) => !line.startsWith(" ");
+  const shown: string[] = [];
+  let heading = "";
+  let inHunk = false;
+  lines.forEach((line, at) => {
+    if (line[1] === "[") heading = line.slice(2, -1);
+    const isNear = lines.slice(Math.max(0, at - contextLines), at + contextLines + 1).some(isChanged);
+    if (isNear && !inHunk) shown.push(`@@ ${heading} @@`);
+    inHunk = isNear;
+    // The syntax seldom changes, and says nothing as context.
+    if (isNear && !line.startsWith(" [syntax ")) shown.push(isChanged(line) ? markTrailingSpace(line) : line);
+  });
+  return shown;
+}
+
+/** Otherwise two lines that differ only in white space at their ends would look the same. */
+function markTrailingSpace(line: string): string {
+  return line.length > 3 && /\s/.test(line.slice(-1)) ? `${line}¶` : line;
+}
