@@ -9,33 +9,30 @@ import type { BaseUrl } from "./base-url.js";
  */
 export function httpFetch({ base, query, authorization }: BaseUrl): typeof fetch {
   const send = base.startsWith("https:") ? https : http;
-  return (url, { method, headers: given, body, signal } = {}) =>
-    new Promise((resolve, reject) => {
+  return async (url, { method, headers: given, body, signal } = {}) => {
+    const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
       signal?.throwIfAborted();
       const headers = { ...(given as Record<string, string>), ...(authorization && { authorization }) };
-      const request = send(`${url}${query}`, { method, headers }, (incoming) => {
-        if (incoming.statusCode === 200 && incoming.headers["content-type"]?.includes("text/event-stream")) {
-          resolve(new Response(Readable.toWeb(incoming) as ReadableStream, { headers: headersOf(incoming) }));
-          return;
-        }
-        const chunks: Buffer[] = [];
-        incoming.on("data", (chunk) => chunks.push(chunk));
-        incoming.on("end", () => resolve(wholeResponse(incoming, Buffer.concat(chunks))));
-        incoming.on("error", reject);
-      });
+      const request = send(`${url}${query}`, { method, headers }, resolve);
       const abort = () => request.destroy(new DOMException("The call was aborted.", "AbortError"));
       signal?.addEventListener("abort", abort);
       request.on("close", () => signal?.removeEventListener("abort", abort));
       request.on("error", reject);
       request.end(body as string);
     });
+    const { statusCode: status, statusMessage: statusText } = incoming;
+    const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
+    const streamed = status === 200 && incoming.headers["content-type"]?.includes("text/event-stream");
+    const content = streamed ? (Readable.toWeb(incoming) as ReadableStream) : await readAll(incoming);
+    return new Response(content, { status, statusText, headers });
+  };
 }
 
-function headersOf({ headers }: IncomingMessage): [string, string][] {
-  return Object.entries(headers).map(([name, value]) => [name, String(value)]);
-}
-
-function wholeResponse(incoming: IncomingMessage, bytes: Buffer): Response {
-  const { statusCode: status = 0, statusMessage: statusText } = incoming;
-  return new Response(bytes.length ? bytes : null, { status, statusText, headers: headersOf(incoming) });
+function readAll(incoming: IncomingMessage): Promise<Buffer<ArrayBuffer> | null> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    incoming.on("data", (chunk) => chunks.push(chunk));
+    incoming.on("end", () => resolve(chunks.length > 0 ? Buffer.concat(chunks) : null));
+    incoming.on("error", reject);
+  });
 }

@@ -32,5 +32,7 @@ export function manageModel(model: Model, options: ManageOptions = {}): Model {
   managed = withRetries(managed, options);
   managed = withLimit(managed, Math.min(concurrency, model.concurrency ?? Infinity));
   if (model.load) managed = withLoading(managed, model.load.bind(model));
-  return cache ? withCache(managed, cache, (response) => onCall?.({ cached: true, response })) : managed;
+  if (!cache) return managed;
+  const metered = budget !== undefined && Math.min(budget.remaining.tokens, budget.remaining.cost) !== Infinity;
+  return withCache(managed, { cache, metered, onHit: (response) => onCall?.({ cached: true, response }) });
 }

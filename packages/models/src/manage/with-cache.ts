@@ -23,26 +23,35 @@ export function cacheKey({ id, endpoint }: Model, request: ModelRequest): string
     .digest("hex");
 }
 
+interface CacheOptions {
+  readonly cache: AnswerCache;
+  /** Whether a budget of tokens or money cuts short the answers to requests that set no length of their own. */
+  readonly metered: boolean;
+  readonly onHit: (response: ModelResponse) => void;
+}
+
 /** Answers from `cache` where it can, and lets identical requests in flight share one call. Streams pass it by. */
-export function withCache(model: Model, cache: AnswerCache, onHit?: (response: ModelResponse) => void): Model {
+export function withCache(model: Model, { cache, metered, onHit }: CacheOptions): Model {
   const share = shareCalls<ModelResponse>();
   return {
     ...model,
     async generate(request, options) {
       const key = cacheKey(model, request);
+      // An answer that the budget cut is kept apart, so that a later run without that budget gets a whole one.
+      const cutKey = metered && request.settings?.maxTokens === undefined ? `${key}-cut` : undefined;
       let called = false;
       const findOrCall = async (signal?: AbortSignal) => {
-        const stored = await cache.get(key);
+        const stored = (await cache.get(key)) ?? (cutKey && (await cache.get(cutKey)));
         if (stored) return stored;
         called = true;
         const response = await model.generate(request, { signal });
-        await cache.set(key, response);
+        await cache.set(cutKey && response.finishReason === "length" ? cutKey : key, response);
         return response;
       };
       const response = await share(key, findOrCall, options?.signal);
       if (called) return response;
       const hit = { ...response, cached: true };
-      onHit?.(hit);
+      onHit(hit);
       return hit;
     },
   };

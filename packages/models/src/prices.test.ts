@@ -1,0 +1,36 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { tempFolder } from "../../../tooling/testing/files.js";
+import { readPrices, resolveModel } from "./index.js";
+
+const read = (content: string | Uint8Array) => readPrices(join(tempFolder({ "p.json": content }), "p.json"));
+const prices = { "openai:gpt-4o": { input: 1, output: 0 } };
+
+test("a built-in price holds only on the vendor's server, and the user's anywhere", async () => {
+  const priceOf = async (spec: string, options = {}) =>
+    (await resolveModel(spec, { apiKey: "k", env: {}, ...options })).price;
+  const baseUrl = "http://127.0.0.1/v1";
+  expect(await priceOf("openai:gpt-4o")).toEqual({ input: 2.5, output: 10 });
+  expect(await priceOf("openai:gpt-4o-unknown")).toBeUndefined();
+  expect(await priceOf("openai:gpt-4o", { baseUrl })).toBeUndefined();
+  expect(await priceOf("openai:gpt-4o", { baseUrl, prices })).toEqual({ input: 1, output: 0 });
+});
+
+test.each(["utf8", "utf16le"] as const)("reads a table in %s with a byte order mark", async (encoding) => {
+  expect(await read(Buffer.from(`\uFEFF${JSON.stringify(prices)}\r\n`, encoding))).toEqual(prices);
+});
+
+test.each([
+  ["", "p.json: The price table is not JSON"],
+  ["[]", "not an object"],
+  ['{"gpt-4o": {"input": 1, "output": 1}}', 'field "gpt-4o"'],
+  ['{"a:b": null}', 'field "a:b.input"'],
+  ['{"a:b": {"input": "1", "output": 1}}', 'field "a:b.input"'],
+  ['{"a:b": {"input": 1, "output": -1}}', 'field "a:b.output"'],
+])("refuses %j", async (content, words) => {
+  await expect(read(content)).rejects.toThrow(words);
+});
+
+test("names a file that is missing", async () => {
+  await expect(readPrices(join(tempFolder(), "no.json"))).rejects.toMatchObject({ code: "FILE_UNREADABLE" });
+});
