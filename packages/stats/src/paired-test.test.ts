@@ -61,7 +61,7 @@ describe("pairedTest", () => {
   it("changes little when one row is duplicated", () => {
     const plain = pairedTest(rows(20, 8, 172));
     const duplicated = pairedTest([...rows(20, 8, 171), { difference: 0, size: 2 }]);
-    expect([plain.method, duplicated.method]).toEqual(["exact-mcnemar", "gaffke"]);
+    expect([plain.method, duplicated.method]).toEqual(["exact-mcnemar", "gaffke-and-sign-flip"]);
     expect(duplicated.pValue / plain.pValue).toBeCloseTo(1, 1);
     expect(duplicated.interval).toEqual(plain.interval.map((end) => expect.closeTo(end, 2)));
   });

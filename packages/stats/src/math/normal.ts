@@ -4,6 +4,7 @@ import { findRoot } from "./find-root.js";
 export function normalTail(z: number): number {
   if (z < 0) return 1 - normalTail(-z);
   const density = Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
+  if (density === 0) return 0;
   if (z < 2) {
     let sum = 0;
     for (let term = z, odd = 3; sum + term > sum; term *= (z * z) / odd, odd += 2) sum += term;
