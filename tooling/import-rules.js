@@ -1,4 +1,5 @@
 // The dependency-cruiser configuration: which folder may import which. CONTRIBUTING.md gives the reasons.
+import { fileURLToPath } from "node:url";
 
 /** @type {Record<string, string[]>} */
 const mayImport = {
@@ -48,7 +49,7 @@ export default {
   options: {
     doNotFollow: { path: "node_modules" },
     exclude: { path: "^(packages|apps)/[^/]+/(dist|test|bin|example|examples)/|\\.test\\.ts$" },
-    tsConfig: { fileName: "tooling/tsconfig.json" },
+    tsConfig: { fileName: fileURLToPath(new URL("tsconfig.json", import.meta.url)) },
     tsPreCompilationDeps: true,
     enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default", "types"] },
   },

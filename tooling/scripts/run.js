@@ -80,6 +80,10 @@ const tasks = {
     install();
     run("biome", ["check", "--write", ...extra]);
   },
+  script() {
+    install();
+    run("tsx", ["--tsconfig", "tooling/tsconfig.json", ...extra]);
+  },
   pnpm() {
     installPnpm();
     run("pnpm", extra);

@@ -1,1 +1,13 @@
-export {};
+export { type ChangedRow, type CompareOptions, type Comparison, compareEvaluations, type Verdict } from "./compare.js";
+export { readTable } from "./data/read-table.js";
+export { type Table, tableOf } from "./data/table.js";
+export { type EvaluateOptions, type Evaluation, evaluate, meanScore, requireScores } from "./evaluate.js";
+export { labelsOf } from "./labels.js";
+export { type PlainBaselines, plainBaselines } from "./plain-baselines.js";
+export { normalizeInput, type Row, type RowOptions, rowsOf, unitOf } from "./row.js";
+export { createRowRunner, type RowResult, type RowRunner, type RunOptions } from "./run-rows.js";
+export { exactMatch } from "./scorers/exact.js";
+export { scorerNamed } from "./scorers/named.js";
+export { numberMatch } from "./scorers/number.js";
+export type { Score, Scorer, ScorerInput } from "./scorers/scorer.js";
+export { type Split, splitRows } from "./split.js";

@@ -1,0 +1,60 @@
+import { type Command, InvalidArgumentError } from "commander";
+
+export interface StoreFlags {
+  readonly db?: string;
+}
+
+export interface ModelFlags extends StoreFlags {
+  readonly model?: string;
+  readonly baseUrl?: string;
+  readonly embedder?: string;
+  readonly prices?: string;
+  readonly concurrency?: number;
+  readonly retries?: number;
+  readonly timeout?: number;
+}
+
+export interface DataFlags extends ModelFlags {
+  readonly data: string;
+  readonly expected?: string;
+  readonly group?: string;
+  readonly scorer?: string;
+  readonly budget?: number;
+  readonly seed?: number;
+}
+
+export function wholeNumber(least: number, most = 1e9): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function withModelFlags(command: Command): Command {
+  return command
+    .option(
+      "--model <model>",
+      "openai:NAME, anthropic:NAME or local:NAME (default: WHETSTONE_MODEL, else a small local model)",
+    )
+    .option("--base-url <url>", "the model's server (default: OPENAI_BASE_URL or ANTHROPIC_BASE_URL)")
+    .option("--prices <file>", "a JSON table of prices per million tokens")
+    .option("--concurrency <n>", "model calls at once (default: 8)", wholeNumber(1, 1024))
+    .option("--retries <n>", "further attempts after a call fails (default: 3)", wholeNumber(0, 20))
+    .option("--timeout <seconds>", "the time allowed for one attempt", wholeNumber(1, 86_400));
+}
+
+export function withDataFlags(command: Command): Command {
+  return withModelFlags(
+    command
+      .requiredOption("--data <file>", "the rows: CSV, TSV, JSON, JSONL or XLSX")
+      .option("--expected <column>", "the answer column (default: expected)")
+      .option("--group <column>", "rows with the same value here are related, and stay together")
+      .option("--scorer <name>", "how an answer is scored (default: exact)")
+      .option("--budget <calls>", "the most model calls of the whole run", wholeNumber(0))
+      .option("--seed <n>", "another seed draws new answers and candidates (default: 0)", wholeNumber(0)),
+  );
+}

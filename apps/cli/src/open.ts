@@ -1,0 +1,48 @@
+import { createWhetstone, type DataRunOptions, type Whetstone } from "@x/integration";
+import { readPrices } from "@x/models";
+import type { DataFlags, ModelFlags } from "./flags.js";
+import { createStatus, type Status } from "./print/status.js";
+
+/** Opens the facade as the flags say, for the length of `use`. */
+export async function withWhetstone<T>(
+  flags: ModelFlags,
+  use: (whetstone: Whetstone, status: Status) => Promise<T>,
+): Promise<T> {
+  const { db, model, baseUrl, embedder, concurrency, retries, timeout } = flags;
+  const prices = flags.prices === undefined ? undefined : await readPrices(flags.prices);
+  const status = createStatus(process.stderr, Date.now);
+  const timeoutMs = timeout && timeout * 1000;
+  const whetstone = await createWhetstone({
+    db,
+    model,
+    baseUrl,
+    embedder,
+    prices,
+    concurrency,
+    retries,
+    timeoutMs,
+    onProgress: status.loading,
+  });
+  try {
+    return await use(whetstone, status);
+  } finally {
+    status.end();
+    await whetstone.close();
+  }
+}
+
+export function dataOptions(
+  { data, expected, group, scorer, budget, seed }: DataFlags,
+  status: Status,
+): DataRunOptions {
+  return {
+    data,
+    expected,
+    group,
+    scorer,
+    seed,
+    budget: { calls: budget },
+    onProgress: status.progress,
+    onWarning: status.warn,
+  };
+}

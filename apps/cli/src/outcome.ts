@@ -1,0 +1,7 @@
+/** What a command has to say. `--json` prints `json`; otherwise `text` is printed. */
+export interface Outcome {
+  readonly json: object;
+  readonly text: string;
+  /** Why the exit code is 1 although there is a result. */
+  readonly failure?: string;
+}

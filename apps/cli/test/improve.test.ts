@@ -1,0 +1,67 @@
+import type { Message } from "@x/core";
+import { expect, test } from "vitest";
+import { improvableModel, labelledRows, simulatedPrompt } from "../../../tooling/testing/simulated.js";
+import { csvOf, project } from "./cli.js";
+
+const files = { "colour.txt": simulatedPrompt.template, "rows.csv": csvOf(labelledRows(500)) };
+const improve = ["improve", "colour.txt", "--data", "rows.csv", "--budget", "600"];
+const simulated = async ({ messages }: { messages: unknown }) =>
+  (await improvableModel(1).generate({ messages: messages as Message[] })).text;
+
+test("improve prints the diff, the changed rows, both scores and the verdict", async () => {
+  const { run, json } = await project(files, simulated);
+  const { code, stdout, stderr } = await run(...improve, "--promote");
+  expect(code).toBe(0);
+  expect(stdout).toMatch(
+    /^\+.*exactly one of these labels.*Fixed \d+ rows.*Broke \d+ rows.*baseline .*candidate .*95% interval.*majority label.*Verdict: better.*in production/ms,
+  );
+  expect(stderr).toMatch(/Searching \[.*\] \d+\/\d+ calls.*Proving/s);
+
+  const { versions } = await json("log", "colour");
+  expect(versions.map((version: { labels: string[] }) => version.labels)).toEqual([["production"], []]);
+  expect(await json("rollback", "colour")).toMatchObject({ version: versions[1].id, previous: versions[0].id });
+});
+
+test("killed halfway and started again, it repeats no finished call and gives the same result", async () => {
+  const outcome = ({ verdict, baseline, candidate, interval, version, look }: Record<string, unknown>) => ({
+    verdict,
+    baseline,
+    candidate,
+    interval,
+    version,
+    look,
+  });
+  const whole = await project(files, simulated);
+  const expected = await whole.json(...improve);
+
+  // The request that meets the kill is never answered; at concurrency 1, every one before it has finished.
+  const killAt = [60, Math.floor(expected.calls * 0.8)];
+  let kill = () => {};
+  const answered: string[] = [];
+  const broken = await project(files, async (request) => {
+    if (answered.length === killAt[0]) {
+      killAt.shift();
+      kill();
+      return { status: 500 };
+    }
+    answered.push(JSON.stringify(request.messages));
+    return simulated(request);
+  });
+  for (const _ of ["in the search", "in the proof"]) {
+    const { child, finished } = broken.start(...improve, "--concurrency", "1");
+    kill = () => child.kill("SIGKILL");
+    expect((await finished).code).toBe("SIGKILL");
+  }
+  expect(outcome(await broken.json(...improve))).toEqual(outcome(expected));
+  expect(answered.sort()).toEqual(whole.server.requests.map((request) => JSON.stringify(request.messages)).sort());
+});
+
+test("retries count against the budget, and still leave enough for the proof", async () => {
+  let requests = 0;
+  const { json, server } = await project(files, (request) =>
+    ++requests % 8 === 0 ? { status: 429, headers: { "retry-after-ms": "1" } } : simulated(request),
+  );
+  const result = await json(...improve, "--concurrency", "32");
+  expect(server.requests.length).toBeLessThanOrEqual(600);
+  expect(result).toMatchObject({ calls: server.requests.length, verdict: "better" });
+});

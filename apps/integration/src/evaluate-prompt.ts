@@ -1,0 +1,38 @@
+import { WhetstoneError } from "@x/core";
+import { type Evaluation, evaluate } from "@x/evaluator";
+import type { Context } from "./context.js";
+import { type DataRunOptions, type Run, type RunReport, startRun } from "./run.js";
+import { isExampleOf, loadPrompt, loadRows, type PromptSource } from "./sources.js";
+
+export type EvaluateResult = Evaluation & RunReport;
+
+export async function evaluatePrompt(
+  context: Context,
+  source: PromptSource,
+  options: DataRunOptions,
+): Promise<EvaluateResult> {
+  const { prompt } = await loadPrompt(context, source);
+  const run = await startRun(context, options);
+  const rows = await loadRows(options.data, { ...options, prompts: [prompt], scorer: run.scorer, warn: run.warn });
+  const shown = rows.filter(isExampleOf([prompt])).length;
+  if (shown > 0)
+    run.warn(`${shown} of the ${rows.length} rows are among the prompt's own examples, which flatters its score.`);
+
+  beginEvaluating(run, rows.length);
+  const evaluation = await evaluate(prompt, { ...run.running(), rows });
+  return { ...evaluation, ...run.report() };
+}
+
+/** Refuses, before anything is spent, a budget that cannot pay for `calls`. */
+export function beginEvaluating(run: Run, calls: number): void {
+  if (run.budget.remaining.calls < calls) {
+    throw new WhetstoneError(
+      "BUDGET_TOO_SMALL",
+      `This needs ${calls} calls, and the budget is ${run.budget.remaining.calls}.`,
+      {
+        hint: "Raise the budget or give fewer rows.",
+      },
+    );
+  }
+  run.enter("evaluate", calls);
+}

@@ -1,0 +1,60 @@
+import { hashOf, WhetstoneError } from "@x/core";
+import { plainBaselines } from "@x/evaluator";
+import { optimizerNamed } from "@x/optimizer";
+import { diffPrompts } from "@x/versioning";
+import type { Context } from "../context.js";
+import { startRun } from "../run.js";
+import { loadPrompt, type PromptSource } from "../sources.js";
+import type { ImproveOptions, ImproveResult } from "./options.js";
+import { prepare } from "./prepare.js";
+import { prove } from "./prove.js";
+import { search } from "./search.js";
+import { promoteCandidate, storeBaseline } from "./versions.js";
+
+export async function improve(context: Context, source: PromptSource, options: ImproveOptions): Promise<ImproveResult> {
+  const { registry } = context;
+  const loaded = await loadPrompt(context, source);
+  const { prompt } = loaded;
+  const { name = loaded.name, optimizer: wanted = "auto", seed, signal } = options;
+  if (name === undefined)
+    throw new WhetstoneError("INVALID_ARGUMENT", "A prompt given inline needs a `name` to be stored under.");
+  const optimizer = typeof wanted === "string" ? optimizerNamed(wanted) : wanted;
+
+  const run = await startRun(context, options);
+  const { holdout, ...plan } = await prepare(context, run, prompt, options);
+  const retriever = await context.retrievers(context.retrieverIds(run.model)[0]);
+  const baseline = await storeBaseline(registry, name, loaded);
+  const production = (await registry.labels(name)).production;
+
+  const found = await search(context, run, { prompt, plan, optimizer }, options);
+  const unchanged = hashOf(found.prompt) === baseline.contentHash;
+  const origin = found.history.find((entry) => entry.prompt === found.prompt)?.origin;
+  // Stored before the proof, so that it is not lost if the proof fails. It becomes nobody's prompt until it is promoted.
+  const candidate = unchanged
+    ? baseline
+    : await registry.commit(name, found.prompt, {
+        parent: baseline.id,
+        advance: false,
+        message: `Candidate: ${origin}`,
+      });
+  if (unchanged) run.warn("No candidate beat the prompt on the validation rows, so it stays as it is.");
+
+  const proof = await prove(context, run, { baseline: prompt, candidate: found.prompt, holdout, seed });
+  const known = [...plan.train, ...plan.validation];
+  const baselines = await plainBaselines(holdout, { known, scorer: run.scorer, retriever, signal });
+  const promoted = options.promote === true && proof.verdict === "better";
+  if (promoted) await promoteCandidate(registry, { baseline, candidate, production, proof, warn: run.warn });
+
+  return {
+    ...proof,
+    ...run.report(),
+    name,
+    version: candidate.id,
+    baselineVersion: baseline.id,
+    promoted,
+    diff: await diffPrompts(prompt, found.prompt),
+    split: { train: plan.train.length, validation: plan.validation.length, holdout: holdout.length },
+    baselines,
+    history: found.history,
+  };
+}

@@ -1,0 +1,31 @@
+import type { Comparison, PlainBaselines } from "@x/evaluator";
+import type { Candidate, Optimizer } from "@x/optimizer";
+import type { DataRunOptions, RunReport } from "../run.js";
+import type { DataSource } from "../sources.js";
+
+export interface ImproveOptions extends DataRunOptions {
+  /** Rows for the proof alone. Default: about 40% of `data`. */
+  readonly holdout?: DataSource;
+  /** Names such as `"instructions,few-shot"`, or a function. Default: `auto`. */
+  readonly optimizer?: string | Optimizer;
+  /** The name to store the versions under. Default: the prompt's name, or its file's. */
+  readonly name?: string;
+  /** Moves `production` to the candidate if the verdict is `better`. */
+  readonly promote?: boolean;
+}
+
+export interface ImproveResult extends Comparison, RunReport {
+  readonly name: string;
+  /** The id of the candidate's version. Where the search found none, it is the baseline's. */
+  readonly version: string;
+  readonly baselineVersion: string;
+  readonly promoted: boolean;
+  /** Which look at these holdout rows this was; `better` gets harder with each. Absent where there was no candidate. */
+  readonly look?: number;
+  readonly diff: string;
+  /** How many rows each part had. */
+  readonly split: { readonly train: number; readonly validation: number; readonly holdout: number };
+  /** On a labelling task, what needs no language model. */
+  readonly baselines?: PlainBaselines;
+  readonly history: readonly Candidate[];
+}

@@ -1,0 +1,45 @@
+import { type Budget, createBudget, type Prompt, WhetstoneError } from "@x/core";
+import { type Optimized, type Optimizer, optimize } from "@x/optimizer";
+import type { Context } from "../context.js";
+import type { Run } from "../run.js";
+import type { ImproveOptions } from "./options.js";
+import type { Plan } from "./plan.js";
+
+/** The search is given the plan without its holdout. */
+type SearchPlan = Omit<Plan, "holdout">;
+
+export async function search(
+  context: Context,
+  run: Run,
+  { prompt, plan, optimizer }: { prompt: Prompt; plan: SearchPlan; optimizer: Optimizer },
+  options: ImproveOptions,
+): Promise<Optimized> {
+  run.enter("search", plan.calls.search + plan.calls.proof);
+  const found = await optimize(prompt, {
+    ...run.running(run.model, searchBudget(run, plan)),
+    train: plan.train,
+    validation: plan.validation,
+    budget: { calls: plan.calls.search },
+    retrieverIds: context.retrieverIds(run.model),
+    optimizer,
+    seed: options.seed,
+  });
+  for (const warning of found.warnings) run.warn(warning);
+  return found;
+}
+
+/** The search's share of the run's budget. It leaves the proof enough, also when the server makes calls be retried. */
+function searchBudget(run: Run, { calls }: SearchPlan): Budget {
+  const { tokens, cost } = run.budget.remaining;
+  // The proof's calls are dearer than the search's on average, since half of them carry the winner's examples.
+  const share = calls.search / (calls.search + 1.5 * calls.proof);
+  const budget = createBudget({ tokens: tokens * share, cost: cost * share }, run.budget);
+  const reserve: Budget["reserve"] = (estimate) => {
+    const forRetries = (run.attemptsPerAnswer - 1) * 1.25;
+    if (run.budget.remaining.calls <= calls.proof * (1 + forRetries)) {
+      throw new WhetstoneError("BUDGET_EXHAUSTED", "The calls that are left are needed for the proof.");
+    }
+    return budget.reserve(estimate);
+  };
+  return Object.create(budget, { reserve: { value: reserve } });
+}

@@ -1,0 +1,45 @@
+import { hashOf, isWhetstoneError } from "@x/core";
+import type { Comparison } from "@x/evaluator";
+import type { Registry, Version } from "@x/versioning";
+import type { LoadedPrompt } from "../sources.js";
+
+/** The version that holds the baseline. A file that was stored before is not stored again. */
+export async function storeBaseline(
+  registry: Registry,
+  name: string,
+  { prompt, version }: LoadedPrompt,
+): Promise<Version> {
+  if (version?.name === name) return version;
+  const versions = await registry.log(name).catch((error) => {
+    if (isWhetstoneError(error, "NOT_FOUND")) return [];
+    throw error;
+  });
+  const contentHash = hashOf(prompt);
+  const same = versions.find((each) => each.contentHash === contentHash);
+  return same ? { ...same, prompt } : registry.commit(name, prompt, { message: "Baseline" });
+}
+
+export interface Promotion {
+  readonly baseline: Version;
+  readonly candidate: Version;
+  /** Where `production` stood when the run began. If someone moved it since, the promotion is refused. */
+  readonly production: string | undefined;
+  readonly proof: Comparison;
+  readonly warn: (warning: string) => void;
+}
+
+export async function promoteCandidate(registry: Registry, promotion: Promotion): Promise<void> {
+  const { baseline, candidate, production, proof, warn } = promotion;
+  const { name } = baseline;
+  if (production === undefined) {
+    await registry.setLabel(name, "production", baseline.id, {
+      expected: null,
+      reason: "The baseline, to roll back to",
+    });
+  } else if (production !== baseline.id && production !== candidate.id) {
+    warn(`The candidate was proven against version ${baseline.number}, which is not the one that production had.`);
+  }
+  const reason = `Proven better: ${proof.baseline.toFixed(3)} to ${proof.candidate.toFixed(3)} on ${proof.rows} holdout rows`;
+  await registry.setLabel(name, "production", candidate.id, { expected: production ?? baseline.id, reason });
+  await registry.fastForward(name, candidate.id);
+}

@@ -1,0 +1,136 @@
+import { type Budget, type BudgetLimits, createBudget, type Model, type ModelResponse } from "@x/core";
+import { type RunOptions, type Scorer, scorerNamed } from "@x/evaluator";
+import { manageModel } from "@x/models";
+import type { Context, ModelSource } from "./context.js";
+import type { DataSource } from "./sources.js";
+
+export interface Progress {
+  readonly phase: "evaluate" | "search" | "prove";
+  /** Answers so far, cached ones included. */
+  readonly done: number;
+  readonly cached: number;
+  /** The most answers that the run expects to need. */
+  readonly total: number;
+}
+
+/** What `evaluate`, `compare` and `improve` have in common. */
+export interface DataRunOptions {
+  readonly data: DataSource;
+  /** The answer column. Default: `expected`. */
+  readonly expected?: string;
+  /** A column whose equal values mark related rows. */
+  readonly group?: string;
+  /** A name or a function. Default: `exact`. */
+  readonly scorer?: string | Scorer;
+  /** Default: the facade's model. */
+  readonly model?: ModelSource;
+  /** Bounds every request to a model, retries included. */
+  readonly budget?: BudgetLimits;
+  /** Another seed draws other candidates and new answers from the model. It never changes the split. Default: 0. */
+  readonly seed?: number;
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+  /** Hears each of the result's `warnings` as it arises, which is mostly before any call is spent. */
+  readonly onWarning?: (warning: string) => void;
+}
+
+/** What a run used. */
+export interface RunReport {
+  readonly model: string;
+  /** Requests sent to a model, retries included. */
+  readonly calls: number;
+  /** Answers that came from the cache instead. */
+  readonly cachedCalls: number;
+  readonly tokens: number;
+  /** In US dollars; `null` where a price is unknown. */
+  readonly cost: number | null;
+  readonly seconds: number;
+  readonly warnings: readonly string[];
+}
+
+/** The state of one `evaluate`, `compare` or `improve`. */
+export interface Run {
+  readonly model: Model;
+  readonly scorer: Scorer;
+  readonly budget: Budget;
+  /** Requests sent for each one that was answered: 1 until something is retried. */
+  readonly attemptsPerAnswer: number;
+  /** Options for the evaluator and the optimiser, with `model` cached, retried and drawing on `budget`. */
+  running(model?: Model, budget?: Budget): RunOptions;
+  warn(warning: string): void;
+  /** Starts a phase, after which the run expects at most `answersLeft` more answers. */
+  enter(phase: Progress["phase"], answersLeft: number): void;
+  report(): RunReport;
+}
+
+/** Keeps the samples of one seed apart from those of the next. */
+const samplesPerSeed = 1_000_000;
+
+export async function startRun(context: Context, options: DataRunOptions): Promise<Run> {
+  const { concurrency = 8, retries, timeoutMs, clock = Date.now } = context.options;
+  const { scorer: wanted = "exact", seed = 0, signal } = options;
+  const scorer = typeof wanted === "string" ? scorerNamed(wanted) : wanted;
+  const main = await context.model(options.model);
+  const budget = createBudget(options.budget ?? {});
+  const started = clock();
+  const warnings: string[] = [];
+  const progress = { phase: "evaluate" as Progress["phase"], done: 0, cached: 0, total: 0 };
+  let answered = 0;
+  let cost: number | null = 0;
+
+  function onCall({ cached, response }: { cached: boolean; response?: ModelResponse }): void {
+    progress.done++;
+    if (cached) progress.cached++;
+    else if (response) {
+      answered++;
+      cost = cost === null || response.cost === undefined ? null : cost + response.cost;
+    }
+    options.onProgress?.({ ...progress, total: Math.max(progress.total, progress.done) });
+  }
+
+  return {
+    model: main,
+    scorer,
+    budget,
+    get attemptsPerAnswer() {
+      return Math.max(1, budget.spent.calls / Math.max(1, answered));
+    },
+    running(source = main, share = budget) {
+      const managed = manageModel(source, {
+        cache: context.store.answers,
+        budget: share,
+        concurrency,
+        retries,
+        timeoutMs,
+        clock,
+        onCall,
+      });
+      const model: Model = {
+        ...managed,
+        generate: (request, call) =>
+          managed.generate({ ...request, sample: seed * samplesPerSeed + (request.sample ?? 0) }, call),
+      };
+      return { model, scorer, retrievers: context.retrievers, concurrency, signal };
+    },
+    warn(warning) {
+      warnings.push(warning);
+      options.onWarning?.(warning);
+    },
+    enter(phase, answersLeft) {
+      Object.assign(progress, { phase, total: progress.done + answersLeft });
+      options.onProgress?.({ ...progress });
+    },
+    report() {
+      const { calls, tokens } = budget.spent;
+      return {
+        model: main.id,
+        calls,
+        cachedCalls: progress.cached,
+        tokens,
+        cost,
+        seconds: (clock() - started) / 1000,
+        warnings,
+      };
+    },
+  };
+}

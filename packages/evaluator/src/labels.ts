@@ -1,0 +1,25 @@
+import type { Row } from "./row.js";
+import { normalizeAnswer } from "./scorers/normalize.js";
+
+const mostLabels = 200;
+const longestLabel = 80;
+
+/**
+ * The labels of a labelling task, the most frequent first, or `undefined` for any other task. Answers are labels when
+ * they are short and few of them occur only once, which is the Good-Turing sign that new rows will bring no new ones.
+ */
+export function labelsOf(rows: readonly Row[]): string[] | undefined {
+  const counts = new Map<string, { label: string; count: number }>();
+  for (const { expected } of rows) {
+    if (expected === undefined || expected.length > longestLabel || /^[[{]/.test(expected)) return undefined;
+    const entry = counts.get(normalizeAnswer(expected)) ?? { label: expected, count: 0 };
+    entry.count++;
+    counts.set(normalizeAnswer(expected), entry);
+    if (counts.size > mostLabels) return undefined;
+  }
+  const entries = [...counts.values()].sort((a, b) => b.count - a.count);
+  const seenOnce = entries.filter((entry) => entry.count === 1).length;
+  const quantities = entries.length > 10 && entries.every((entry) => Number.isFinite(Number(entry.label)));
+  if (entries.length < 2 || seenOnce > 0.25 * rows.length || quantities) return undefined;
+  return entries.map((entry) => entry.label);
+}

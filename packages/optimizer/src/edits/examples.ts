@@ -1,0 +1,49 @@
+import { definePrompt, type Example, inputVariables, type Prompt, type Random, shuffled } from "@x/core";
+import type { Row } from "@x/evaluator";
+import { separateInput } from "./separate-input.js";
+
+/** The pool is stored in the version, so it is kept to a size that is cheap to store and to index. */
+const largestPool = { examples: 10_000, characters: 4_000_000 };
+
+/** Whether examples can be drawn from `train` and shown by `prompt`. */
+export function canShowExamples(prompt: Prompt, train: readonly Row[]): boolean {
+  return inputVariables(prompt).length > 0 && train.some((row) => row.expected !== undefined);
+}
+
+export function withExamples(prompt: Prompt, pool: readonly Example[]): Prompt {
+  return definePrompt({ ...separateInput(prompt), examples: pool });
+}
+
+/** Shows each input the `count` training rows nearest to it. */
+export function withNearestExamples(prompt: Prompt, train: readonly Row[], retriever: string, count: number): Prompt {
+  let characters = 0;
+  const pool = examplesOf(prompt, train)
+    .slice(0, largestPool.examples)
+    .filter((example) => {
+      characters += JSON.stringify(example).length;
+      return characters <= largestPool.characters;
+    });
+  return definePrompt({ ...separateInput(prompt), examples: { pool, nearest: { retriever, count } } });
+}
+
+/** `count` examples in random order, in which no answer comes twice before every other has come once. */
+export function drawExamples(prompt: Prompt, train: readonly Row[], count: number, random: Random): Example[] {
+  const seen = new Map<string, number>();
+  const ranked = shuffled(examplesOf(prompt, train), random).map((example) => {
+    const repeat = seen.get(example.output) ?? 0;
+    seen.set(example.output, repeat + 1);
+    return { example, repeat };
+  });
+  const drawn = ranked.sort((a, b) => a.repeat - b.repeat).slice(0, count);
+  return shuffled(drawn, random).map(({ example }) => example);
+}
+
+/** One example for each distinct input that has an answer, holding only the values that an example shows. */
+export function examplesOf(prompt: Prompt, rows: readonly Row[]): Example[] {
+  const names = inputVariables(prompt);
+  const distinct = new Map(rows.filter((row) => row.expected !== undefined).map((row) => [row.key, row]));
+  return [...distinct.values()].map((row) => ({
+    input: Object.fromEntries(names.map((name) => [name, row.input[name]])),
+    output: row.expected ?? "",
+  }));
+}

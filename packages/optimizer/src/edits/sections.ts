@@ -1,0 +1,26 @@
+import { definePrompt, isSlot, type Prompt, type Section, type TextSection } from "@x/core";
+
+export function textSections(prompt: Prompt): TextSection[] {
+  return prompt.sections.filter((section): section is TextSection => !isSlot(section));
+}
+
+/** The length of a prompt's own text, in characters; examples do not count. */
+export function textLength(prompt: Prompt): number {
+  return textSections(prompt).reduce((sum, section) => sum + section.content.length, 0);
+}
+
+export function replaceSection(prompt: Prompt, section: Section, ...replacements: Section[]): Prompt {
+  return definePrompt({
+    ...prompt,
+    sections: prompt.sections.flatMap((each) => (each === section ? replacements : each)),
+  });
+}
+
+/** Sets the section `name`. A new one closes the system message, which is made if there is none. */
+export function withSystemSection(prompt: Prompt, name: string, content: string): Prompt {
+  const existing = textSections(prompt).find((section) => section.name === name);
+  if (existing) return replaceSection(prompt, existing, { ...existing, content });
+  const after = prompt.sections.findIndex((section) => isSlot(section) || section.role !== "system");
+  const at = after === -1 ? prompt.sections.length : after;
+  return definePrompt({ ...prompt, sections: prompt.sections.toSpliced(at, 0, { role: "system", name, content }) });
+}

@@ -1,0 +1,103 @@
+import { asText, inputVariables, type Prompt, textOfInput, variablesOf } from "@x/core";
+import { labelsOf, normalizeInput, type Row } from "@x/evaluator";
+import { textLength, textSections } from "./edits/sections.js";
+
+export interface GuardOptions {
+  readonly original: Prompt;
+  readonly train: readonly Row[];
+  readonly validation: readonly Row[];
+  /** The most characters that a candidate's own text may have. */
+  readonly maxLength: number;
+}
+
+/** Shorter values are common words, which a prompt may use whatever the rows say. */
+const shortestCopy = 16;
+/** A run of this many characters from a longer value is a copy of it. */
+const copiedRun = 48;
+
+/** Returns a check that gives the reason why a candidate must not be run, or nothing when it may. */
+export function createGuard({
+  original,
+  train,
+  validation,
+  maxLength,
+}: GuardOptions): (candidate: Prompt) => string | undefined {
+  const variables = variablesOf(original);
+  const originalText = plainText(original);
+  const isLabelling = labelsOf(train) !== undefined;
+  const inputs = [...train, ...validation].flatMap((row) => Object.values(row.input).map((value) => asText(value)));
+  const answers = isLabelling ? [] : validation.flatMap((row) => row.expected ?? []);
+  const findInput = copyFinder(inputs, originalText);
+  const findAnswer = copyFinder(answers, originalText, 8);
+  const exampleKeys = (prompt: Prompt) =>
+    (prompt.examples?.pool ?? []).map((example) => normalizeInput(textOfInput(example.input, inputVariables(prompt))));
+  const givenExamples = new Set(exampleKeys(original));
+
+  return (candidate) => {
+    const has = variablesOf(candidate);
+    const lost = variables.find((name) => !has.includes(name));
+    if (lost) return `it lost the placeholder "${lost}"`;
+    const gained = has.find((name) => !variables.includes(name));
+    if (gained) return `it has a new placeholder "${gained}"`;
+
+    const sections = textSections(candidate);
+    const thawed = textSections(original).find(
+      (frozen) =>
+        frozen.frozen &&
+        !sections.some((each) => each.frozen && each.role === frozen.role && each.content === frozen.content),
+    );
+    if (thawed) return `it changed the frozen section "${thawed.name ?? thawed.role}"`;
+    if (textLength(candidate) > maxLength) return `it is longer than ${maxLength} characters`;
+
+    const text = plainText(candidate);
+    if (text !== originalText) {
+      const input = findInput(text);
+      if (input) return `it copies a row's input: "${input}"`;
+      const answer = findAnswer(text);
+      if (answer) return `it copies a validation answer: "${answer}"`;
+    }
+
+    if (!candidate.examples) return undefined;
+    const keyOf = (row: Row) => normalizeInput(textOfInput(row.input, inputVariables(candidate)));
+    const allowed = new Set(train.map(keyOf));
+    const validating = new Set(validation.map(keyOf));
+    const leaked = exampleKeys(candidate).some(
+      (key) => validating.has(key) && !allowed.has(key) && !givenExamples.has(key),
+    );
+    return leaked ? "it shows a validation row as an example" : undefined;
+  };
+}
+
+function plainText(prompt: Prompt): string {
+  return normalizeInput(
+    textSections(prompt)
+      .map((section) => section.content)
+      .join("\n"),
+  );
+}
+
+/** Finds a piece of one of `values` in a text, unless the original prompt had it already. */
+function copyFinder(
+  values: readonly string[],
+  original: string,
+  shortest = shortestCopy,
+): (text: string) => string | undefined {
+  const pieces = new Set<string>();
+  for (const value of values.map(normalizeInput)) {
+    if (value.length < shortest) continue;
+    if (value.length <= copiedRun) pieces.add(value);
+    // Pieces overlap by half, so that any copy of one and a half runs holds one of them whole.
+    else
+      for (let at = 0; at + copiedRun <= value.length; at += copiedRun / 2) pieces.add(value.slice(at, at + copiedRun));
+  }
+  const lengths = [...new Set([...pieces].map((piece) => piece.length))];
+  return (text) => {
+    for (let at = 0; at < text.length; at++) {
+      for (const length of lengths) {
+        const piece = text.slice(at, at + length);
+        if (pieces.has(piece) && !original.includes(piece)) return piece;
+      }
+    }
+    return undefined;
+  };
+}

@@ -1,0 +1,77 @@
+import { createBudget, isWhetstoneError, type Model, type Prompt, seededRandom, WhetstoneError } from "@x/core";
+import type { Row, RunOptions } from "@x/evaluator";
+import { createSearch, fewestRaceRows } from "./create-search.js";
+import { describeAnswers } from "./edits/answer-format.js";
+import { textLength } from "./edits/sections.js";
+import { auto } from "./optimizers/auto.js";
+import type { Candidate, Optimizer } from "./search.js";
+
+export interface OptimizeOptions extends RunOptions {
+  /** Rows to learn from and to draw examples from. */
+  readonly train: readonly Row[];
+  /** Rows to choose between candidates on. No prompt is written from them. */
+  readonly validation: readonly Row[];
+  /** Answers from a cache count too, so that a resumed search takes the same course. */
+  readonly budget: { readonly calls: number };
+  /** Default: `auto`. */
+  readonly optimizer?: Optimizer;
+  /** The model that writes prompts. Default: `model`. */
+  readonly rewriter?: Model;
+  /** The retrievers that examples may be chosen with, the preferred one first; `retrievers` must know them. */
+  readonly retrieverIds?: readonly string[];
+  /** The most characters of a candidate's own text. Default: twice the original's plus 1,500, and room for the labels. */
+  readonly maxLength?: number;
+  readonly seed?: number;
+}
+
+export interface Optimized {
+  /** The best prompt on the validation rows; the original where nothing beat it. */
+  readonly prompt: Prompt;
+  readonly history: readonly Candidate[];
+  readonly calls: number;
+  readonly warnings: readonly string[];
+}
+
+/** The fewest calls in which the original can meet two candidates. */
+export const smallestBudget = 3 * fewestRaceRows;
+
+/** Searches for a better prompt. What it returns is a candidate: only rows that it never saw can prove it better. */
+export async function optimize(original: Prompt, options: OptimizeOptions): Promise<Optimized> {
+  const { train, validation, optimizer = auto, seed = 0 } = options;
+  const { calls } = options.budget;
+  if (!(calls >= smallestBudget && Number.isFinite(calls))) {
+    throw new WhetstoneError(
+      "BUDGET_TOO_SMALL",
+      `A search needs a budget of ${smallestBudget} calls or more, not ${calls}.`,
+    );
+  }
+  if (train.length === 0 || validation.length === 0) {
+    throw new WhetstoneError("TOO_FEW_ROWS", "A search needs both training and validation rows.");
+  }
+  const budget = createBudget({ calls });
+  const { search, warnings, history } = createSearch({
+    ...options,
+    original,
+    budget,
+    rewriter: options.rewriter ?? options.model,
+    retrieverIds: options.retrieverIds ?? [],
+    maxLength: options.maxLength ?? 2 * textLength(original) + 1500 + (describeAnswers(train)?.length ?? 0),
+    random: seededRandom(seed),
+  });
+
+  try {
+    await optimizer(search);
+  } catch (error) {
+    if (!isWhetstoneError(error, "BUDGET_EXHAUSTED")) throw error;
+    warnings.push("The search stopped early because its share of the budget ran out; its best prompt so far is kept.");
+  }
+  const tried = history().filter((candidate) => candidate.rows > 0 && candidate.prompt !== original).length;
+  if (tried < 2) {
+    const rejected = history().find((candidate) => candidate.rejected)?.rejected;
+    const why = rejected
+      ? `One was rejected because ${rejected}.`
+      : "A larger budget or another optimiser would try more.";
+    warnings.push(`The search tried ${tried === 0 ? "no" : "only one"} candidate. ${why}`);
+  }
+  return { prompt: search.best, history: history(), calls: budget.spent.calls, warnings };
+}

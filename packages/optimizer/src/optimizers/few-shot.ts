@@ -1,0 +1,47 @@
+import { type Prompt, WhetstoneError } from "@x/core";
+import { labelsOf } from "@x/evaluator";
+import { canShowExamples, drawExamples, withExamples, withNearestExamples } from "../edits/examples.js";
+import type { Optimizer, Proposal, Search } from "../search.js";
+
+/** Races several fixed sets of training rows as examples. */
+export const fewShot: Optimizer = async (search) => {
+  requireExamples(search);
+  const sizes = [undefined, 4, 8, 16, undefined, 8];
+  await search.challenge(sizes.map((size) => fixedExamples(search, search.best, size)));
+};
+
+/** Races prompts that show each input its nearest training rows, by each retriever and in several numbers. */
+export const knnFewShot: Optimizer = async (search) => {
+  requireExamples(search);
+  if (search.retrievers.length === 0) {
+    throw new WhetstoneError("INVALID_ARGUMENT", "knn-few-shot needs a retriever.", {
+      hint: "Give `retrieverIds` and `retrievers`.",
+    });
+  }
+  const counts = [4, 8, 2];
+  await search.challenge(
+    counts.flatMap((count) => search.retrievers.map((id) => nearestExamples(search, search.best, count, id))),
+  );
+};
+
+/** By default there is one example of each label, within reason. */
+export function fixedExamples({ train, random }: Search, prompt: Prompt, size?: number): Proposal {
+  const count = size ?? Math.min(Math.max(labelsOf(train)?.length ?? 0, 4), 12);
+  const examples = drawExamples(prompt, train, count, random);
+  return { prompt: withExamples(prompt, examples), origin: `${examples.length} fixed examples` };
+}
+
+export function nearestExamples({ train }: Search, prompt: Prompt, count: number, retriever: string): Proposal {
+  return {
+    prompt: withNearestExamples(prompt, train, retriever, count),
+    origin: `${count} nearest examples (${retriever})`,
+  };
+}
+
+function requireExamples({ best, train }: Search): void {
+  if (canShowExamples(best, train)) return;
+  throw new WhetstoneError(
+    "INVALID_ARGUMENT",
+    "Examples need rows with answers and a variable in the prompt's last user message.",
+  );
+}

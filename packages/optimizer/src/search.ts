@@ -1,0 +1,43 @@
+import type { Message, ModelSettings, Prompt, Random } from "@x/core";
+import type { Row, RowResult } from "@x/evaluator";
+
+export interface Proposal {
+  readonly prompt: Prompt;
+  /** How it was made, in a few words, for the history. */
+  readonly origin: string;
+}
+
+/** All that an optimiser can see and do. The holdout is not in it. */
+export interface Search {
+  /** The best prompt so far: at first the original. */
+  readonly best: Prompt;
+  readonly train: readonly Row[];
+  readonly validationRows: number;
+  /** The calls that this optimiser may still make. One call too many ends it, with `best` kept. */
+  readonly callsLeft: number;
+  /** The ids of the retrievers that examples may be chosen with, the preferred one first. */
+  readonly retrievers: readonly string[];
+  readonly random: Random;
+  /** Runs a prompt on training rows. A row that it has run on before costs nothing. */
+  run(prompt: Prompt, rows: readonly Row[]): Promise<RowResult[]>;
+  /** Asks the model that writes prompts. Asking the same again draws a new sample; a failed call gives `undefined`. */
+  ask(messages: readonly Message[], settings?: ModelSettings): Promise<string | undefined>;
+  /** Whether a proposal is new and keeps the rules. One that breaks them enters the history with the reason. */
+  admit(proposal: Proposal): boolean;
+  /** Races admissible proposals against `best` on validation rows, within `calls`; the winner becomes `best`. */
+  challenge(proposals: readonly Proposal[], calls?: number): Promise<void>;
+}
+
+/** An optimiser proposes prompts through the search that it is given. There is nothing to register or inherit. */
+export type Optimizer = (search: Search) => Promise<void>;
+
+/** One entry of a search's history. */
+export interface Candidate extends Proposal {
+  /** Calls spent when it was proposed. */
+  readonly calls: number;
+  /** Why it was never run. */
+  readonly rejected?: string;
+  /** Its mean on the validation rows that it reached. It was chosen on these, so this is no proof. */
+  readonly score?: number;
+  readonly rows: number;
+}
