@@ -377,9 +377,6 @@ importers:
       yaml:
         specifier: ^2.9.0
         version: 2.9.1
-      zod:
-        specifier: ^4.6.0
-        version: 4.6.7
 
 packages:
 

@@ -52,6 +52,10 @@ export function startTable({ header, titles, ragged }: GridOptions): { add(row: 
     },
     finish() {
       if (records.length === 0) refuse(header, "There is a header, but no row under it.", "Add one for each example.");
+      const last = records.at(-1) as TableRecord;
+      if (/^\s*(grand )?totals?:?\s*$/i.test(String(Object.values(last.values)[0]))) {
+        warnings.push(`${describePlace(last.place)}: This looks like a row of totals. Remove it if it is no example.`);
+      }
       return { file, columns: [...columns], records, warnings };
     },
   };

@@ -18,12 +18,12 @@ export function readCsv(text: string, file: string, wanted: readonly string[]): 
     .map((delimiter) => tryDelimiter(source, delimiter, wanted))
     .reduce((leader, other) => (outranks(other.rank, leader.rank) ? other : leader));
 
-  const titles: GridRow[] = [];
+  // csv-parse builds an error for each row that is not as long as its first, so it starts again at the header.
+  const body = { bytes: source.bytes.subarray(best.start), file, firstLine: best.line };
   let table: ReturnType<typeof startTable> | undefined;
-  eachCsvRow(source, best.width === 1 ? noDelimiter : best.delimiter, (row) => {
+  eachCsvRow(body, best.separators, (row) => {
     if (table) table.add(row);
-    else if ((row.place.line ?? 0) < best.headerLine) titles.push(row);
-    else table = startTable({ header: row, titles, ragged: "refused" });
+    else table = startTable({ header: row, titles: best.titles, ragged: "refused" });
     return true;
   });
   if (!table) throw emptyFile(file);
@@ -31,21 +31,25 @@ export function readCsv(text: string, file: string, wanted: readonly string[]): 
 }
 
 function tryDelimiter(source: CsvSource, delimiter: string, wanted: readonly string[]) {
-  const rows: GridRow[] = [];
+  const rows: (GridRow & { start: number })[] = [];
   try {
-    eachCsvRow(source, delimiter, (row) => rows.push(row) < headerWindow);
+    eachCsvRow(source, [delimiter], (row, start) => rows.push({ ...row, start }) < headerWindow);
   } catch (error) {
     // Quotes that are broken for one delimiter may be sound for another. The full reading reports a real fault.
     if (!isWhetstoneError(error)) throw error;
   }
   const { at, matches } = findHeader(rows, wanted);
-  const width = rows[at]?.cells.length ?? 0;
+  const header = rows[at];
+  const width = header?.cells.length ?? 0;
   const body = rows.slice(at + 1);
   const evenShare = body.filter((row) => row.cells.length === width).length / Math.max(1, body.length);
+  // In a file typed as "a, b" throughout, the space belongs to the separator.
+  const spaced = header?.cells[1]?.startsWith(" ") && body.every(({ cells }) => /^( |$)/.test(cells[1] ?? ""));
   return {
-    delimiter,
-    width,
-    headerLine: rows[at]?.place.line ?? 0,
+    separators: width === 1 ? [noDelimiter] : spaced ? [`${delimiter} `, delimiter] : [delimiter],
+    titles: rows.slice(0, at),
+    start: header?.start ?? 0,
+    line: header?.place.line ?? source.firstLine,
     rank: [matches, Number(width > 1), evenShare, -at, width],
   };
 }

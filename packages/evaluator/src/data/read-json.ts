@@ -5,7 +5,7 @@ import { checkRowCount, isObject, quoted, recordOf, type Table, type TableRecord
 /** Reads a list of objects, or an object that holds exactly one such list. */
 export function readJson(text: string, file: string): Table {
   // Many exporters write an object a line and still call the file ".json". No single JSON value starts like that.
-  if (/^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(text)) return readJsonLines(text, file);
+  if (/^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(text)) return readLines(text, file);
   const value = parseJson(text, file);
   const { list, warnings } = Array.isArray(value) ? { list: value, warnings: [] } : listInside(value, file);
   checkRowCount(list.length, file);
@@ -13,8 +13,12 @@ export function readJson(text: string, file: string): Table {
   return tableOfRecords(records, file, warnings);
 }
 
-/** Reads an object a line. */
+/** Reads an object a line, or a plain JSON list that was given this extension. */
 export function readJsonLines(text: string, file: string): Table {
+  return /^\s*\[\s*\{/.test(text) ? readJson(text, file) : readLines(text, file);
+}
+
+function readLines(text: string, file: string): Table {
   const records: TableRecord[] = [];
   let line = 0;
   for (const [, content = ""] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {

@@ -15,7 +15,7 @@ type Reader<Content> = (content: Content, file: string, wanted: readonly string[
 const asText =
   (read: Reader<string>): Reader<Uint8Array> =>
   (bytes, file, wanted) => {
-    const text = decodeText(bytes, file);
+    const text = unfenced(decodeText(bytes, file));
     if (!/\S/.test(text)) throw emptyFile(file);
     return read(text, file, wanted);
   };
@@ -26,6 +26,7 @@ const readers = new Map<string, Reader<Uint8Array>>([
   [".json", asText(readJson)],
   [".jsonl", asText(readJsonLines)],
   [".ndjson", asText(readJsonLines)],
+  [".xlsx", async (...given) => (await import("./xlsx/read-xlsx.js")).readXlsx(...given)],
 ]);
 
 /** Reads a CSV, TSV, JSON, JSONL or XLSX file, by its extension. */
@@ -54,6 +55,13 @@ export async function readTable(path: string, { columns = [] }: ReadTableOptions
   }
   if (stats.size === 0) throw emptyFile(path);
   return read(await readFile(path).catch(refuse), path, columns);
+}
+
+/** Text copied from a chat often keeps its Markdown fence. The fence's lines stay, blank, so that numbers hold. */
+function unfenced(text: string): string {
+  const opening = /^```[a-z]*(?=[\r\n])/i.exec(text)?.[0];
+  const closed = opening && /[\r\n]```$/.test(text.trimEnd().slice(-4));
+  return closed ? text.trimEnd().slice(opening.length, -3) : text;
 }
 
 function unreadable(file: string, cause: unknown): WhetstoneError {
