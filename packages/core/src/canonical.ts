@@ -14,6 +14,8 @@ export function hashOf(value: unknown): string {
 }
 
 function write(value: unknown, depth: number): string {
+  // As text, so that parsing the result rounds nothing.
+  if (typeof value === "bigint") return `"${value}"`;
   if (value === null || typeof value !== "object" || value instanceof Date) return JSON.stringify(value) ?? "null";
   if (depth >= limits.nestingDepth) {
     throw new WhetstoneError("LIMIT_EXCEEDED", `A value is nested more than ${limits.nestingDepth} levels deep.`);

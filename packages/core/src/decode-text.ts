@@ -8,12 +8,16 @@ export function decodeText(bytes: Uint8Array, file?: string): string {
   const encoding = utf16Order(bytes) ?? "utf-8";
   const text = decodeStrictly(bytes, encoding) ?? decodeLegacy(bytes, encoding, file);
   if (text.includes("\0")) {
-    throw new WhetstoneError("FILE_UNREADABLE", "This is not a text file.", {
-      place: { file },
-      hint: "Save it as UTF-8.",
+    throw new WhetstoneError("FILE_UNREADABLE", "This line holds a NUL character, which no text file does.", {
+      place: { file, line: lineOf(text, "\0") },
+      hint: "Remove it, or save the file as UTF-8 text.",
     });
   }
   return text.replace(/^\uFEFF+/, "");
+}
+
+function lineOf(text: string, char: string): number {
+  return text.slice(0, text.indexOf(char)).split(/\r\n?|\n/).length;
 }
 
 function utf16Order(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
@@ -39,8 +43,8 @@ function decodeLegacy(bytes: Uint8Array, encoding: string, file?: string): strin
   const lenient = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   const count = (pattern: RegExp) => lenient.length - lenient.replace(pattern, "").length;
   // Real Windows-1252 text almost never forms valid UTF-8 sequences. Where they abound, this is damaged Unicode.
-  if (encoding !== "utf-8" || count(/[^\p{ASCII}\uFFFD]/gu) >= count(/\uFFFD/g)) {
-    const line = lenient.slice(0, lenient.indexOf("\uFFFD")).split("\n").length;
+  if (encoding !== "utf-8" || lenient.startsWith("\uFEFF") || count(/[^\p{ASCII}\uFFFD]/gu) >= count(/\uFFFD/g)) {
+    const line = lineOf(lenient, "\uFFFD");
     throw new WhetstoneError("FILE_UNREADABLE", `The file is ${encoding.toUpperCase()}, but this line is not.`, {
       place: { file, line },
       hint: "Retype the line, or save the whole file as UTF-8.",

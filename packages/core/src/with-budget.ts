@@ -12,7 +12,7 @@ export function costOf(usage: Usage, price: Price): number {
 
 /** Makes every call of `model` draw on `budget`. A call that fails still counts as a call. */
 export function withBudget(model: Model, budget: Budget): Model {
-  const { id, endpoint, price } = model;
+  const { id, endpoint, price, concurrency } = model;
   const { tokens, cost } = budget.remaining;
   if (cost !== Infinity && !price) {
     throw new WhetstoneError("INVALID_ARGUMENT", `The price of ${id} is unknown, so a budget of money cannot hold.`, {
@@ -45,6 +45,8 @@ export function withBudget(model: Model, budget: Budget): Model {
     id,
     endpoint,
     price,
+    concurrency,
+    load: model.load?.bind(model),
     async generate(asked, options) {
       const { request, close } = open(asked);
       let response: ModelResponse | undefined;

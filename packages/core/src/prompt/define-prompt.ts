@@ -5,7 +5,11 @@ import { inputVariables } from "./layout.js";
 import { isSlot, type Prompt, type PromptInput, type Section } from "./prompt.js";
 import { detectSyntax, lookUp } from "./template.js";
 
-const record = z.record(z.string(), z.unknown());
+// z.record would drop a key named "__proto__", which a column may be called.
+const record = z.custom<Record<string, unknown>>(
+  (value) => typeof value === "object" && value !== null && !Array.isArray(value),
+  "Invalid input: expected an object",
+);
 const slot = z.strictObject({ slot: z.string().min(1) });
 const text = z.strictObject({
   role: z.enum(["system", "user", "assistant"]),
