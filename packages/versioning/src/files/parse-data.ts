@@ -29,10 +29,8 @@ export async function parseYaml(text: string, file: string, linesBefore = 0): Pr
     refuse(`This is not valid YAML: ${reason}.`, fault.pos[0], hint);
   }
   visit(document, {
-    Scalar(_, { value, source, range }) {
-      if (typeof value !== "number") return;
-      const rounded = /^[-+]?\d+$/.test(source ?? "") && !Number.isSafeInteger(value) && String(value) !== source;
-      if (rounded || !Number.isFinite(value)) refuse(`${source} cannot be kept as a number.`, range?.[0], "Quote it.");
+    Scalar(_, { value, source = "", range }) {
+      if (typeof value === "number" && isLost(value, source)) throw lostNumber(source, file, lineAt(range?.[0]));
     },
   });
 
@@ -67,11 +65,12 @@ export async function parseJson(text: string, file: string): Promise<Parsed> {
     throw new WhetstoneError("INVALID_PROMPT", `This is not valid JSON: ${reason}.`, { place: { file, line }, cause });
   }
 
-  // JSON.parse keeps the last of two equal keys and says nothing.
+  // JSON.parse keeps the last of two equal keys, and rounds long numbers, without a word.
+  const numeral = /[-+.\deE]+/y;
   const open: Set<string>[] = [];
   let lastString = "";
   for (let at = 0; at < text.length; at++) {
-    const char = text[at];
+    const char = text.charAt(at);
     if (char === '"') {
       const start = at++;
       while (text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
@@ -80,6 +79,11 @@ export async function parseJson(text: string, file: string): Promise<Parsed> {
       if (open.push(new Set()) > limits.nestingDepth) throw tooDeep(file, lineAt(at));
     } else if (char === "}" || char === "]") {
       open.pop();
+    } else if (char >= "0" && char <= "9") {
+      numeral.lastIndex = at;
+      const source = numeral.exec(text)?.[0] ?? char;
+      if (isLost(Number(source), source)) throw lostNumber(source, file, lineAt(at));
+      at += source.length - 1;
     } else if (char === ":") {
       const key: string = JSON.parse(lastString);
       if (open.at(-1)?.has(key)) {
@@ -121,4 +125,16 @@ function firstFaultIn(text: string): number {
 function tooDeep(file: string, line: number): WhetstoneError {
   const problem = `A value is nested more than ${limits.nestingDepth} levels deep.`;
   return new WhetstoneError("LIMIT_EXCEEDED", problem, { place: { file, line } });
+}
+
+/** Whether the stored prompt would show another number than the file does, as with a long order id. */
+function isLost(value: number, source: string): boolean {
+  return (
+    !Number.isFinite(value) || (/^[-+]?\d+$/.test(source) && !Number.isSafeInteger(value) && String(value) !== source)
+  );
+}
+
+function lostNumber(source: string, file: string, line: number): WhetstoneError {
+  const problem = `${source.slice(0, 40)} cannot be kept as a number.`;
+  return new WhetstoneError("INVALID_PROMPT", problem, { place: { file, line }, hint: "Quote it." });
 }

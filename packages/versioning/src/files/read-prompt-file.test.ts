@@ -66,6 +66,7 @@ test.each([
   ["a.json", '{\n"template": nope,\n"name": "a"\n}', 2, "not valid JSON"],
   ["a.json", '{\n"template": "a\\"",\n"template": "b"}', 3, "given twice"],
   ["a.json", '{\n"template": "a",\n"tmplate": "b"}', 3, "tmplate"],
+  ["a.json", '{"template": "a",\n"outputSchema": {"const": 12345678901234567890}}', 2, "Quote it"],
   ["a.txt", " \n", undefined, "empty"],
 ])("%s holding %j is refused at line %s", async (name, text, line, words) => {
   await expect(read(name, text)).rejects.toMatchObject({
