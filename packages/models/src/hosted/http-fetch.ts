@@ -20,19 +20,33 @@ export function httpFetch({ base, query, authorization }: BaseUrl): typeof fetch
       request.on("error", reject);
       request.end(body as string);
     });
-    const { statusCode: status, statusMessage: statusText } = incoming;
+    const { statusCode: status = 0, statusMessage: statusText } = incoming;
     const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
-    const streamed = status === 200 && incoming.headers["content-type"]?.includes("text/event-stream");
-    const content = streamed ? (Readable.toWeb(incoming) as ReadableStream) : await readAll(incoming);
-    return new Response(content, { status, statusText, headers });
+    if (status === 200 && incoming.headers["content-type"]?.includes("text/event-stream")) {
+      return new Response(Readable.toWeb(incoming) as ReadableStream, { headers });
+    }
+    // A real `Response` wraps its bytes in web streams, which take longer than all else in a quick call.
+    const ok = status >= 200 && status < 300;
+    return { ok, status, statusText, headers: new Map(headers), ...bodyOf(await readAll(incoming)) } as never;
   };
 }
 
-function readAll(incoming: IncomingMessage): Promise<Buffer<ArrayBuffer> | null> {
+function readAll(incoming: IncomingMessage): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     incoming.on("data", (chunk) => chunks.push(chunk));
-    incoming.on("end", () => resolve(chunks.length > 0 ? Buffer.concat(chunks) : null));
+    incoming.on("end", () => resolve(Buffer.concat(chunks)));
     incoming.on("error", reject);
   });
+}
+
+/** The two ways in which releases of the providers read a whole body. */
+function bodyOf(bytes: Buffer) {
+  const unread = [bytes];
+  const reader = {
+    read: async () => ({ done: unread.length === 0, value: unread.pop() }),
+    cancel: async () => {},
+    releaseLock() {},
+  };
+  return { text: async () => bytes.toString(), body: { getReader: () => reader, cancel: reader.cancel } };
 }
