@@ -62,15 +62,18 @@ export function createDecoder({ Tensor }: Runtime, session: InferenceSession, co
 
   return {
     async begin(prompt, signal) {
+      // A lone token takes other kernels, which round differently, and attention cuts a piece into blocks of an even
+      // size. So that the logits do not depend on what was cached, no generated token is reused, and every piece is of
+      // even length but for an opening one of three.
       let shared = 0;
       while (shared < prompt.length - 2 && prompt[shared] === reusable[shared]) shared++;
-      length = shared;
+      length = Math.max(0, shared - ((prompt.length - shared) % 2));
       reusable = prompt.slice(0, length);
       fit(prompt.length);
       for (;;) {
         signal?.throwIfAborted();
         const left = prompt.length - length;
-        const logits = await run(prompt.slice(length, length + (left > pieceTokens + 1 ? pieceTokens : left)));
+        const logits = await run(prompt.slice(length, length + Math.min(left, left % 2 === 1 ? 3 : pieceTokens)));
         reusable = prompt.slice(0, length);
         if (length === prompt.length) return logits;
       }

@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { isMainThread } from "node:worker_threads";
 import { messageOf, WhetstoneError } from "@x/core";
 import type { InferenceSession } from "onnxruntime-node";
 import type { LocalOptions } from "./options.js";
@@ -10,6 +11,12 @@ const mostDefaultThreads = 8;
 
 export async function loadRuntime() {
   // ONNX Runtime uploads usage data unless it finds this set when its library is loaded.
+  // A worker thread has only a copy of the environment, which the library would not see.
+  if (!isMainThread && process.env.ORT_DISABLE_TELEMETRY !== "1") {
+    throw new WhetstoneError("INVALID_ARGUMENT", "A worker thread cannot switch off ONNX Runtime's telemetry.", {
+      hint: "Start the process with ORT_DISABLE_TELEMETRY=1 to run local models in a worker thread.",
+    });
+  }
   process.env.ORT_DISABLE_TELEMETRY = "1";
   try {
     const { InferenceSession, Tensor } = await import("onnxruntime-node");
@@ -42,6 +49,12 @@ export function openSession(runtime: Runtime, file: string, threads: number): Pr
     // Failures arrive as exceptions; the runtime would print each of them too.
     logSeverityLevel: 4,
     // A thread that spins while it waits takes the core from the one it waits for, once cores are shared.
-    extra: { session: { intra_op: { allow_spinning: process.env.SPIN ?? "0" } } },
+    extra: { session: { intra_op: { allow_spinning: "0" } } },
+  }).catch((cause) => {
+    throw new WhetstoneError("MODEL_FAILED", `The model does not load (${messageOf(cause).trim()}).`, {
+      place: { file },
+      hint: "If it lies in the cache, delete its folder and it is made again.",
+      cause,
+    });
   });
 }
