@@ -74,6 +74,12 @@ export function createSearch(options: SearchOptions): SearchState {
     return entry;
   }
 
+  function admitted(proposal: Proposal): Entry {
+    const entry = enter(proposal);
+    if (entry.rejected) throw new WhetstoneError("INVALID_PROMPT", `A candidate was used although ${entry.rejected}.`);
+    return entry;
+  }
+
   async function run(prompt: Prompt, rows: readonly Row[]): Promise<RowResult[]> {
     const known = runs.get(idOf(prompt)) ?? {
       runner: createRowRunner(prompt, { ...options, model }),
@@ -115,18 +121,27 @@ export function createSearch(options: SearchOptions): SearchState {
         return undefined;
       }
     },
+    async validate(proposal, rows) {
+      return (await validate(admitted(proposal), rows)).map((result) => result.score);
+    },
+    accept(proposal) {
+      best = admitted(proposal);
+    },
+    warn(warning) {
+      if (!warnings.includes(warning)) warnings.push(warning);
+    },
     admit(proposal) {
       const isNew = !entries.has(idOf(proposal.prompt));
       return !enter(proposal).rejected && isNew;
     },
     async challenge(proposals, allowed = Infinity) {
       const calls = Math.min(allowed, budget.remaining.calls);
-      const admitted = new Set([best, ...proposals.map(enter).filter((entry) => !entry.rejected)]);
+      const field = new Set([best, ...proposals.map(enter).filter((entry) => !entry.rejected)]);
       const affordable = Math.max(2, Math.floor(calls / Math.min(fewestRaceRows, validation.length)));
       const crown = (entry: Entry) => {
         best = entry;
       };
-      best = await race([...admitted].slice(0, affordable), {
+      best = await race([...field].slice(0, affordable), {
         calls,
         rows: validation.length,
         known: (entry) => entry.validated.length,

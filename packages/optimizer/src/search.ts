@@ -13,13 +13,27 @@ export interface Search {
   readonly best: Prompt;
   readonly train: readonly Row[];
   readonly validationRows: number;
-  /** The calls that this optimiser may still make. One call too many ends it, with `best` kept. */
+  /** Where set, only the section of this name may be rewritten. */
+  readonly section?: string;
+  /**
+   * How many more rows this optimiser may run; a question to `ask` costs at most as much as one. Going past the budget
+   * ends the search, with `best` kept.
+   */
   readonly callsLeft: number;
   /** The ids of the retrievers that examples may be chosen with, the preferred one first. */
   readonly retrievers: readonly string[];
   readonly random: Random;
   /** Runs a prompt on training rows. A row that it has run on before costs nothing. */
   run(prompt: Prompt, rows: readonly Row[]): Promise<RowResult[]>;
+  /**
+   * Scores an admissible proposal on the first `rows` validation rows; a failed row is `undefined`. Only the numbers
+   * come back, so that no prompt can be written from these rows.
+   */
+  validate(proposal: Proposal, rows: number): Promise<(number | undefined)[]>;
+  /** Makes an admissible proposal `best` without a race, for optimisers that choose by something else than the score. */
+  accept(proposal: Proposal): void;
+  /** Tells the user something about how the search went. */
+  warn(warning: string): void;
   /** Asks the model that writes prompts. Asking the same again draws a new sample; a failed call gives `undefined`. */
   ask(messages: readonly Message[], settings?: ModelSettings): Promise<string | undefined>;
   /** Whether a proposal is new and keeps the rules. One that breaks them enters the history with the reason. */
