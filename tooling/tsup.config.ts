@@ -6,5 +6,7 @@ export default defineConfig({
   target: "node20",
   dts: true,
   clean: true,
+  // tsup would otherwise bundle optional dependencies.
+  skipNodeModulesBundle: true,
   removeNodeProtocol: false,
 });

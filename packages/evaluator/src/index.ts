@@ -5,7 +5,7 @@ export { type EvaluateOptions, type Evaluation, evaluate, meanScore, requireScor
 export { labelsOf } from "./labels.js";
 export { type PlainBaselines, plainBaselines } from "./plain-baselines.js";
 export { normalizeInput, type Row, type RowOptions, rowsOf, unitOf } from "./row.js";
-export { createRowRunner, type RowResult, type RowRunner, type RunOptions } from "./run-rows.js";
+export { callsPerRow, createRowRunner, type RowResult, type RowRunner, type RunOptions } from "./run-rows.js";
 export { exactMatch } from "./scorers/exact.js";
 export { scorerNamed } from "./scorers/named.js";
 export { numberMatch } from "./scorers/number.js";

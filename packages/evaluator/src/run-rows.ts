@@ -26,10 +26,17 @@ export interface RunOptions {
   readonly model: Model;
   /** Default: `exactMatch()`. */
   readonly scorer?: Scorer;
+  /** The model that scorers consult. Default: `model`. */
+  readonly judge?: Model;
   readonly retrievers?: RetrieverLookup;
   /** Default: 8. */
   readonly concurrency?: number;
   readonly signal?: AbortSignal;
+}
+
+/** The most model calls that running and scoring one row takes. */
+export function callsPerRow({ scorer }: Pick<RunOptions, "scorer">): number {
+  return 1 + (scorer?.calls ?? 0);
 }
 
 /** Runs batches of rows through one prompt. */
@@ -50,7 +57,7 @@ const unreachableInARow = 3;
 
 /** Prepares a prompt once, for callers that run it on several batches. */
 export function createRowRunner(prompt: Prompt, options: RunOptions): RowRunner {
-  const { model, scorer = exactMatch(), retrievers, concurrency = 8, signal } = options;
+  const { model, judge = model, scorer = exactMatch(), retrievers, concurrency = 8, signal } = options;
   let renderer: Promise<Renderer> | undefined;
   let unreachable = 0;
 
@@ -79,7 +86,9 @@ export function createRowRunner(prompt: Prompt, options: RunOptions): RowRunner 
     const { text: output, toolCalls, usage, cost, latencyMs } = response;
     try {
       const { input, columns, expected = "" } = row;
-      const { score, reason } = checked(await scorer({ output, expected, input, columns, toolCalls, signal }));
+      const { score, reason } = checked(
+        await scorer({ output, expected, input, columns, toolCalls, latencyMs, cost, judge, signal }),
+      );
       return { row, output, score, reason, usage, cost, latencyMs };
     } catch (thrown) {
       return { row, output, error: failure(row, thrown, "SCORER_FAILED"), usage, cost, latencyMs };

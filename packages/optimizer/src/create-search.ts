@@ -6,6 +6,7 @@ import {
   messageOf,
   type Prompt,
   type Random,
+  WhetstoneError,
   withBudget,
 } from "@x/core";
 import {

@@ -1,4 +1,4 @@
-import type { ToolCall, Variables } from "@x/core";
+import type { Model, ToolCall, Variables } from "@x/core";
 
 export interface ScorerInput {
   readonly output: string;
@@ -8,6 +8,11 @@ export interface ScorerInput {
   /** Every column of the row. */
   readonly columns: Variables;
   readonly toolCalls?: readonly ToolCall[];
+  readonly latencyMs?: number;
+  /** In US dollars, where known. */
+  readonly cost?: number;
+  /** The run's judging model, cached and drawing on its budget. */
+  readonly judge?: Model;
   readonly signal?: AbortSignal;
 }
 
@@ -25,6 +30,8 @@ export interface Scorer {
   readonly id?: string;
   /** Every row must have an answer. */
   readonly needsExpected?: boolean;
+  /** The most calls that it makes of `judge` for one row. Default: 0. */
+  readonly calls?: number;
 }
 
 /** A scorer that compares the output with the row's answer. */
