@@ -1,7 +1,8 @@
 import { type Budget, type BudgetLimits, createBudget, type Model, type ModelResponse } from "@x/core";
-import { type RunOptions, type Scorer, scorerNamed } from "@x/evaluator";
+import type { RunOptions, Scorer } from "@x/evaluator";
 import { manageModel } from "@x/models";
 import type { Context, ModelSource } from "./context.js";
+import { resolveScorer } from "./scorers.js";
 import type { DataSource } from "./sources.js";
 
 export interface Progress {
@@ -69,7 +70,7 @@ const samplesPerSeed = 1_000_000;
 export async function startRun(context: Context, options: DataRunOptions): Promise<Run> {
   const { concurrency = 8, retries, timeoutMs, clock = Date.now } = context.options;
   const { scorer: wanted = "exact", seed = 0, signal } = options;
-  const scorer = typeof wanted === "string" ? scorerNamed(wanted) : wanted;
+  const scorer = await resolveScorer(context, wanted);
   const main = await context.model(options.model);
   const budget = createBudget(options.budget ?? {});
   const started = clock();

@@ -1,0 +1,35 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { messageOf, WhetstoneError } from "@x/core";
+
+/**
+ * Runs a user's TypeScript or JavaScript file. `hash` is the SHA-256 of that one file, not of what it imports.
+ * Only for a path that the user gave as an option: never for one found in data or in a request.
+ */
+export async function loadDefaultExport(path: string): Promise<{ value: unknown; hash: string }> {
+  const place = { file: path };
+  const bytes = await readFile(path).catch((cause: NodeJS.ErrnoException) => {
+    const problem = cause.code === "ENOENT" ? "There is no such file." : `The file cannot be read (${cause.message}).`;
+    throw new WhetstoneError("FILE_UNREADABLE", problem, { place, hint: "Check the path.", cause });
+  });
+  const { createJiti } = await import("jiti");
+  const filename = resolve(path);
+  // Node's own loader keeps a module for good, so an edited file would run its old code under its new hash.
+  const jiti = createJiti(filename, { moduleCache: false, fsCache: false, interopDefault: false });
+  let exported: unknown;
+  try {
+    exported = await jiti.evalModule(bytes.toString("utf8"), { filename, async: true, forceTranspile: true });
+  } catch (cause) {
+    throw new WhetstoneError("INVALID_ARGUMENT", `The file failed to load: ${messageOf(cause)}`, { place, cause });
+  }
+  // In CommonJS, `module.exports` itself is the default export.
+  const value = typeof exported === "function" ? exported : (exported as { default?: unknown } | undefined)?.default;
+  if (value === undefined) {
+    throw new WhetstoneError("INVALID_ARGUMENT", "The file has no default export.", {
+      place,
+      hint: "Put `export default` before the function.",
+    });
+  }
+  return { value, hash: createHash("sha256").update(bytes).digest("hex") };
+}
