@@ -11,6 +11,7 @@ const runFailures: ErrorCode[] = [
   "RUNTIME_MISSING",
   "SCORER_FAILED",
   "STORE_FAILED",
+  "TASK_FAILED",
   "TOO_MANY_ERRORS",
 ];
 

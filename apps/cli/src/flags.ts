@@ -19,6 +19,8 @@ export interface DataFlags extends ModelFlags {
   readonly expected?: string;
   readonly group?: string;
   readonly scorer?: string;
+  readonly task?: string;
+  readonly judgeModel?: string;
   readonly budget?: number;
   readonly seed?: number;
 }
@@ -54,6 +56,8 @@ export function withDataFlags(command: Command): Command {
       .option("--expected <column>", "the answer column (default: expected)")
       .option("--group <column>", "rows with the same value here are related, and stay together")
       .option("--scorer <name>", "how an answer is scored (default: exact)")
+      .option("--task <file>", "a .ts or .js file whose default export answers a row with your own pipeline")
+      .option("--judge-model <model>", "the model that scorers consult (default: the run's model)")
       .option("--budget <calls>", "the most model calls of the whole run", wholeNumber(0))
       .option("--seed <n>", "another seed draws new answers and candidates (default: 0)", wholeNumber(0)),
   );

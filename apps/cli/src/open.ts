@@ -32,7 +32,7 @@ export async function withWhetstone<T>(
 }
 
 export function dataOptions(
-  { data, expected, group, scorer, budget, seed }: DataFlags,
+  { data, expected, group, scorer, task, judgeModel, budget, seed }: DataFlags,
   status: Status,
 ): DataRunOptions {
   return {
@@ -40,6 +40,8 @@ export function dataOptions(
     expected,
     group,
     scorer,
+    task,
+    judge: judgeModel,
     seed,
     budget: { calls: budget },
     onProgress: status.progress,

@@ -1,5 +1,5 @@
 import { WhetstoneError } from "@x/core";
-import { type Evaluation, evaluate } from "@x/evaluator";
+import { callsPerRow, type Evaluation, evaluate } from "@x/evaluator";
 import type { Context } from "./context.js";
 import { type DataRunOptions, type Run, type RunReport, startRun } from "./run.js";
 import { isExampleOf, loadPrompt, loadRows, type PromptSource } from "./sources.js";
@@ -23,12 +23,13 @@ export async function evaluatePrompt(
   return { ...evaluation, ...run.report() };
 }
 
-/** Refuses, before anything is spent, a budget that cannot pay for `calls`. */
-export function beginEvaluating(run: Run, calls: number): void {
+/** Refuses, before anything is spent, a budget that cannot pay for `rows` rows. */
+export function beginEvaluating(run: Run, rows: number): void {
+  const calls = rows * callsPerRow(run);
   if (run.budget.remaining.calls < calls) {
     throw new WhetstoneError(
       "BUDGET_TOO_SMALL",
-      `This needs ${calls} calls, and the budget is ${run.budget.remaining.calls}.`,
+      `This needs up to ${calls} calls, and the budget is ${run.budget.remaining.calls}.`,
       {
         hint: "Raise the budget or give fewer rows.",
       },

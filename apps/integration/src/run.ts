@@ -1,7 +1,8 @@
 import { type Budget, type BudgetLimits, createBudget, type Model, type ModelResponse } from "@x/core";
-import type { RunOptions, Scorer } from "@x/evaluator";
+import type { RunOptions, Scorer, Task } from "@x/evaluator";
 import { manageModel } from "@x/models";
 import type { Context, ModelSource } from "./context.js";
+import { loadTask } from "./load-task.js";
 import { resolveScorer } from "./scorers.js";
 import type { DataSource } from "./sources.js";
 
@@ -25,6 +26,10 @@ export interface DataRunOptions {
   readonly scorer?: string | Scorer;
   /** Default: the facade's model. */
   readonly model?: ModelSource;
+  /** Your own pipeline, in place of one model call a row: a function, or the path of a file that exports one. */
+  readonly task?: string | Task;
+  /** The model that scorers consult, on the same budget. Default: the run's model. */
+  readonly judge?: ModelSource;
   /** Bounds every request to a model, retries included. */
   readonly budget?: BudgetLimits;
   /** Another seed draws other candidates and new answers from the model. It never changes the split. Default: 0. */
@@ -52,11 +57,14 @@ export interface RunReport {
 /** The state of one `evaluate`, `compare` or `improve`. */
 export interface Run {
   readonly model: Model;
+  readonly task?: Task;
+  /** The same for every model that the run tries; `model` unless another was named. */
+  readonly judge: Model;
   readonly scorer: Scorer;
   readonly budget: Budget;
   /** Requests sent for each one that was answered: 1 until something is retried. */
   readonly attemptsPerAnswer: number;
-  /** Options for the evaluator and the optimiser, with `model` cached, retried and drawing on `budget`. */
+  /** Options for the evaluator and the optimiser, with `model` and the judge cached, retried and drawing on `budget`. */
   running(model?: Model, budget?: Budget): RunOptions;
   warn(warning: string): void;
   /** Starts a phase, after which the run expects at most `answersLeft` more answers. */
@@ -72,6 +80,8 @@ export async function startRun(context: Context, options: DataRunOptions): Promi
   const { scorer: wanted = "exact", seed = 0, signal } = options;
   const scorer = await resolveScorer(context, wanted);
   const main = await context.model(options.model);
+  const task = typeof options.task === "string" ? await loadTask(options.task) : options.task;
+  const judge = options.judge === undefined ? main : await context.model(options.judge);
   const budget = createBudget(options.budget ?? {});
   const started = clock();
   const warnings: string[] = [];
@@ -89,29 +99,29 @@ export async function startRun(context: Context, options: DataRunOptions): Promi
     options.onProgress?.({ ...progress, total: Math.max(progress.total, progress.done) });
   }
 
+  function manage(source: Model, share: Budget): Model {
+    const cache = context.store.answers;
+    const managed = manageModel(source, { cache, budget: share, concurrency, retries, timeoutMs, clock, onCall });
+    return {
+      ...managed,
+      generate: (request, call) =>
+        managed.generate({ ...request, sample: seed * samplesPerSeed + (request.sample ?? 0) }, call),
+    };
+  }
+
   return {
     model: main,
+    task,
+    judge,
     scorer,
     budget,
     get attemptsPerAnswer() {
       return Math.max(1, budget.spent.calls / Math.max(1, answered));
     },
     running(source = main, share = budget) {
-      const managed = manageModel(source, {
-        cache: context.store.answers,
-        budget: share,
-        concurrency,
-        retries,
-        timeoutMs,
-        clock,
-        onCall,
-      });
-      const model: Model = {
-        ...managed,
-        generate: (request, call) =>
-          managed.generate({ ...request, sample: seed * samplesPerSeed + (request.sample ?? 0) }, call),
-      };
-      return { model, scorer, retrievers: context.retrievers, concurrency, signal };
+      const model = manage(source, share);
+      const judging = judge === source ? model : manage(judge, share);
+      return { model, task, judge: judging, scorer, retrievers: context.retrievers, concurrency, signal };
     },
     warn(warning) {
       warnings.push(warning);

@@ -20,6 +20,7 @@ export type ErrorCode =
   | "MODEL_FAILED"
   | "RUNTIME_MISSING"
   | "SCORER_FAILED"
+  | "TASK_FAILED"
   | "TOO_MANY_ERRORS"
   | "STORE_FAILED"
   | "STORE_TOO_NEW";

@@ -11,3 +11,4 @@ export { scorerNamed } from "./scorers/named.js";
 export { numberMatch } from "./scorers/number.js";
 export type { Score, Scorer, ScorerInput } from "./scorers/scorer.js";
 export { type Split, splitRows } from "./split.js";
+export type { Task, TaskInput, TaskOutput, TraceStep } from "./task/task.js";

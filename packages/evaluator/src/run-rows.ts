@@ -3,27 +3,38 @@ import {
   type ErrorCode,
   isWhetstoneError,
   type Model,
-  type ModelResponse,
   mapConcurrent,
   messageOf,
   type Prompt,
   type Renderer,
   type RetrieverLookup,
+  type Variables,
   WhetstoneError,
 } from "@x/core";
 import type { Row } from "./row.js";
 import { exactMatch } from "./scorers/exact.js";
 import type { Score, Scorer } from "./scorers/scorer.js";
+import { isFatal } from "./task/fatal.js";
+import { type Answer, answerOf, callsOf, runTask } from "./task/run-task.js";
+import type { Spending } from "./task/spending.js";
+import type { Task, TraceStep } from "./task/task.js";
 
-/** A row has a score or an error, never both: a failed call is not a wrong answer. */
-export interface RowResult extends Partial<Score>, Pick<ModelResponse, "usage" | "cost" | "latencyMs"> {
+/**
+ * A row has a score or an error, never both: a failed call is not a wrong answer.
+ * Usage, cost and latency are sums over the calls that made its output; a judge's are not among them.
+ */
+export interface RowResult extends Partial<Score>, Spending {
   readonly row: Row;
   readonly output?: string;
+  /** The tools that the task or the model called. */
+  readonly trace?: readonly TraceStep[];
   readonly error?: { readonly code: ErrorCode; readonly message: string };
 }
 
 export interface RunOptions {
   readonly model: Model;
+  /** Answers a row. Default: one call of `model` with the rendered prompt. */
+  readonly task?: Task;
   /** Default: `exactMatch()`. */
   readonly scorer?: Scorer;
   /** The model that scorers consult. Default: `model`. */
@@ -35,29 +46,19 @@ export interface RunOptions {
 }
 
 /** The most model calls that running and scoring one row takes. */
-export function callsPerRow({ scorer }: Pick<RunOptions, "scorer">): number {
-  return 1 + (scorer?.calls ?? 0);
+export function callsPerRow({ task, scorer }: Pick<RunOptions, "task" | "scorer">): number {
+  return callsOf(task) + (scorer?.calls ?? 0);
 }
 
 /** Runs batches of rows through one prompt. */
 export type RowRunner = (rows: readonly Row[]) => Promise<RowResult[]>;
 
-/** No other row would fare better after one of these. */
-const fatal: ErrorCode[] = [
-  "KEY_REFUSED",
-  "UNKNOWN_MODEL",
-  "RUNTIME_MISSING",
-  "BUDGET_EXHAUSTED",
-  "STORE_FAILED",
-  "INVALID_ARGUMENT",
-  "INVALID_DATA",
-];
 /** A server that cannot be reached this many times running is down. */
 const unreachableInARow = 3;
 
 /** Prepares a prompt once, for callers that run it on several batches. */
 export function createRowRunner(prompt: Prompt, options: RunOptions): RowRunner {
-  const { model, judge = model, scorer = exactMatch(), retrievers, concurrency = 8, signal } = options;
+  const { model, task, judge = model, scorer = exactMatch(), retrievers, concurrency = 8, signal } = options;
   let renderer: Promise<Renderer> | undefined;
   let unreachable = 0;
 
@@ -69,29 +70,35 @@ export function createRowRunner(prompt: Prompt, options: RunOptions): RowRunner 
         hint: thrown.hint,
       });
     }
-    if (isWhetstoneError(thrown, ...fatal)) throw thrown;
+    if (isFatal(thrown)) throw thrown;
     if (isWhetstoneError(thrown, "MODEL_UNREACHABLE") && ++unreachable >= unreachableInARow) throw thrown;
     return { code: isWhetstoneError(thrown) ? thrown.code : code, message: messageOf(thrown) };
   }
 
+  async function answer({ input }: Row, renderer: Renderer): Promise<Answer> {
+    if (!task) return answerOf(await model.generate(await renderer(input, { signal }), { signal }));
+    const render = (variables?: Variables) => renderer({ ...input, ...variables }, { signal });
+    return runTask(task, { prompt, input, model, render, signal });
+  }
+
   async function run(row: Row, render: Renderer): Promise<RowResult> {
     signal?.throwIfAborted();
-    let response: ModelResponse;
+    let answered: Answer;
     try {
-      response = await model.generate(await render(row.input, { signal }), { signal });
+      answered = await answer(row, render);
       unreachable = 0;
     } catch (thrown) {
-      return { row, error: failure(row, thrown, "MODEL_FAILED") };
+      return { row, error: failure(row, thrown, task ? "TASK_FAILED" : "MODEL_FAILED") };
     }
-    const { text: output, toolCalls, usage, cost, latencyMs } = response;
+    const { output, trace, toolCalls, usage, cost, latencyMs } = answered;
     try {
       const { input, columns, expected = "" } = row;
       const { score, reason } = checked(
         await scorer({ output, expected, input, columns, toolCalls, latencyMs, cost, judge, signal }),
       );
-      return { row, output, score, reason, usage, cost, latencyMs };
+      return { row, output, trace, score, reason, usage, cost, latencyMs };
     } catch (thrown) {
-      return { row, output, error: failure(row, thrown, "SCORER_FAILED"), usage, cost, latencyMs };
+      return { row, output, trace, error: failure(row, thrown, "SCORER_FAILED"), usage, cost, latencyMs };
     }
   }
 

@@ -1,0 +1,84 @@
+import { type Model, type ModelResponse, type ToolCall, WhetstoneError } from "@x/core";
+import { isFatal } from "./fatal.js";
+import { type Spending, totalSpending } from "./spending.js";
+import type { Task, TaskInput, TaskOutput, TraceStep } from "./task.js";
+
+/** What came of one row, before it is scored. */
+export interface Answer extends Spending {
+  readonly output: string;
+  readonly trace?: readonly TraceStep[];
+  readonly toolCalls?: readonly ToolCall[];
+}
+
+export function answerOf({ text, toolCalls, usage, cost, latencyMs }: ModelResponse): Answer {
+  return { output: text, trace: traceOf(toolCalls), toolCalls, usage, cost, latencyMs };
+}
+
+/** The most model calls that a row takes before it is scored. */
+export function callsOf(task?: Task): number {
+  const calls = task?.calls ?? 1;
+  if (Number.isInteger(calls) && calls >= 0) return calls;
+  throw new WhetstoneError("INVALID_ARGUMENT", `The task's "calls" is ${JSON.stringify(calls)}.`, {
+    hint: "Set it to the most model calls that one row takes, as a whole number.",
+  });
+}
+
+/** Runs a task on one row, holds it to the calls that it declared, and adds up what they took. */
+export async function runTask(task: Task, given: TaskInput): Promise<Answer> {
+  const { id, endpoint, price } = given.model;
+  const most = callsOf(task);
+  const calls: Promise<ModelResponse>[] = [];
+  let excess: WhetstoneError | undefined;
+
+  const model: Model = {
+    id,
+    endpoint,
+    price,
+    async generate(request, options) {
+      if (calls.length >= most) {
+        excess ??= tooManyCalls(most);
+        throw excess;
+      }
+      const call = given.model.generate(request, { signal: options?.signal ?? given.signal });
+      calls.push(call);
+      return call;
+    },
+  };
+
+  // A copy, because the same row goes to every candidate.
+  const input = structuredClone(given.input);
+  const [returned] = await Promise.allSettled([(async () => task({ ...given, input, model }))()]);
+  const settled = await Promise.allSettled(calls);
+  // A task may catch these and answer anyway, and that answer would then be scored as the prompt's.
+  if (excess) throw excess;
+  for (const call of settled) if (call.status === "rejected" && isFatal(call.reason)) throw call.reason;
+  if (returned.status === "rejected") throw returned.reason;
+
+  const responses = settled.flatMap((call) => (call.status === "fulfilled" ? [call.value] : []));
+  const { output, trace = traceOf(responses.flatMap((response) => response.toolCalls ?? [])) } = checked(
+    returned.value,
+  );
+  const toolCalls = trace?.map((step, at) => ({ id: `step-${at + 1}`, name: step.tool, arguments: step.arguments }));
+  return { output, trace, toolCalls, ...totalSpending(responses) };
+}
+
+function traceOf(calls?: readonly ToolCall[]): TraceStep[] | undefined {
+  return calls?.length ? calls.map((call) => ({ tool: call.name, arguments: call.arguments })) : undefined;
+}
+
+function checked(returned: TaskOutput): Exclude<TaskOutput, string> {
+  if (typeof returned === "string") return { output: returned };
+  const trace = returned?.trace === undefined ? [] : returned.trace;
+  const traced = Array.isArray(trace) && trace.every((step) => typeof step?.tool === "string");
+  if (typeof returned?.output === "string" && traced) return returned;
+  const problem = traced ? "The task returned no text." : "The task's trace is not a list of steps.";
+  throw new WhetstoneError("INVALID_ARGUMENT", problem, {
+    hint: 'It must return a string, or { output: "…", trace: [{ tool: "name" }] }.',
+  });
+}
+
+function tooManyCalls(most: number): WhetstoneError {
+  return new WhetstoneError("INVALID_ARGUMENT", `The task made more model calls than the ${most} that it declares.`, {
+    hint: `Budgets rest on that number. Set it to the most that a row takes, as in task.calls = ${most + 1}.`,
+  });
+}
