@@ -1,38 +1,24 @@
-import {
-  type Budget,
-  hashOf,
-  isWhetstoneError,
-  type Model,
-  messageOf,
-  type Prompt,
-  type Random,
-  WhetstoneError,
-  withBudget,
-} from "@x/core";
-import {
-  createRowRunner,
-  meanScore,
-  type Row,
-  type RowResult,
-  type RowRunner,
-  type RunOptions,
-  requireScores,
-} from "@x/evaluator";
+import { type Budget, isWhetstoneError, type Model, messageOf, type Random, WhetstoneError, withBudget } from "@x/core";
+import { callsPerRow, meanScore, type RowResult, type RunOptions, requireScores } from "@x/evaluator";
 import { createGuard, type GuardOptions } from "./guard.js";
 import { race } from "./race.js";
 import type { Candidate, Proposal, Search } from "./search.js";
+import { createTrials, idOf } from "./trials.js";
 
 export interface SearchOptions extends RunOptions, GuardOptions {
   readonly budget: Budget;
   readonly rewriter: Model;
   readonly retrieverIds: readonly string[];
   readonly random: Random;
+  readonly target?: number;
+  readonly patience?: number;
 }
 
 export interface SearchState {
   readonly search: Search;
   readonly warnings: string[];
   history(): Candidate[];
+  reachedTarget(): boolean;
 }
 
 interface Entry extends Proposal {
@@ -44,23 +30,18 @@ interface Entry extends Proposal {
 
 /** A race tells nothing about a contestant on fewer rows than this. */
 export const fewestRaceRows = 8;
+/** A score on fewer rows than this may have reached the target by luck. */
+export const targetRows = 30;
 
 export function createSearch(options: SearchOptions): SearchState {
-  const { original, train, validation, budget, random, signal } = options;
-  const model = withBudget(options.model, budget);
+  const { original, train, validation, budget, random, signal, target = Infinity, patience = Infinity } = options;
+  const run = createTrials(options);
+  const rowCost = callsPerRow(options);
   const rewriter = withBudget(options.rewriter, budget);
   const objection = createGuard(options);
   const entries = new Map<string, Entry>();
-  const runs = new Map<string, { runner: RowRunner; results: Map<Row, RowResult> }>();
   const warnings: string[] = [];
-  const ids = new WeakMap<Prompt, string>();
   let questions = 0;
-
-  function idOf(prompt: Prompt): string {
-    const id = ids.get(prompt) ?? hashOf(prompt);
-    ids.set(prompt, id);
-    return id;
-  }
 
   function enter(proposal: Proposal): Entry {
     const { prompt, origin } = proposal;
@@ -81,17 +62,6 @@ export function createSearch(options: SearchOptions): SearchState {
     return entry;
   }
 
-  async function run(prompt: Prompt, rows: readonly Row[]): Promise<RowResult[]> {
-    const known = runs.get(idOf(prompt)) ?? {
-      runner: createRowRunner(prompt, { ...options, model }),
-      results: new Map(),
-    };
-    runs.set(idOf(prompt), known);
-    for (const result of await known.runner(rows.filter((row) => !known.results.has(row))))
-      known.results.set(result.row, result);
-    return rows.map((row) => known.results.get(row) as RowResult);
-  }
-
   async function validate(entry: Entry, rows: number): Promise<RowResult[]> {
     const results = await run(entry.prompt, validation.slice(0, rows));
     // If the user's own prompt cannot be run at all, no candidate can be judged against it.
@@ -101,6 +71,20 @@ export function createSearch(options: SearchOptions): SearchState {
   }
 
   let best = enter({ prompt: original, origin: "original" });
+  /** How many candidates had been made when `best` last changed. */
+  let madeAtLastGain = 1;
+
+  function crown(entry: Entry): void {
+    if (entry !== best) madeAtLastGain = entries.size;
+    best = entry;
+  }
+
+  function reachedTarget(): boolean {
+    return (
+      best.validated.length >= Math.min(targetRows, validation.length) && (meanScore(best.validated) ?? 0) >= target
+    );
+  }
+
   const search: Search = {
     train,
     random,
@@ -111,14 +95,16 @@ export function createSearch(options: SearchOptions): SearchState {
       return best.prompt;
     },
     get callsLeft() {
-      return budget.remaining.calls;
+      return reachedTarget() || entries.size - madeAtLastGain >= patience
+        ? 0
+        : Math.floor(budget.remaining.calls / rowCost);
     },
     async ask(messages, settings) {
       try {
         return (await rewriter.generate({ messages, settings, sample: questions++ }, { signal })).text;
       } catch (error) {
         if (!isWhetstoneError(error, "MODEL_FAILED", "MODEL_TIMEOUT")) throw error;
-        warnings.push(`A request for a new prompt failed: ${messageOf(error)}`);
+        search.warn(`A request for a new prompt failed: ${messageOf(error)}`);
         return undefined;
       }
     },
@@ -126,7 +112,7 @@ export function createSearch(options: SearchOptions): SearchState {
       return (await validate(admitted(proposal), rows)).map((result) => result.score);
     },
     accept(proposal) {
-      best = admitted(proposal);
+      crown(admitted(proposal));
     },
     warn(warning) {
       if (!warnings.includes(warning)) warnings.push(warning);
@@ -136,19 +122,17 @@ export function createSearch(options: SearchOptions): SearchState {
       return !enter(proposal).rejected && isNew;
     },
     async challenge(proposals, allowed = Infinity) {
-      const calls = Math.min(allowed, budget.remaining.calls);
+      const calls = Math.min(allowed, search.callsLeft);
       const field = new Set([best, ...proposals.map(enter).filter((entry) => !entry.rejected)]);
       const affordable = Math.max(2, Math.floor(calls / Math.min(fewestRaceRows, validation.length)));
-      const crown = (entry: Entry) => {
-        best = entry;
-      };
-      best = await race([...field].slice(0, affordable), {
+      const winner = await race([...field].slice(0, affordable), {
         calls,
         rows: validation.length,
         known: (entry) => entry.validated.length,
         score: async (entry, rows) => (await validate(entry, rows)).map((result) => result.score),
         onLead: crown,
       });
+      crown(winner);
     },
   };
   const history = () =>
@@ -157,5 +141,5 @@ export function createSearch(options: SearchOptions): SearchState {
       score: meanScore(validated),
       rows: validated.length,
     }));
-  return { search, warnings, history };
+  return { search, warnings, history, reachedTarget };
 }

@@ -1,6 +1,6 @@
 import { createBudget, isWhetstoneError, type Model, type Prompt, seededRandom, WhetstoneError } from "@x/core";
-import type { Row, RunOptions } from "@x/evaluator";
-import { createSearch, fewestRaceRows } from "./create-search.js";
+import { callsPerRow, type Row, type RunOptions } from "@x/evaluator";
+import { createSearch, fewestRaceRows, targetRows } from "./create-search.js";
 import { describeAnswers } from "./edits/answer-format.js";
 import { textLength } from "./edits/sections.js";
 import { auto } from "./optimizers/auto.js";
@@ -21,6 +21,10 @@ export interface OptimizeOptions extends RunOptions {
   readonly retrieverIds?: readonly string[];
   /** The most characters of a candidate's own text. Default: twice the original's plus 1,500, and room for the labels. */
   readonly maxLength?: number;
+  /** Stops once the best prompt has this score on the validation rows. */
+  readonly target?: number;
+  /** Stops after this many candidates in a row that did not become the best. */
+  readonly patience?: number;
   readonly seed?: number;
 }
 
@@ -37,19 +41,17 @@ export const smallestBudget = 3 * fewestRaceRows;
 
 /** Searches for a better prompt. What it returns is a candidate: only rows that it never saw can prove it better. */
 export async function optimize(original: Prompt, options: OptimizeOptions): Promise<Optimized> {
-  const { train, validation, optimizer = auto, seed = 0 } = options;
+  const { train, validation, optimizer = auto(), seed = 0 } = options;
   const { calls } = options.budget;
-  if (!(calls >= smallestBudget && Number.isFinite(calls))) {
-    throw new WhetstoneError(
-      "BUDGET_TOO_SMALL",
-      `A search needs a budget of ${smallestBudget} calls or more, not ${calls}.`,
-    );
+  const fewest = smallestBudget * callsPerRow(options);
+  if (!(calls >= fewest && Number.isFinite(calls))) {
+    throw new WhetstoneError("BUDGET_TOO_SMALL", `A search needs a budget of ${fewest} calls or more, not ${calls}.`);
   }
   if (train.length === 0 || validation.length === 0) {
     throw new WhetstoneError("TOO_FEW_ROWS", "A search needs both training and validation rows.");
   }
   const budget = createBudget({ calls });
-  const { search, warnings, history } = createSearch({
+  const { search, warnings, history, reachedTarget } = createSearch({
     ...options,
     original,
     budget,
@@ -60,13 +62,19 @@ export async function optimize(original: Prompt, options: OptimizeOptions): Prom
   });
 
   try {
-    await optimizer(search);
+    if (options.target !== undefined) {
+      await search.validate(
+        { prompt: original, origin: "original" },
+        Math.min(targetRows, Math.floor(search.callsLeft / 2)),
+      );
+    }
+    if (!reachedTarget()) await optimizer(search);
   } catch (error) {
     if (!isWhetstoneError(error, "BUDGET_EXHAUSTED")) throw error;
     warnings.push("The search stopped early because its share of the budget ran out; its best prompt so far is kept.");
   }
-  const tried = history().filter((candidate) => candidate.rows > 0 && candidate.prompt !== original).length;
-  if (tried < 2) {
+  const tried = history().filter((candidate) => !candidate.rejected).length - 1;
+  if (tried < 2 && !reachedTarget()) {
     const rejected = history().find((candidate) => candidate.rejected)?.rejected;
     const why = rejected
       ? `One was rejected because ${rejected}.`

@@ -4,14 +4,14 @@ import { canShowExamples, drawExamples, withExamples, withNearestExamples } from
 import type { Optimizer, Proposal, Search } from "../search.js";
 
 /** Races several fixed sets of training rows as examples. */
-export const fewShot: Optimizer = async (search) => {
+export const fewShot = (): Optimizer => async (search) => {
   requireExamples(search);
   const sizes = [undefined, 4, 8, 16, undefined, 8];
   await search.challenge(sizes.map((size) => fixedExamples(search, search.best, size)));
 };
 
 /** Races prompts that show each input its nearest training rows, by each retriever and in several numbers. */
-export const knnFewShot: Optimizer = async (search) => {
+export const knnFewShot = (): Optimizer => async (search) => {
   requireExamples(search);
   if (search.retrievers.length === 0) {
     throw new WhetstoneError("INVALID_ARGUMENT", "knn-few-shot needs a retriever.", {

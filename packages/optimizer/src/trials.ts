@@ -1,0 +1,58 @@
+import { type Budget, hashOf, type Prompt, type RetrieverLookup, withBudget } from "@x/core";
+import {
+  createRowRunner,
+  normalizeInput,
+  type Row,
+  type RowResult,
+  type RowRunner,
+  type RunOptions,
+} from "@x/evaluator";
+
+const ids = new WeakMap<Prompt, string>();
+
+/** Tells prompts apart by their contents. */
+export function idOf(prompt: Prompt): string {
+  const id = ids.get(prompt) ?? hashOf(prompt);
+  ids.set(prompt, id);
+  return id;
+}
+
+/** Runs prompts on rows within `budget`, and no prompt on one row twice. */
+export function createTrials(
+  options: RunOptions & { budget: Budget },
+): (prompt: Prompt, rows: readonly Row[]) => Promise<RowResult[]> {
+  const { model, judge = model, retrievers, budget } = options;
+  const running: RunOptions = {
+    ...options,
+    model: withBudget(model, budget),
+    judge: withBudget(judge, budget),
+    retrievers: retrievers && leavingQueryOut(retrievers),
+  };
+  const runs = new Map<string, { runner: RowRunner; results: Map<Row, RowResult> }>();
+  return async (prompt, rows) => {
+    const { runner, results } = runs.get(idOf(prompt)) ?? {
+      runner: createRowRunner(prompt, running),
+      results: new Map(),
+    };
+    runs.set(idOf(prompt), { runner, results });
+    for (const result of await runner(rows.filter((row) => !results.has(row)))) results.set(result.row, result);
+    return rows.map((row) => results.get(row) as RowResult);
+  };
+}
+
+/** A training row is its own nearest example, and would be shown its answer. No unseen row has that help. */
+function leavingQueryOut(lookUp: RetrieverLookup): RetrieverLookup {
+  return async (id) => {
+    const retriever = await lookUp(id);
+    return {
+      id,
+      async index(texts, options) {
+        const nearest = await retriever.index(texts, options);
+        return async (query, count, call) => {
+          const positions = await nearest(query, count + 1, call);
+          return positions.filter((at) => normalizeInput(texts[at] ?? "") !== normalizeInput(query)).slice(0, count);
+        };
+      },
+    };
+  };
+}
