@@ -3,9 +3,15 @@ import { chain, forSection, requireOpenSection } from "../chain.js";
 import type { Optimizer } from "../search.js";
 import { auto } from "./auto.js";
 import { compress } from "./compress.js";
+import { cotDistillation } from "./cot-distillation/cot-distillation.js";
+import type { Trace } from "./cot-distillation/traces.js";
 import { fewShot, knnFewShot } from "./few-shot.js";
 import { gepa } from "./gepa/gepa.js";
 import { instructions } from "./instructions.js";
+import { metaPrompt } from "./meta-prompt/meta-prompt.js";
+import { mipro } from "./mipro/mipro.js";
+import { prefpo } from "./prefpo/prefpo.js";
+import { sectionHints } from "./section-hints/section-hints.js";
 
 /** What some of the named optimisers need. */
 export interface OptimizerSettings {
@@ -13,6 +19,10 @@ export interface OptimizerSettings {
   readonly prompt?: Prompt;
   /** For `compress`: the loss of score that counts as no worse. */
   readonly margin?: number;
+  /** For `prefpo`: what a good answer is like. */
+  readonly criteria?: string;
+  /** For `cot-distillation`: recorded runs, none of them of a validation or holdout row. */
+  readonly traces?: readonly Trace[];
 }
 
 const optimizers = new Map<string, (settings: OptimizerSettings) => Optimizer>([
@@ -22,6 +32,14 @@ const optimizers = new Map<string, (settings: OptimizerSettings) => Optimizer>([
   ["knn-few-shot", knnFewShot],
   ["gepa", () => gepa()],
   ["compress", compress],
+  ["mipro", () => mipro()],
+  ["prefpo", ({ criteria }) => prefpo({ criteria })],
+  ["meta-prompt", () => metaPrompt()],
+  ["meta-prompt:iterative", () => metaPrompt({ strategy: "iterative" })],
+  ["meta-prompt:analytical", () => metaPrompt({ strategy: "analytical" })],
+  ["meta-prompt:creative", () => metaPrompt({ strategy: "creative" })],
+  ["cot-distillation", ({ traces }) => cotDistillation({ traces })],
+  ["section-hints", () => sectionHints()],
 ]);
 
 /** The optimiser that `--optimizer NAME,...` means. Several names make a chain, and `SECTION=NAME` rewrites one section. */
