@@ -5,6 +5,7 @@ export { describePlace, type ErrorCode, isWhetstoneError, messageOf, type Place,
 export { limits } from "./limits.js";
 export { mapConcurrent } from "./map-concurrent.js";
 export type * from "./ports/clock.js";
+export type * from "./ports/feedback-store.js";
 export type * from "./ports/model.js";
 export type * from "./ports/prompt-store.js";
 export type * from "./ports/retrieval.js";

@@ -1,8 +1,11 @@
 import type { Ref } from "@x/core";
 import type { Kysely } from "kysely";
+import type { FeedbackTables } from "./feedback/tables.js";
+import type { PromptRecordRow } from "./prompt-records.js";
 
-export interface Tables {
+export interface Tables extends FeedbackTables {
   prompts: { name: string; created_at: number };
+  prompt_records: PromptRecordRow;
   contents: { hash: string; body: string };
   versions: {
     name: string;

@@ -1,8 +1,14 @@
 import type { ColumnDefinitionBuilder } from "kysely";
 import type { Queries } from "./database.js";
+import { createFeedbackTables } from "./feedback/migration.js";
+import { createPromptRecords } from "./prompt-records.js";
 
 /** A store's format is the count of these that it has had. Add to the end; never change one that was released. */
-export const migrations: readonly ((db: Queries) => Promise<void>)[] = [createFirstTables];
+export const migrations: readonly ((db: Queries) => Promise<void>)[] = [
+  createFirstTables,
+  createPromptRecords,
+  createFeedbackTables,
+];
 
 const required = (column: ColumnDefinitionBuilder) => column.notNull();
 const primary = (column: ColumnDefinitionBuilder) => column.notNull().primaryKey();

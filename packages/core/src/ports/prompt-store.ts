@@ -1,4 +1,5 @@
 import type { Prompt } from "../prompt/prompt.js";
+import type { FeedbackStore } from "./feedback-store.js";
 import type { AnswerCache, LookLedger } from "./run-stores.js";
 
 /** A version without its contents, which may be megabytes. */
@@ -6,7 +7,7 @@ export interface VersionInfo {
   readonly name: string;
   /** `hashOf({ prompt, parents })`. The name is no part of it, so two names can hold the same id. */
   readonly id: string;
-  /** Counts from 1 for each name. A version's number is above those of its parents. */
+  /** Counts from 1 for each name, and on from its tombstone. A version's number is above those of its parents. */
   readonly number: number;
   readonly parents: readonly string[];
   /** `hashOf(prompt)`. */
@@ -43,11 +44,40 @@ export interface Move {
   readonly rollback?: true;
 }
 
+/** What people say about a prompt. It belongs to the name, and is no part of any version's id. */
+export interface PromptDetails {
+  readonly description?: string;
+  readonly tags?: readonly string[];
+  /** Free fields, as JSON. */
+  readonly metadata?: Readonly<Record<string, unknown>>;
+}
+
+/** What is left of a deleted prompt. It stays when the name is used again. */
+export interface Tombstone {
+  /** Milliseconds since 1970. */
+  readonly at: number;
+  /** The name's next version takes the number after this. */
+  readonly lastNumber: number;
+}
+
+/** A name has a record only once it was described, archived or deleted. */
+export interface PromptRecord extends PromptDetails {
+  readonly name: string;
+  /** Rises with each change. */
+  readonly revision: number;
+  readonly archivedAt?: number;
+  readonly tombstone?: Tombstone;
+}
+
 /** Every field that is given must hold. */
 export interface VersionFilter {
   /** Lower-case hex: a whole id or its start. */
   readonly idPrefix?: string;
   readonly number?: number;
+  /** Only numbers below this. */
+  readonly before?: number;
+  /** Only the newest so many. */
+  readonly limit?: number;
 }
 
 /**
@@ -55,7 +85,7 @@ export interface VersionFilter {
  * and see to it that parents and the targets of moves exist. An unknown name reads as empty.
  */
 export interface PromptStore {
-  /** In no particular order. */
+  /** Those that have versions, in no particular order. */
   names(): Promise<string[]>;
   /** Newest first. */
   versions(name: string, filter?: VersionFilter): Promise<VersionInfo[]>;
@@ -71,6 +101,15 @@ export interface PromptStore {
   move(move: Move): Promise<boolean>;
   /** Newest first. */
   moves(name: string, filter?: Pick<Move, "kind" | "ref">): Promise<Move[]>;
+  /** The record of one name, or all records, tombstones included, in no particular order. */
+  records(name?: string): Promise<PromptRecord[]>;
+  /** Compare-and-swap: writes the record if the stored one has the revision `expected`, or neither exists. */
+  setRecord(record: PromptRecord, expected: number | undefined): Promise<boolean>;
+  /**
+   * Removes a name's versions, refs, moves and details, and the contents that no other name has, and leaves a
+   * tombstone. Where the name has no versions, the result is undefined.
+   */
+  remove(name: string, at: number): Promise<Tombstone | undefined>;
 }
 
 /** All that Whetstone keeps in one database. */
@@ -78,6 +117,7 @@ export interface Store {
   readonly prompts: PromptStore;
   readonly answers: AnswerCache;
   readonly looks: LookLedger;
+  readonly feedback: FeedbackStore;
   /** Waits for the calls already made. Closing twice is harmless. */
   close(): Promise<void>;
 }

@@ -5,11 +5,13 @@ import { type AnswerCache, type Store, WhetstoneError } from "@x/core";
 import Sqlite from "better-sqlite3";
 import { Kysely, SqliteDialect } from "kysely";
 import type { Database, Tables } from "../database.js";
+import { sqlFeedbackStore } from "../feedback/feedback-store.js";
 import { sqlLookLedger } from "../look-ledger.js";
 import { migrations } from "../migrations.js";
 import { sqlPromptStore } from "../prompt-store.js";
 import { codeOf, storeFailure } from "./failure.js";
 import { formatOf, inspectBeforeOpening, migrate } from "./format.js";
+import { scrub } from "./scrub.js";
 
 const busyTimeoutMs = 30_000;
 
@@ -52,7 +54,8 @@ export async function openSqliteStore(file: string): Promise<Store> {
       if (format < migrations.length) await transaction(connection, () => migrate(connection, db, file));
       return answerCache(connection, run);
     });
-    return { prompts: sqlPromptStore(database), answers, looks: sqlLookLedger(database), close };
+    const feedback = sqlFeedbackStore(database, () => run(() => scrub(connection, file)));
+    return { prompts: sqlPromptStore(database), answers, looks: sqlLookLedger(database), feedback, close };
   } catch (error) {
     await close();
     throw error;

@@ -1,0 +1,68 @@
+import type { FeedbackFilter, FeedbackStore, RecordPage } from "@x/core";
+import { sql } from "kysely";
+import type { Database } from "../database.js";
+import { addRecords } from "./add.js";
+import { matching } from "./conditions.js";
+import { eraseUser, removeRecords } from "./remove.js";
+import { toExample, toExecution, toFeedback } from "./rows.js";
+import type { FeedbackTables } from "./tables.js";
+import { taggedAnswers } from "./tagged-answers.js";
+
+/** @param scrub Clears the database's files of what was deleted. */
+export function sqlFeedbackStore(database: Database, scrub: () => Promise<void>): FeedbackStore {
+  const { read, write } = database;
+
+  function page<Table extends "executions" | "feedback" | "held_examples">(
+    table: Table,
+    query: FeedbackFilter & RecordPage,
+  ): Promise<FeedbackTables[Table][]> {
+    const statement = sql<FeedbackTables[Table]>`
+      select * from ${sql.table(table)} where ${matching(query)} order by at desc, id desc limit ${query.limit}`;
+    return read(async (db) => (await statement.execute(db)).rows);
+  }
+
+  return {
+    add: (batch) => write((db) => addRecords(db, batch)),
+    executions: async (query) => (await page("executions", query)).map(toExecution),
+    feedback: async (query) => (await page("feedback", query)).map(toFeedback),
+    examples: async (query) => (await page("held_examples", query)).map(toExample),
+    async tally(filter) {
+      const rows = await read((db) =>
+        db
+          .selectFrom("feedback")
+          .select(({ fn, eb, ref }) => [
+            "type",
+            fn.countAll().as("count"),
+            fn.sum("severity").as("sum"),
+            fn.sum(eb("severity", "*", ref("severity"))).as("squares"),
+          ])
+          .where(matching(filter))
+          .groupBy("type")
+          .execute(),
+      );
+      return rows.map(({ type, count, sum, squares }) => ({
+        type,
+        count: Number(count),
+        severitySum: Number(sum),
+        severitySquares: Number(squares),
+      }));
+    },
+    executedVersions: (filter) =>
+      read((db) =>
+        db
+          .selectFrom("executions")
+          .select(["name", "version_id as version"])
+          .distinct()
+          .where(matching(filter))
+          .execute(),
+      ),
+    remove: (filter, { examples = false } = {}) => write((db) => removeRecords(db, filter, examples)),
+    async erase(user) {
+      const removed = await write((db) => eraseUser(db, user));
+      // Also when nothing was found: an earlier erasure may have been cut off here, or the records pruned.
+      await scrub();
+      return removed;
+    },
+    answersFor: (feedbackIds) => taggedAnswers(database, feedbackIds),
+  };
+}
