@@ -9,6 +9,7 @@ const mayImport = {
   "packages/evaluator": ["packages/core", "packages/stats"],
   "packages/optimizer": ["packages/core", "packages/stats", "packages/evaluator"],
   "packages/models": ["packages/core"],
+  "packages/metrics": ["packages/core"],
   "packages/store": ["packages/core"],
   "apps/integration": ["packages/[^/]+"],
   "apps/cli": ["packages/[^/]+", "apps/integration"],
