@@ -101,7 +101,10 @@ export function createSearch(options: SearchOptions): SearchState {
     },
     async ask(messages, settings) {
       try {
-        return (await rewriter.generate({ messages, settings, sample: questions++ }, { signal })).text;
+        const { text, finishReason } = await rewriter.generate({ messages, settings, sample: questions++ }, { signal });
+        if (finishReason !== "length") return text;
+        search.warn("Replies of the rewriting model were cut off at its limit of tokens, and were not used.");
+        return undefined;
       } catch (error) {
         if (!isWhetstoneError(error, "MODEL_FAILED", "MODEL_TIMEOUT")) throw error;
         search.warn(`A request for a new prompt failed: ${messageOf(error)}`);

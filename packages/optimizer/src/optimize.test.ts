@@ -104,3 +104,16 @@ test.each([
 ])("separates the input of %j", (template, contents) => {
   expect(render(separateInput(definePrompt(template)), { x: "X" }).map((message) => message.content)).toEqual(contents);
 });
+
+test("does not list labels that the prompt lists already", async () => {
+  const listing = definePrompt("Is it red, green or blue?\n\nMessage: {{text}}");
+  const found = await run(likesChange, { optimizer: optimizerNamed("instructions"), budget: { calls: 24 } }, listing);
+  expect(render(found.prompt, { text: "" })[0]?.content).toBe("Reply with exactly one of the labels and nothing else.");
+});
+
+test("a rewrite that was cut off is not tried, and the user is told", async () => {
+  const rewriter = scriptedModel(() => ({ text: "Name the col", finishReason: "length" }));
+  const found = await run(guessingModel(1), { rewriter, optimizer: optimizerNamed("instructions") });
+  expect(found.history.map((entry) => entry.origin)).toEqual(["original", "answer format"]);
+  expect(found.warnings.join()).toContain("cut off");
+});

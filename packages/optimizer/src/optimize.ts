@@ -76,9 +76,8 @@ export async function optimize(original: Prompt, options: OptimizeOptions): Prom
   const tried = history().filter((candidate) => !candidate.rejected).length - 1;
   if (tried < 2 && !reachedTarget()) {
     const rejected = history().find((candidate) => candidate.rejected)?.rejected;
-    const why = rejected
-      ? `One was rejected because ${rejected}.`
-      : "A larger budget or another optimiser would try more.";
+    const more = search.callsLeft < smallestBudget ? "A larger budget" : "Another optimiser";
+    const why = rejected ? `One was rejected because ${rejected}.` : `${more} would try more.`;
     warnings.push(`The search tried ${tried === 0 ? "no" : "only one"} candidate. ${why}`);
   }
   return { prompt: search.best, history: history(), calls: budget.spent.calls, warnings };

@@ -34,7 +34,7 @@ export interface Search {
   accept(proposal: Proposal): void;
   /** Tells the user something about how the search went. */
   warn(warning: string): void;
-  /** Asks the model that writes prompts. Asking the same again draws a new sample; a failed call gives `undefined`. */
+  /** Asks the model that writes prompts. Asking the same again draws a new sample; a failed or cut-off reply gives `undefined`. */
   ask(messages: readonly Message[], settings?: ModelSettings): Promise<string | undefined>;
   /** Whether a proposal is new and keeps the rules. One that breaks them enters the history with the reason. */
   admit(proposal: Proposal): boolean;
