@@ -1,7 +1,9 @@
 import { sha256 } from "@noble/hashes/sha2";
-import { bytesToHex } from "@noble/hashes/utils";
 import { WhetstoneError } from "./error.js";
 import { limits } from "./limits.js";
+
+const encoder = new TextEncoder();
+const hexOfByte = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 
 /** JSON with sorted keys and no absent fields. Stored ids are hashes of this text, so it never changes. */
 export function canonicalJson(value: unknown): string {
@@ -10,7 +12,9 @@ export function canonicalJson(value: unknown): string {
 
 /** The SHA-256 of a value's canonical JSON, in hex. */
 export function hashOf(value: unknown): string {
-  return bytesToHex(sha256(new TextEncoder().encode(canonicalJson(value))));
+  const digest = sha256(encoder.encode(canonicalJson(value)));
+  // Joined, not added up: V8 keeps a sum of strings as a tree of its pieces, which is ten times the size of the hash.
+  return Array.from(digest, (byte) => hexOfByte[byte]).join("");
 }
 
 function write(value: unknown, depth: number): string {
