@@ -1,7 +1,12 @@
 import { WhetstoneError } from "@x/core";
-import { type Interval, pairedTest, rowsNeeded } from "@x/stats";
+import { type Interval, type PairedUnit, pairedTest, rowsNeeded } from "@x/stats";
 import type { Evaluation } from "./evaluate.js";
-import { type Row, unitOf } from "./row.js";
+import type { Row } from "./row.js";
+import { tooManyErrors } from "./summary/errors.js";
+import { bothScored, gainOf, pairUp, type RowPair } from "./summary/pairs.js";
+import { type PerRow, perRowOf } from "./summary/per-row.js";
+import { type Breakdown, type LiftSlice, liftsBy, requireColumn } from "./summary/slices.js";
+import { mean, unitsOf } from "./summary/units.js";
 
 export type Verdict = "better" | "worse" | "not-proven";
 
@@ -14,6 +19,9 @@ export interface ChangedRow {
 
 export interface Comparison {
   readonly verdict: Verdict;
+  /** Whether the candidate is proven to lose less than `margin`: the whole interval lies above `-margin`. */
+  readonly noWorse: boolean;
+  readonly margin: number;
   /** Mean scores on the rows that both prompts answered. */
   readonly baseline: number;
   readonly candidate: number;
@@ -26,82 +34,87 @@ export interface Comparison {
   readonly errors: number;
   /** Why no verdict could be given. It then reads `not-proven`. */
   readonly withheld?: string;
-  /** With `not-proven`: about how many more rows would settle a lift of this size. Absent when the lift is 0. */
+  /**
+   * With `not-proven`: about how many more rows would settle a lift of this size. Absent when the lift is 0.
+   * With a margin: about how many more would prove `noWorse`. Absent when it holds, or the loss is past the margin.
+   */
   readonly moreRows?: number;
+  readonly perRow: { readonly baseline: PerRow; readonly candidate: PerRow };
+  readonly by?: Breakdown<LiftSlice>;
   readonly fixed: readonly ChangedRow[];
   readonly broken: readonly ChangedRow[];
+  readonly pairs: readonly RowPair[];
 }
 
 export interface CompareOptions {
   /** The accepted chance of a false `better`. Default: 0.025, which gives a 95% interval. */
   readonly alpha?: number;
+  /** The loss of score that would be acceptable: 0.02 is two points. Default: 0. */
+  readonly margin?: number;
+  /** A column to give the lift for each value of. */
+  readonly by?: string;
 }
-
-/** Failures are rarely random, so past this share the remaining rows are no fair sample. */
-const mostErrors = 0.1;
 
 /** Pairs two evaluations of the same rows and says whether the difference is more than chance. */
 export function compareEvaluations(
-  baseline: Evaluation,
-  candidate: Evaluation,
-  options: CompareOptions = {},
+  baseline: Pick<Evaluation, "results">,
+  candidate: Pick<Evaluation, "results">,
+  { alpha = 0.025, margin = 0, by }: CompareOptions = {},
 ): Comparison {
-  const { alpha = 0.025 } = options;
-  const units = new Map<string, { difference: number; size: number }>();
-  const fixed: ChangedRow[] = [];
-  const broken: ChangedRow[] = [];
-  const total = { paired: 0, baseline: 0, candidate: 0 };
-
-  if (baseline.rows !== candidate.rows) throw differentRows();
-  baseline.results.forEach((before, at) => {
-    const after = candidate.results[at];
-    if (after?.row.key !== before.row.key) throw differentRows();
-    if (before.score === undefined || after.score === undefined) return;
-    const difference = after.score - before.score;
-    const unit = units.get(unitOf(before.row)) ?? { difference: 0, size: 0 };
-    units.set(unitOf(before.row), { difference: unit.difference + difference, size: unit.size + 1 });
-    total.paired++;
-    total.baseline += before.score;
-    total.candidate += after.score;
-    if (difference === 0) return;
-    (difference > 0 ? fixed : broken).push({
-      row: before.row,
-      baseline: before.output ?? "",
-      candidate: after.output ?? "",
-    });
-  });
-
-  const { rows } = baseline;
-  const errors = rows - total.paired;
+  checkMargin(margin);
+  const pairs = pairUp(baseline.results, candidate.results);
+  const scored = pairs.filter(bothScored);
+  const rows = pairs.length;
+  const errors = rows - scored.length;
   const firstError = [...baseline.results, ...candidate.results].find((result) => result.error)?.error;
   const failed = `${errors} of ${rows} rows failed. The first error: ${firstError?.message}`;
-  if (total.paired === 0) throw new WhetstoneError("TOO_MANY_ERRORS", failed);
+  if (scored.length === 0) throw new WhetstoneError("TOO_MANY_ERRORS", failed);
 
-  const { lift, interval } = pairedTest([...units.values()], { alpha });
-  const withheld = errors > mostErrors * rows ? failed : undefined;
+  const units = unitsOf(scored, gainOf);
+  const { lift, interval } = pairedTest(units, { alpha });
+  const withheld = tooManyErrors({ errors, rows }) ? failed : undefined;
   const verdict = withheld ? "not-proven" : verdictOf(interval);
-  let moreRows: number | undefined;
-  if (verdict === "not-proven" && !withheld && Math.abs(lift) > 1e-9) {
-    const disagreement =
-      [...units.values()].reduce((sum, unit) => sum + (unit.difference / unit.size) ** 2, 0) / units.size;
-    const needed = rowsNeeded({ lift, disagreement: Math.max(disagreement, lift ** 2), alpha });
-    // Whatever the formula says, these rows have just failed to settle it.
-    moreRows = Math.ceil(Math.max(needed / units.size - 1, 0.25) * total.paired);
-  }
+  const noWorse = !withheld && interval[0] > -margin;
+  const open = margin > 0 ? !noWorse && lift + margin > 1e-9 : verdict === "not-proven" && Math.abs(lift) > 1e-9;
+  const [before, after] = [scored.map((pair) => pair.baseline), scored.map((pair) => pair.candidate)];
+  const changed = (sign: number) =>
+    scored
+      .filter((pair) => Math.sign(gainOf(pair)) === sign)
+      .map((pair) => ({ row: pair.row, baseline: pair.baseline.output ?? "", candidate: pair.candidate.output ?? "" }));
+  const column =
+    by === undefined
+      ? undefined
+      : requireColumn(
+          pairs.map((pair) => pair.row),
+          by,
+        );
   return {
     verdict,
-    baseline: total.baseline / total.paired,
-    candidate: total.candidate / total.paired,
+    noWorse,
+    margin,
+    baseline: mean(before.map((result) => result.score)),
+    candidate: mean(after.map((result) => result.score)),
     lift,
     interval,
     confidence: 1 - 2 * alpha,
     rows,
     errors,
     withheld,
-    moreRows,
-    fixed,
-    broken,
+    moreRows: open && !withheld ? Math.ceil(growthNeeded(units, { lift, margin, alpha }) * scored.length) : undefined,
+    perRow: { baseline: perRowOf(before), candidate: perRowOf(after) },
+    by: column === undefined ? undefined : liftsBy(pairs, column),
+    fixed: changed(1),
+    broken: changed(-1),
+    pairs,
   };
+}
+
+/** Throws unless `margin` is one that a comparison takes, for callers that check before they spend. */
+export function checkMargin(margin: number): void {
+  if (typeof margin === "number" && margin >= 0 && margin < 1) return;
+  throw new WhetstoneError("INVALID_ARGUMENT", `A margin must be from 0 to below 1, not ${margin}.`, {
+    hint: "Two points of score are 0.02.",
+  });
 }
 
 function verdictOf([lower, upper]: Interval): Verdict {
@@ -109,6 +122,15 @@ function verdictOf([lower, upper]: Interval): Verdict {
   return upper < 0 ? "worse" : "not-proven";
 }
 
-function differentRows(): WhetstoneError {
-  return new WhetstoneError("INVALID_ARGUMENT", "Two evaluations can be compared only on the same rows, in one order.");
+/** By what share of itself the data must grow for the interval to clear `-margin`. */
+function growthNeeded(
+  units: readonly PairedUnit[],
+  { lift, margin, alpha }: Record<"lift" | "margin" | "alpha", number>,
+) {
+  const variance = Math.max(0, mean(units.map((unit) => (unit.difference / unit.size) ** 2)) - lift ** 2);
+  // A test against the margin is a test against 0 of differences that are shifted by it.
+  const shifted = Math.min(1, lift + margin);
+  const needed = rowsNeeded({ lift: shifted, disagreement: Math.min(1, variance + shifted ** 2), alpha });
+  // Whatever the formula says, these rows have just failed to settle it.
+  return Math.max(Math.min(needed, Number.MAX_SAFE_INTEGER) / units.length - 1, 0.25);
 }

@@ -1,7 +1,11 @@
 import { type Prompt, WhetstoneError } from "@x/core";
-import { type Interval, meanInterval } from "@x/stats";
+import type { Interval } from "@x/stats";
 import type { Row } from "./row.js";
 import { createRowRunner, type RowResult, type RunOptions } from "./run-rows.js";
+import { type Confusion, confusionOf } from "./summary/confusion.js";
+import { type PerRow, perRowOf } from "./summary/per-row.js";
+import { type Breakdown, requireColumn, type ScoreSlice, scoresBy } from "./summary/slices.js";
+import { isScored, mean, scoreOf } from "./summary/units.js";
 
 export interface Evaluation {
   readonly rows: number;
@@ -9,38 +13,47 @@ export interface Evaluation {
   readonly errors: number;
   /** The mean score, from 0 to 1. */
   readonly score: number;
-  /** Its 95% interval. */
+  /** Its 95% interval. A group, or a row with its copies, is one piece of evidence. */
   readonly interval: Interval;
+  readonly perRow: PerRow;
+  readonly by?: Breakdown<ScoreSlice>;
+  /** Present when the answers are labels. */
+  readonly confusion?: Confusion;
   readonly results: readonly RowResult[];
 }
 
 export interface EvaluateOptions extends RunOptions {
   readonly rows: readonly Row[];
+  /** A column to give the score for each value of. */
+  readonly by?: string;
 }
 
 /** When this many rows from the top all fail, the rest are not worth paying for. */
 const trialRows = 32;
 
 /** Runs a prompt on every row and scores the answers. */
-export async function evaluate(prompt: Prompt, { rows, ...options }: EvaluateOptions): Promise<Evaluation> {
+export async function evaluate(prompt: Prompt, { rows, by, ...options }: EvaluateOptions): Promise<Evaluation> {
+  const column = by === undefined ? undefined : requireColumn(rows, by);
   const run = createRowRunner(prompt, options);
   const trial = Math.max(trialRows, options.concurrency ?? 0);
   const first = await run(rows.slice(0, trial));
   requireScores(first);
   const results = first.concat(await run(rows.slice(trial)));
-  const scores = scoresOf(results);
+  const scored = results.filter(isScored);
   return {
     rows: rows.length,
-    errors: rows.length - scores.length,
-    score: mean(scores),
-    interval: meanInterval(scores),
+    errors: rows.length - scored.length,
+    ...scoreOf(scored),
+    perRow: perRowOf(scored),
+    by: column === undefined ? undefined : scoresBy(results, column),
+    confusion: confusionOf(scored),
     results,
   };
 }
 
 /** The mean score of the results that have one. */
 export function meanScore(results: readonly RowResult[]): number | undefined {
-  const scores = scoresOf(results);
+  const scores = results.flatMap((result) => result.score ?? []);
   return scores.length > 0 ? mean(scores) : undefined;
 }
 
@@ -51,12 +64,4 @@ export function requireScores(results: readonly RowResult[]): void {
   if (results.some((result) => !result.error)) return;
   const problem = `All ${results.length} rows that were tried failed, this one first: ${first.error?.message}`;
   throw new WhetstoneError("TOO_MANY_ERRORS", problem, { place: first.row.place });
-}
-
-function scoresOf(results: readonly RowResult[]): number[] {
-  return results.flatMap((result) => result.score ?? []);
-}
-
-function mean(scores: readonly number[]): number {
-  return scores.reduce((sum, score) => sum + score, 0) / scores.length;
 }

@@ -32,4 +32,6 @@ export interface Task {
   readonly id?: string;
   /** The most calls that it makes of `model` for one row. Default: 1. */
   readonly calls?: number;
+  /** The columns that make its `input`, where it fills some of the prompt's variables itself. Default: those variables. */
+  readonly inputs?: readonly string[];
 }

@@ -1,0 +1,78 @@
+import { describePlace } from "@x/core";
+import type { Row } from "../row.js";
+import type { RowResult } from "../run-rows.js";
+import type { RowPair } from "../summary/pairs.js";
+import { excerpt, inputText } from "./excerpt.js";
+import type { GateResult, Result } from "./gates.js";
+
+interface Case {
+  readonly name: string;
+  readonly seconds?: number;
+  readonly problem?: { readonly kind: "failure" | "error"; readonly message: string; readonly detail?: string };
+}
+
+/** A test for each gate and each row. A row fails with less than a full score, or with less than the baseline's. */
+export function* junitReport(result: Result, gates: readonly GateResult[]): Generator<string> {
+  const rows = "pairs" in result ? result.pairs.map(pairCase) : result.results.map(rowCase);
+  const withheld = "withheld" in result && result.withheld;
+  const checks: Case[] = [
+    ...(withheld ? [{ name: "verdict", problem: { kind: "error", message: withheld } } as const] : []),
+    ...gates.map(({ condition, failure }): Case => {
+      return { name: `fail on ${condition}`, problem: failure ? { kind: "failure", message: failure } : undefined };
+    }),
+  ];
+  yield `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="whetstone" ${counts([...checks, ...rows])}>\n`;
+  if (checks.length > 0) yield* suite("gates", checks);
+  yield* suite("rows", rows);
+  yield "</testsuites>\n";
+}
+
+function rowCase({ row, output, score = 0, reason, error, latencyMs = 0 }: RowResult): Case {
+  const named = { name: nameOf(row), seconds: latencyMs / 1000 };
+  if (error) return { ...named, problem: { kind: "error", message: error.message } };
+  if (score === 1) return named;
+  const message = `Scored ${score}. ${reason ?? ""}`.trim();
+  return { ...named, problem: { kind: "failure", message, detail: detailOf(row, { Output: output }) } };
+}
+
+function pairCase({ row, baseline, candidate }: RowPair): Case {
+  const named = { name: nameOf(row), seconds: (candidate.latencyMs ?? 0) / 1000 };
+  const error = candidate.error ?? baseline.error;
+  if (error) return { ...named, problem: { kind: "error", message: error.message } };
+  if ((candidate.score ?? 0) >= (baseline.score ?? 0)) return named;
+  const message = `The score fell from ${baseline.score} to ${candidate.score}. ${candidate.reason ?? ""}`.trim();
+  const detail = detailOf(row, { Baseline: baseline.output, Candidate: candidate.output });
+  return { ...named, problem: { kind: "failure", message, detail } };
+}
+
+function nameOf(row: Row): string {
+  return `${describePlace(row.place)}: ${excerpt(inputText(row), 80)}`;
+}
+
+function detailOf(row: Row, outputs: Record<string, string | undefined>): string {
+  return Object.entries({ Input: inputText(row), Expected: row.expected, ...outputs })
+    .flatMap(([title, text]) => (text === undefined ? [] : `${title}: ${text}`))
+    .join("\n");
+}
+
+function* suite(title: string, cases: readonly Case[]): Generator<string> {
+  yield `  <testsuite name="${title}" ${counts(cases)}>\n`;
+  for (const { name, seconds = 0, problem } of cases) {
+    const inner =
+      problem && `<${problem.kind} message="${xml(problem.message)}">${xml(problem.detail)}</${problem.kind}>`;
+    yield `    <testcase classname="whetstone.${title}" name="${xml(name)}" time="${seconds.toFixed(3)}">${inner ?? ""}</testcase>\n`;
+  }
+  yield "  </testsuite>\n";
+}
+
+function counts(cases: readonly Case[]): string {
+  const count = (kind: string) => cases.filter((each) => each.problem?.kind === kind).length;
+  return `tests="${cases.length}" failures="${count("failure")}" errors="${count("error")}"`;
+}
+
+/** XML has no way to write most control characters, not even as a reference. */
+function xml(text = ""): string {
+  return text
+    .replace(/[^\P{Cc}\t\n\r]|[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD")
+    .replace(/[<>&"\n\r\t]/g, (char) => `&#${char.charCodeAt(0)};`);
+}

@@ -1,0 +1,30 @@
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import type { GateResult, Result } from "./gates.js";
+import { junitReport } from "./junit.js";
+import { markdownReport } from "./markdown.js";
+import { checkWritable, formatFor, type OutputRules, unwritable } from "./output-path.js";
+import { csvReport, jsonReport } from "./rows.js";
+
+const formats = new Map<string, (result: Result, gates: readonly GateResult[]) => Iterable<string>>([
+  [".csv", csvReport],
+  [".json", jsonReport],
+  [".xml", junitReport],
+  [".md", markdownReport],
+]);
+
+/** Throws unless a report can be written to `path`, for callers that check before they spend. */
+export async function checkReportPath(path: string, rules: OutputRules = {}): Promise<void> {
+  formatFor(path, formats);
+  await checkWritable(path, rules);
+}
+
+/** Writes an evaluation or a comparison as CSV, JSON, JUnit (`.xml`) or Markdown, by the path's extension. */
+export async function writeReport(
+  path: string,
+  result: Result,
+  { gates = [] }: { gates?: readonly GateResult[] } = {},
+): Promise<void> {
+  const pieces = formatFor(path, formats)(result, gates);
+  await pipeline(pieces, createWriteStream(path)).catch((cause) => Promise.reject(unwritable(path, cause)));
+}
