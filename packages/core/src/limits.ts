@@ -2,7 +2,11 @@
 export const limits = Object.freeze({
   promptFileBytes: 32 * 2 ** 20,
   dataFileBytes: 256 * 2 ** 20,
+  yamlFileBytes: 8 * 2 ** 20,
   dataRows: 1_000_000,
   nestingDepth: 64,
   nameLength: 255,
+  partialUses: 1000,
+  matchMs: 2000,
+  editDistanceCells: 1e9,
 });

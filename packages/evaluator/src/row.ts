@@ -1,5 +1,6 @@
 import { asText, hashOf, lookUp, type Place, type Variables, WhetstoneError } from "@x/core";
 import { findColumn, type Table } from "./data/table.js";
+import { isAssertionColumn, refuseUnusedAffixes } from "./promptfoo/columns.js";
 
 export interface Row {
   /** A hash of the normalised input: rows that differ only in case, spacing or closing punctuation share it. */
@@ -17,40 +18,62 @@ export interface Row {
 export interface RowOptions {
   /** The prompt's variables; each is filled by the column of its name. */
   readonly variables: readonly string[];
+  /** Those of `variables` that a row, or the whole table, may lack. */
+  readonly optional?: readonly string[];
   /** The answer column. Default: `expected`. */
   readonly expected?: string;
   /** Allows rows with no answer, for scorers that need none. */
   readonly answersOptional?: boolean;
   readonly group?: string;
+  /** Further columns that hold answers: a scorer's `answerColumns`. */
+  readonly answerColumns?: readonly string[];
 }
 
 /** Binds a table's columns to a prompt's variables. Every row is checked here, before a call is spent on any. */
 export function rowsOf(table: Table, options: RowOptions): Row[] {
-  const { variables, expected = "expected", answersOptional = false, group } = options;
-  const inputs = [...variables].sort().map((name) => inputColumn(table, name));
+  const {
+    variables,
+    optional = [],
+    expected = "expected",
+    answersOptional = false,
+    group,
+    answerColumns = [],
+  } = options;
+  const inputs = [...variables]
+    .sort()
+    .map((name) => inputColumn(table, name))
+    .filter(({ name, column }) => column !== undefined || !optional.includes(name));
   const answer = findColumn(table, expected);
   const grouping = group === undefined ? undefined : findColumn(table, group);
 
   const missing = inputs.filter((input) => input.column === undefined).map((input) => `"${input.name}" for the prompt`);
   if (answer === undefined && (!answersOptional || options.expected)) missing.push(`"${expected}" for the answers`);
   if (group !== undefined && grouping === undefined) missing.push(`"${group}" for the groups`);
+  for (const name of answerColumns) if (findColumn(table, name) === undefined) missing.push(`"${name}" for the scorer`);
   if (missing.length > 0) {
-    const rename = answer === undefined ? " Name the answer column with --expected." : "";
+    const rename = answer === undefined && !answersOptional ? " Name the answer column with --expected." : "";
     throw new WhetstoneError("MISSING_COLUMN", `There is no column ${missing.join(", nor ")}.`, {
       place: { file: table.file },
       hint: `The columns are ${table.columns.map((column) => JSON.stringify(column)).join(", ")}.${rename}`,
     });
   }
-  if (answer !== undefined && inputs.some((input) => input.column === answer)) {
-    throw new WhetstoneError("INVALID_PROMPT", `The prompt would show the model the answer column "${answer}".`, {
+  const answers = [
+    answer,
+    ...answerColumns.map((name) => findColumn(table, name)),
+    ...table.columns.filter(isAssertionColumn),
+  ];
+  const leaked = inputs.find(({ column }) => column !== undefined && answers.includes(column))?.column;
+  if (leaked !== undefined) {
+    throw new WhetstoneError("INVALID_PROMPT", `The prompt would show the model the answer column "${leaked}".`, {
       hint: "Take that variable out of the prompt.",
     });
   }
-  if (variables.length === 0) {
+  if (inputs.length === 0) {
     throw new WhetstoneError("INVALID_PROMPT", "The prompt has no variable, so every row would send the same text.", {
-      hint: `Put a column in it, such as {{${table.columns.find((column) => column !== answer) ?? "text"}}}.`,
+      hint: `Put a column in it, such as {{${table.columns.find((column) => !answers.includes(column)) ?? "text"}}}.`,
     });
   }
+  refuseUnusedAffixes(table, variables);
 
   return table.records.map(({ values, place }) => {
     const refuse = (problem: string, field?: string) => {
@@ -60,9 +83,12 @@ export function rowsOf(table: Table, options: RowOptions): Row[] {
       });
     };
     const input = Object.fromEntries(
-      inputs.map(({ name, read }) => [name, read(values) ?? refuse("The value is missing.", name)]),
+      inputs.flatMap(({ name, read }) => {
+        const value = read(values) ?? (optional.includes(name) ? undefined : refuse("The value is missing.", name));
+        return value === undefined ? [] : [[name, value]];
+      }),
     );
-    const texts = inputs.map(({ name }) => normalizeInput(asText(input[name], name)));
+    const texts = inputs.map(({ name }) => normalizeInput(asText(input[name] ?? "", name)));
     if (texts.every((text) => text === "")) refuse("The input is blank.", inputs[0]?.column);
     const answerText = cellText(values, answer);
     if (answerText === undefined && !answersOptional) refuse("The answer is blank.", answer);

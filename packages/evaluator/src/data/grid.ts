@@ -1,4 +1,5 @@
 import { describePlace, WhetstoneError } from "@x/core";
+import { isAssertionColumn } from "../promptfoo/columns.js";
 import { type GridRow, isFilled } from "./find-header.js";
 import { checkRowCount, quoted, type Table, type TableRecord } from "./table.js";
 
@@ -13,7 +14,11 @@ export interface GridOptions {
 export function startTable({ header, titles, ragged }: GridOptions): { add(row: GridRow): void; finish(): Table } {
   const { file } = header.place;
   const names = header.cells.map((cell) => cell.trim());
-  const named = names.flatMap((name, at) => (name ? [{ name, at }] : []));
+  // promptfoo's files may repeat the header of their assertions.
+  const repeats = (name: string, at: number) => isAssertionColumn(name) && names.indexOf(name) < at;
+  const named = names.flatMap((name, at) =>
+    name ? [{ name: repeats(name, at) ? `${name} (${at + 1})` : name, at }] : [],
+  );
   const width = names.findLastIndex(Boolean) + 1;
   const columns = new Set<string>();
   for (const { name } of named) {
@@ -37,7 +42,7 @@ export function startTable({ header, titles, ragged }: GridOptions): { add(row: 
           "Give it a cell for each column, and put double quotes around any that holds the separator or a line break.",
         );
       }
-      if (named.length > 1 && named.every(({ name, at }) => cells[at]?.trim() === name)) {
+      if (named.length > 1 && named.every(({ at }) => cells[at]?.trim() === names[at])) {
         refuse(row, "This row repeats the header.", "Remove it.");
       }
       cells.forEach((cell, at) => {

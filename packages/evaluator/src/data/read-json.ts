@@ -4,9 +4,16 @@ import { checkRowCount, isObject, quoted, recordOf, type Table, type TableRecord
 
 /** Reads a list of objects, or an object that holds exactly one such list. */
 export function readJson(text: string, file: string): Table {
-  // Many exporters write an object a line and still call the file ".json". No single JSON value starts like that.
-  if (/^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(text)) return readLines(text, file);
-  const value = parseJson(text, file);
+  if (isJsonLines(text)) return readLines(text, file);
+  return tableIn(parseJson(text, file), file);
+}
+
+/** Many exporters write an object a line and still call the file ".json". No single JSON value starts like that. */
+export function isJsonLines(text: string): boolean {
+  return /^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(text);
+}
+
+export function tableIn(value: unknown, file: string): Table {
   const { list, warnings } = Array.isArray(value) ? { list: value, warnings: [] } : listInside(value, file);
   checkRowCount(list.length, file);
   const records = list.map((item, at) => recordOf(item, { file, row: at + 1 }));

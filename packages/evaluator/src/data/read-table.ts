@@ -1,8 +1,12 @@
-import { readFile, stat } from "node:fs/promises";
 import { extname } from "node:path";
-import { decodeText, limits, messageOf, WhetstoneError } from "@x/core";
+import { decodeText, limits, WhetstoneError } from "@x/core";
+import { isSuite, readSuite } from "../promptfoo/read-suite.js";
+import { flattenTests } from "../promptfoo/tests.js";
+import { parseJson } from "./parse-json.js";
+import { parseYaml } from "./parse-yaml.js";
+import { checkFile, readBytes } from "./read-bytes.js";
 import { readCsv } from "./read-csv.js";
-import { readJson, readJsonLines } from "./read-json.js";
+import { isJsonLines, readJson, readJsonLines, tableIn } from "./read-json.js";
 import { emptyFile, type Table } from "./table.js";
 
 export interface ReadTableOptions {
@@ -10,51 +14,81 @@ export interface ReadTableOptions {
   readonly columns?: readonly string[];
 }
 
-type Reader<Content> = (content: Content, file: string, wanted: readonly string[]) => Table | Promise<Table>;
+interface Source {
+  readonly file: string;
+  readonly wanted: readonly string[];
+  /** A configuration named this file. It may name no other, which rules out a loop. */
+  readonly included: boolean;
+}
 
-const asText =
-  (read: Reader<string>): Reader<Uint8Array> =>
-  (bytes, file, wanted) => {
-    const text = unfenced(decodeText(bytes, file));
-    if (!/\S/.test(text)) throw emptyFile(file);
-    return read(text, file, wanted);
-  };
-
-const readers = new Map<string, Reader<Uint8Array>>([
-  [".csv", asText(readCsv)],
-  [".tsv", asText(readCsv)],
-  [".json", asText(readJson)],
-  [".jsonl", asText(readJsonLines)],
-  [".ndjson", asText(readJsonLines)],
-  [".xlsx", async (...given) => (await import("./xlsx/read-xlsx.js")).readXlsx(...given)],
+const readers = new Map<string, (source: Source) => Promise<Table>>([
+  [".csv", readDelimited],
+  [".tsv", readDelimited],
+  [".json", readJsonFile],
+  [".jsonl", readLines],
+  [".ndjson", readLines],
+  [".xlsx", readWorkbook],
+  [".yaml", readYamlFile],
+  [".yml", readYamlFile],
 ]);
 
-/** Reads a CSV, TSV, JSON, JSONL or XLSX file, by its extension. */
+/** Reads a CSV, TSV, JSON, JSONL, XLSX or YAML file, by its extension. promptfoo's tests become a row each. */
 export async function readTable(path: string, { columns = [] }: ReadTableOptions = {}): Promise<Table> {
-  const refuse = (cause: unknown): never => {
-    throw unreadable(path, cause);
-  };
-  const place = { file: path };
-  const stats = await stat(path).catch(refuse);
-  if (!stats.isFile()) {
-    const problem = stats.isDirectory() ? "This is a folder, not a file." : "This is not an ordinary file.";
-    throw new WhetstoneError("FILE_UNREADABLE", problem, { place, hint: "Name the file that holds the rows." });
-  }
-  const read = readers.get(extname(path).toLowerCase());
-  if (!read) {
-    throw new WhetstoneError("FILE_UNREADABLE", "The file's extension is not that of a known data format.", {
-      place,
-      hint: `Save it as one of ${[...readers.keys()].join(", ")}.`,
+  return flattenTests(await readFormat({ file: path, wanted: columns, included: false }));
+}
+
+async function readFormat(source: Source): Promise<Table> {
+  const read = readers.get(extname(source.file).toLowerCase());
+  if (read) return read(source);
+  await checkFile(source.file);
+  throw new WhetstoneError("FILE_UNREADABLE", "The file's extension is not that of a known data format.", {
+    place: { file: source.file },
+    hint: `Save it as one of ${[...readers.keys()].join(", ")}.`,
+  });
+}
+
+async function readDelimited({ file, wanted }: Source): Promise<Table> {
+  return readCsv(await readText(file), file, wanted);
+}
+
+async function readLines({ file }: Source): Promise<Table> {
+  return readJsonLines(await readText(file), file);
+}
+
+async function readWorkbook({ file, wanted }: Source): Promise<Table> {
+  const bytes = await readBytes(file);
+  return (await import("./xlsx/read-xlsx.js")).readXlsx(bytes, file, wanted);
+}
+
+async function readJsonFile(source: Source): Promise<Table> {
+  const text = await readText(source.file);
+  const mayBeSuite = /^\s*\{/.test(text) && /"tests"\s*:/.test(text) && !isJsonLines(text);
+  return mayBeSuite ? readDocument(parseJson(text, source.file), source) : readJson(text, source.file);
+}
+
+async function readYamlFile(source: Source): Promise<Table> {
+  return readDocument(await readYaml(source.file), source);
+}
+
+async function readDocument(value: unknown, { file, wanted, included }: Source): Promise<Table> {
+  if (!isSuite(value)) return tableIn(value, file);
+  if (included) {
+    throw new WhetstoneError("INVALID_DATA", "This is a configuration, where a list of tests should be.", {
+      place: { file },
     });
   }
-  if (stats.size > limits.dataFileBytes) {
-    throw new WhetstoneError("LIMIT_EXCEEDED", `The file is larger than ${limits.dataFileBytes / 2 ** 20} MiB.`, {
-      place,
-      hint: "Use a sample of its rows.",
-    });
-  }
-  if (stats.size === 0) throw emptyFile(path);
-  return read(await readFile(path).catch(refuse), path, columns);
+  const readTests = (path: string) => readFormat({ file: path, wanted, included: true });
+  return readSuite(value, { file, readTests, readYaml });
+}
+
+async function readYaml(file: string): Promise<unknown> {
+  return parseYaml(await readText(file, limits.yamlFileBytes), file);
+}
+
+async function readText(file: string, mostBytes?: number): Promise<string> {
+  const text = unfenced(decodeText(await readBytes(file, mostBytes), file));
+  if (!/\S/.test(text)) throw emptyFile(file);
+  return text;
 }
 
 /** Text copied from a chat often keeps its Markdown fence. The fence's lines stay, blank, so that numbers hold. */
@@ -62,17 +96,4 @@ function unfenced(text: string): string {
   const opening = /^```[a-z]*(?=[\r\n])/i.exec(text)?.[0];
   const closed = opening && /[\r\n]```$/.test(text.trimEnd().slice(-4));
   return closed ? text.trimEnd().slice(opening.length, -3) : text;
-}
-
-function unreadable(file: string, cause: unknown): WhetstoneError {
-  const missing = ["ENOENT", "ENOTDIR"].includes((cause as NodeJS.ErrnoException).code ?? "");
-  return new WhetstoneError(
-    "FILE_UNREADABLE",
-    missing ? "There is no such file." : `The file cannot be read (${messageOf(cause)}).`,
-    {
-      place: { file },
-      hint: missing ? "Check the path." : "Check its permissions, and close it in other programs.",
-      cause,
-    },
-  );
 }

@@ -1,18 +1,118 @@
-import { WhetstoneError } from "@x/core";
+import { decodeText, type Embedder, isWhetstoneError, type JsonSchema, limits, WhetstoneError } from "@x/core";
+import { parseJson } from "../data/parse-json.js";
+import { parseYaml } from "../data/parse-yaml.js";
+import { readBytes } from "../data/read-bytes.js";
+import { rubricJudge } from "../judge/rubric.js";
+import { blend } from "./blend.js";
+import { containsText, keywordRelevance } from "./contains.js";
+import { embeddingSimilarity } from "./embedding.js";
 import { exactMatch } from "./exact.js";
+import { type Extraction, extracting } from "./extract.js";
+import { jsonSchemaMatch, validJson } from "./json.js";
+import { levenshteinSimilarity } from "./levenshtein.js";
 import { numberMatch } from "./number.js";
-import type { Scorer } from "./scorer.js";
+import { jaccardSimilarity, tokenF1 } from "./overlap.js";
+import { parseSpec, type Term } from "./parse-spec.js";
+import { regexMatch } from "./regex.js";
+import { type Scorer, shown } from "./scorer.js";
+import { toolCallMatch } from "./tool-calls.js";
 
-const scorers = new Map([
-  ["exact", exactMatch],
-  ["number", numberMatch],
+export interface ScorerSources {
+  /** Called only for `embedding`. */
+  readonly embedder?: () => Embedder | Promise<Embedder>;
+  /** Loads the scorer in a `.ts` or `.js` file. Absent, such a file is refused. */
+  readonly loadFile?: (path: string) => Promise<Scorer>;
+}
+
+type Maker = (term: Term, sources: ScorerSources) => Scorer | Promise<Scorer>;
+
+const bare =
+  (make: (sources: ScorerSources) => Scorer | Promise<Scorer>): Maker =>
+  (term, sources) =>
+    term.argument === undefined ? make(sources) : refuse(`"${term.name}" takes no argument.`);
+
+const scorers = new Map<string, Maker>([
+  ["exact", bare(exactMatch)],
+  ["contains", ({ argument }) => containsText(argument)],
+  ["regex", ({ argument }) => regexMatch(argument)],
+  ["number", ({ argument }) => numberWithin(argument)],
+  ["f1", bare(tokenF1)],
+  ["jaccard", bare(jaccardSimilarity)],
+  ["levenshtein", bare(levenshteinSimilarity)],
+  ["keywords", ({ argument }) => keywordRelevance(argument?.split(/[,،，、]/).map((keyword) => keyword.trim()))],
+  [
+    "embedding",
+    bare(async ({ embedder }) => embeddingSimilarity((await embedder?.()) ?? refuse('"embedding" needs an embedder.'))),
+  ],
+  ["json", bare(validJson)],
+  ["json-schema", (term) => schemaIn(required(term, "FILE"))],
+  ["rubric", (term) => rubricJudge(required(term, "TEXT"))],
+  ["rubric-file", async (term) => rubricJudge((await readText(required(term, "FILE"))).trim())],
+  ["tool-calls", ({ argument }) => toolCallMatch({ column: argument })],
 ]);
 
-/** The scorer that `--scorer NAME` means. */
-export function scorerNamed(name: string): Scorer {
-  const make = scorers.get(name);
-  if (make) return make();
-  throw new WhetstoneError("INVALID_ARGUMENT", `There is no scorer "${name}".`, {
-    hint: `Choose one of: ${[...scorers.keys()].join(", ")}.`,
+/** The scorer that a text such as `f1`, `number:0.01` or `after:Answer | 2*f1 + exact >= 0.8` describes. */
+export async function scorerNamed(spec: string, sources: ScorerSources = {}): Promise<Scorer> {
+  const { steps, terms, threshold } = parseSpec(spec);
+  const extractions = steps.map(extractionOf);
+  const parts = await Promise.all(
+    terms.map(async (term) => ({ scorer: await make(term, sources), weight: term.weight })),
+  );
+  const [only] = parts;
+  const single = parts.length === 1 && threshold === undefined && only?.weight === undefined;
+  const scorer = single && only ? only.scorer : blend(parts, { threshold });
+  return extractions.reduceRight((inner, extraction) => extracting(extraction, inner), scorer);
+}
+
+function make(term: Term, sources: ScorerSources): Scorer | Promise<Scorer> {
+  const maker = scorers.get(term.name);
+  if (maker) return maker(term, sources);
+  if (sources.loadFile && /\.[cm]?[jt]s$/.test(term.name)) return sources.loadFile(term.name);
+  const file = sources.loadFile ? ", or a .ts or .js file" : "";
+  return refuse(
+    `There is no scorer ${shown(term.name)}.`,
+    `Choose one of: ${[...scorers.keys()].join(", ")}${file}. A step such as "after:TEXT" needs " | " and a scorer after it, and an argument that holds " + " needs quotes.`,
+  );
+}
+
+function extractionOf(term: Term): Extraction {
+  const { name, argument } = term;
+  if (name === "after") return { after: required(term, "TEXT") };
+  if (name === "match") return { match: required(term, "PATTERN") };
+  if (name === "field") return { field: required(term, "NAME") };
+  if (name === "tag") return { tag: required(term, "NAME") };
+  if (name === "line" && (argument === "first" || argument === "last")) return { line: argument };
+  return refuse(
+    `${shown(name)} is no step that can stand before " | ".`,
+    'Choose one of: after:TEXT, match:PATTERN, field:NAME, tag:NAME, line:first, line:last. An argument that holds " | " needs quotes.',
+  );
+}
+
+function numberWithin(argument = "0"): Scorer {
+  const relative = argument.endsWith("%");
+  const amount = Number(argument.replace(/(?<=.)%$/, ""));
+  if (Number.isNaN(amount)) refuse(`${shown(argument)} is no tolerance.`, "Write it like number:0.01 or number:2%.");
+  return numberMatch({ tolerance: relative ? amount / 100 : amount, relative });
+}
+
+async function schemaIn(file: string): Promise<Scorer> {
+  const text = await readText(file);
+  const schema = /\.ya?ml$/i.test(file) ? await parseYaml(text, file) : parseJson(text, file);
+  return jsonSchemaMatch(schema as JsonSchema).catch((error) => {
+    throw isWhetstoneError(error)
+      ? new WhetstoneError(error.code, error.problem, { place: { file }, cause: error })
+      : error;
   });
+}
+
+async function readText(file: string): Promise<string> {
+  return decodeText(await readBytes(file, limits.yamlFileBytes), file);
+}
+
+function required({ name, argument }: Term, what: string): string {
+  return argument ?? refuse(`"${name}" needs an argument.`, `Write ${name}:${what}.`);
+}
+
+function refuse(problem: string, hint?: string): never {
+  throw new WhetstoneError("INVALID_ARGUMENT", problem, { hint });
 }

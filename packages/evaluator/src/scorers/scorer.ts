@@ -1,4 +1,4 @@
-import type { Model, ToolCall, Variables } from "@x/core";
+import { hashOf, type Model, type ToolCall, type Variables } from "@x/core";
 
 export interface ScorerInput {
   readonly output: string;
@@ -32,9 +32,36 @@ export interface Scorer {
   readonly needsExpected?: boolean;
   /** The most calls that it makes of `judge` for one row. Default: 0. */
   readonly calls?: number;
+  /** Further columns that it reads answers from. The data must have them, and no prompt may show them. */
+  readonly answerColumns?: readonly string[];
+}
+
+type Scoring = (input: ScorerInput) => Score | Promise<Score>;
+type Traits = Pick<Scorer, "needsExpected" | "calls" | "answerColumns">;
+
+export function scorerOf(id: string, traits: Traits, score: Scoring): Scorer {
+  return Object.assign((input: ScorerInput) => score(input), { id, needsExpected: false, calls: 0 }, traits);
 }
 
 /** A scorer that compares the output with the row's answer. */
-export function comparing(id: string, score: (input: ScorerInput) => Score | Promise<Score>): Scorer {
-  return Object.assign((input: ScorerInput) => score(input), { id, needsExpected: true });
+export function comparing(id: string, score: Scoring): Scorer {
+  return scorerOf(id, { needsExpected: true }, score);
+}
+
+export function idOf(scorer: Scorer): string {
+  return scorer.id ?? `function:${hashOf(String(scorer))}`;
+}
+
+/** What a scorer needs that calls each of `parts` once. */
+export function traitsOf(parts: readonly Scorer[]): Traits {
+  return {
+    needsExpected: parts.some((part) => part.needsExpected),
+    calls: parts.reduce((sum, part) => sum + (part.calls ?? 0), 0),
+    answerColumns: parts.flatMap((part) => part.answerColumns ?? []),
+  };
+}
+
+/** A text for a reason, short enough that an optimiser can read many of them. */
+export function shown(text: string): string {
+  return JSON.stringify(text.length > 200 ? `${text.slice(0, 200)}…` : text);
 }

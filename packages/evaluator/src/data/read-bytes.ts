@@ -1,0 +1,40 @@
+import { readFile, stat } from "node:fs/promises";
+import { limits, messageOf, WhetstoneError } from "@x/core";
+import { emptyFile } from "./table.js";
+
+/** The contents of an ordinary file that is neither empty nor past `mostBytes`. */
+export async function readBytes(path: string, mostBytes: number = limits.dataFileBytes): Promise<Uint8Array> {
+  const size = await checkFile(path);
+  if (size > mostBytes) {
+    throw new WhetstoneError("LIMIT_EXCEEDED", `The file is larger than ${mostBytes / 2 ** 20} MiB.`, {
+      place: { file: path },
+      hint: "Use a sample of its rows.",
+    });
+  }
+  if (size === 0) throw emptyFile(path);
+  return readFile(path).catch((cause) => Promise.reject(unreadable(path, cause)));
+}
+
+/** The size of an ordinary file. Anything else throws. */
+export async function checkFile(path: string): Promise<number> {
+  const stats = await stat(path).catch((cause) => Promise.reject(unreadable(path, cause)));
+  if (stats.isFile()) return stats.size;
+  const problem = stats.isDirectory() ? "This is a folder, not a file." : "This is not an ordinary file.";
+  throw new WhetstoneError("FILE_UNREADABLE", problem, {
+    place: { file: path },
+    hint: "Name the file that holds the rows.",
+  });
+}
+
+function unreadable(file: string, cause: unknown): WhetstoneError {
+  const missing = ["ENOENT", "ENOTDIR"].includes((cause as NodeJS.ErrnoException).code ?? "");
+  return new WhetstoneError(
+    "FILE_UNREADABLE",
+    missing ? "There is no such file." : `The file cannot be read (${messageOf(cause)}).`,
+    {
+      place: { file },
+      hint: missing ? "Check the path." : "Check its permissions, and close it in other programs.",
+      cause,
+    },
+  );
+}

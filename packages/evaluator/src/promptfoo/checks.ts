@@ -1,0 +1,158 @@
+import { isDeepStrictEqual } from "node:util";
+import { asText, type Embedder, WhetstoneError } from "@x/core";
+import { parseYaml } from "../data/parse-yaml.js";
+import { isObject, quoted } from "../data/table.js";
+import { askJudge } from "../judge/ask-judge.js";
+import { similarities } from "../scorers/embedding.js";
+import { objectsIn } from "../scorers/find-json.js";
+import { compileSchema, jsonFault, type Validate } from "../scorers/json.js";
+import { editDistance } from "../scorers/levenshtein.js";
+import { compileRegex, matches } from "../scorers/regex.js";
+import { type ScorerInput, shown } from "../scorers/scorer.js";
+import { type Assertion, splitList } from "./assertion.js";
+
+/** An assertion's finding, before any `not-`. */
+export interface Finding {
+  readonly holds: boolean;
+  /** Absent: 1 where it holds, otherwise 0. */
+  readonly score?: number;
+  readonly detail?: string;
+}
+
+export interface Check {
+  /** Completes "The answer should". */
+  readonly demand: string;
+  run(input: ScorerInput): Finding | Promise<Finding>;
+}
+
+export interface CheckOptions {
+  /** Called only if an assertion is `similar`. */
+  readonly embedder?: () => Embedder | Promise<Embedder>;
+}
+
+/** Prepares an assertion, and throws for all that can be found wrong without an answer. */
+export async function checkOf(assertion: Assertion, options: CheckOptions): Promise<Check> {
+  const { type, value, threshold } = assertion;
+  const lacking = (what: string): never => {
+    throw new WhetstoneError("INVALID_DATA", `The assertion "${type}" needs ${what}.`);
+  };
+  const textOf = (item = value) =>
+    item !== "" && ["string", "number"].includes(typeof item) ? String(item) : lacking("a text as its value");
+  const textsOf = (items: unknown) =>
+    Array.isArray(items) && items.length > 0 ? items.map((item) => textOf(item)) : lacking("a list of texts");
+  const plain = (demand: string, test: (output: string) => boolean): Check => ({
+    demand,
+    run: ({ output }) => ({ holds: test(output) }),
+  });
+
+  switch (type) {
+    case "equals": {
+      if (value === undefined) lacking("a value");
+      const text = asText(value);
+      const equal = (parsed: unknown) => (isDeepStrictEqual(parsed, value) ? undefined : "");
+      return plain(`equal ${shown(text)}`, (output) =>
+        typeof value === "object" ? jsonFault(output, equal) === undefined : output === text,
+      );
+    }
+    case "contains":
+      return plain(`contain ${shown(textOf())}`, (output) => output.includes(textOf()));
+    case "icontains":
+      return plain(`contain ${shown(textOf())}, in any case`, (output) =>
+        output.toLowerCase().includes(textOf().toLowerCase()),
+      );
+    case "starts-with":
+      return plain(`start with ${shown(textOf())}`, (output) => output.startsWith(textOf()));
+    case "contains-any":
+    case "contains-all": {
+      const texts = textsOf(typeof value === "string" ? splitList(value) : value);
+      const [word, method] = type === "contains-any" ? (["any", "some"] as const) : (["all", "every"] as const);
+      return plain(`contain ${word} of ${quoted(texts)}`, (output) => texts[method]((text) => output.includes(text)));
+    }
+    case "regex": {
+      const regex = compileRegex(textOf());
+      return plain(`match ${regex}`, (output) => matches(regex, output));
+    }
+    case "levenshtein": {
+      const most = threshold ?? 5;
+      return plain(
+        `be within ${Math.floor(most)} edits of ${shown(textOf())}`,
+        (output) => editDistance(output, textOf()) <= most,
+      );
+    }
+    case "is-json":
+    case "contains-json":
+      return jsonCheck(type, value);
+    case "similar": {
+      const embedder = (await options.embedder?.()) ?? lacking("an embedder");
+      return similarCheck(embedder, textsOf([value].flat()), threshold ?? 0.75);
+    }
+    case "llm-rubric":
+      return rubricCheck(isObject(value) || Array.isArray(value) ? asText(value) : textOf(), threshold);
+    default:
+      return spendingCheck(type, threshold ?? lacking("a threshold"));
+  }
+}
+
+async function jsonCheck(type: string, value: unknown): Promise<Check> {
+  const schema = value && typeof value === "string" ? await parseYaml(value) : value;
+  const validate: Validate = schema ? await compileSchema(schema) : () => undefined;
+  const fitting = schema ? " that fits the schema" : "";
+  if (type === "is-json") {
+    const run = ({ output }: ScorerInput) => {
+      const fault = jsonFault(output, validate);
+      return { holds: fault === undefined, detail: fault };
+    };
+    return { demand: `be JSON${fitting}`, run };
+  }
+  const { parse } = await import("yaml");
+  // promptfoo reads the braces as YAML and closes any that are left open, so bare keys and single quotes pass.
+  const leniently = (stretch: string, open: number) => {
+    const parsed: unknown = parse(stretch + "}".repeat(open), {
+      uniqueKeys: false,
+      logLevel: "error",
+      prettyErrors: false,
+    });
+    if (isObject(parsed)) return parsed;
+    throw new TypeError("This is no object.");
+  };
+  const run = ({ output }: ScorerInput) => {
+    const faults = objectsIn(output, leniently).map(validate);
+    return { holds: faults.includes(undefined), detail: faults.at(-1) };
+  };
+  return { demand: `contain a JSON object${fitting}`, run };
+}
+
+function similarCheck(embedder: Embedder, texts: readonly string[], least: number): Check {
+  return {
+    demand: `have a similarity of ${least} or more to ${quoted(texts)}`,
+    async run({ output, signal }) {
+      const all = await similarities(embedder, output, texts, signal);
+      const score = all.find((similarity) => similarity >= least) ?? Math.max(...all);
+      return { holds: score >= least, score, detail: `It is ${score.toFixed(2)}.` };
+    },
+  };
+}
+
+function rubricCheck(rubric: string, least = 0): Check {
+  return {
+    demand: `meet the rubric ${shown(rubric)}`,
+    async run({ output, judge, signal }) {
+      const { pass, score, reason } = await askJudge({ rubric, texts: { answer: output }, judge, signal });
+      return { holds: pass && score >= least, score, detail: reason };
+    },
+  };
+}
+
+function spendingCheck(type: string, most: number): Check {
+  return {
+    demand: type === "cost" ? `cost at most $${most}` : `take at most ${most} ms`,
+    run({ cost, latencyMs }) {
+      const spent = type === "cost" ? cost : latencyMs;
+      if (spent !== undefined) return { holds: spent <= most, detail: `It was ${Number(spent.toPrecision(3))}.` };
+      const hint = type === "cost" ? "Give the model's price with --prices." : undefined;
+      throw new WhetstoneError("INVALID_ARGUMENT", `The answer's ${type} is unknown, so it cannot be asserted.`, {
+        hint,
+      });
+    },
+  };
+}
