@@ -1,0 +1,81 @@
+// Our optimisers beside DSPy's and Ax's, through one counting endpoint. See --help and apps/docs/benchmarks.md.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { isWhetstoneError } from "@x/core";
+import { type Cell, runCell } from "./cell.js";
+import { readCell, readCells, writeCell } from "./cell-files.js";
+import { startEndpoint } from "./endpoint.js";
+import { markdownOf } from "./markdown.js";
+import { allMethods } from "./methods/all.js";
+import { openDspy } from "./methods/dspy.js";
+import type { Method } from "./methods/method.js";
+import { type Options, readOptions, refuse, usage } from "./options.js";
+import { openSuite, type Suite } from "./suite.js";
+import { summarize } from "./summary.js";
+
+function choose(methods: readonly Method[], list: string): Method[] {
+  const sets = new Map<string, readonly Method[]>([
+    ["all", methods],
+    ["ours", methods.filter(({ side }) => side === "ours")],
+    ["peers", methods.filter(({ side }) => side === "peer")],
+    ["none", []],
+    ...methods.map((method) => [method.name, [method]] as const),
+  ]);
+  const named = (name: string) => sets.get(name) ?? refuse(`"${name}" is none of ${[...sets.keys()].join(", ")}.`);
+  return [...new Set(list.split(",").flatMap(named))];
+}
+
+async function runCells(suite: Suite, methods: readonly Method[], options: Options): Promise<void> {
+  const { redo, ablate, concurrency } = options;
+  const isDone = (cell?: Cell) =>
+    cell && "holdout" in cell && !(ablate && cell.rewritten && cell.examples > 0 && !cell.ablation);
+  const trials = Array.from({ length: options.seeds }, (_, seed) => seed).flatMap((seed) =>
+    suite.trials(seed).map((trial) => ({ ...trial, seed })),
+  );
+  const endpoint = await startEndpoint();
+  try {
+    for (const method of methods) {
+      for (const budget of method.kind === "search" ? options.budgets : [0]) {
+        for (const trial of trials) {
+          const key = { task: trial.task.name, method: method.name, budget, seed: trial.seed };
+          if (!redo && isDone(readCell(suite.folder, key))) continue;
+          const cell = await runCell(method, { ...trial, endpoint, budget, concurrency, ablate });
+          writeCell(suite.folder, cell);
+          const outcome = "failure" in cell ? `failed: ${cell.failure}` : `${cell.search.calls} calls`;
+          console.error(`${key.method}, budget ${budget}, ${key.task}, seed ${key.seed}: ${outcome}`);
+        }
+      }
+    }
+  } finally {
+    await endpoint.close();
+  }
+}
+
+async function main(options: Options): Promise<void> {
+  const dspy = openDspy(options.adapter);
+  const methods = choose(allMethods(dspy), options.methods);
+  const suite = await openSuite(options);
+  try {
+    await runCells(suite, methods, options);
+  } finally {
+    dspy.close();
+    await suite.close();
+  }
+  const summary = summarize(readCells(suite.folder));
+  const markdown = markdownOf(suite.title, summary);
+  writeFileSync(join(suite.folder, "report.md"), `${markdown}\n`);
+  writeFileSync(join(suite.folder, "report.json"), `${JSON.stringify({ model: suite.title, ...summary }, null, 2)}\n`);
+  console.log(markdown);
+  console.error(`The cells, report.md and report.json are in ${suite.folder}`);
+  if (summary.lines.some((line) => line.failures.length > 0)) process.exitCode = 1;
+}
+
+try {
+  const options = readOptions(process.argv.slice(2));
+  if (options.help) console.log(usage);
+  else await main(options);
+} catch (error) {
+  if (!isWhetstoneError(error)) throw error;
+  console.error(error.message);
+  process.exitCode = 2;
+}

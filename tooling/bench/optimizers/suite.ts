@@ -1,0 +1,59 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { hashOf } from "@x/core";
+import { manageModel, resolveEmbedder, resolveModel } from "@x/models";
+import { openStore } from "@x/store";
+import type { Upstream } from "./endpoint.js";
+import { fileTask } from "./file-task.js";
+import { axPin } from "./methods/ax.js";
+import { dspyPins } from "./methods/dspy.js";
+import type { Options } from "./options.js";
+import { simulatedEmbedder, simulatedModel } from "./simulator/simulator.js";
+import { simulatedTask, worlds } from "./simulator/worlds.js";
+import type { Task } from "./task.js";
+
+/** The tasks of one benchmark and the model behind them. */
+export interface Suite {
+  readonly title: string;
+  /** Named after all that decides a cell's result but our own code, so that unlike cells never meet in a report. */
+  readonly folder: string;
+  trials(seed: number): { task: Task; upstream: Upstream }[];
+  close(): Promise<void>;
+}
+
+export async function openSuite(options: Options): Promise<Suite> {
+  const { model: spec, data, maxTokens, concurrency, out } = options;
+  const folderFor = (name: string, ...settings: unknown[]) => {
+    const folder = join(out, `${name}-${hashOf([axPin, dspyPins, options.adapter, settings]).slice(0, 8)}`);
+    mkdirSync(join(folder, "cells"), { recursive: true });
+    return folder;
+  };
+
+  if (spec === undefined || data === undefined) {
+    const embedder = simulatedEmbedder();
+    return {
+      title: "a simulated model",
+      folder: folderFor("simulated", worlds),
+      trials: (seed) =>
+        worlds.map((world) => ({
+          task: simulatedTask(world, seed),
+          upstream: { model: simulatedModel(world, seed), embedder, maxTokens },
+        })),
+      close: async () => {},
+    };
+  }
+
+  const taskOf = await fileTask({ ...options, data });
+  const server = { baseUrl: options["base-url"] };
+  const [bare, embedder] = [await resolveModel(spec, server), await resolveEmbedder(options.embedder, server)];
+  const folder = folderFor("real", bare.id, bare.endpoint, embedder.id, maxTokens, taskOf(0));
+  // This cache lies behind the counter: it spares the upstream a request that it has answered, and no method a call.
+  const store = await openStore(join(folder, "answers.db"));
+  const model = manageModel(bare, { cache: store.answers, concurrency, timeoutMs: 600_000 });
+  return {
+    title: bare.id,
+    folder,
+    trials: (seed) => [{ task: taskOf(seed), upstream: { model, embedder, maxTokens } }],
+    close: () => store.close(),
+  };
+}
