@@ -248,6 +248,9 @@ importers:
       '@x/evaluator':
         specifier: workspace:^
         version: link:../../packages/evaluator
+      '@x/feedback':
+        specifier: workspace:^
+        version: link:../../packages/feedback
       '@x/metrics':
         specifier: workspace:^
         version: link:../../packages/metrics
@@ -311,6 +314,18 @@ importers:
       yaml:
         specifier: ^2.9.0
         version: 2.9.1
+
+  packages/feedback:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      '@x/stats':
+        specifier: workspace:^
+        version: link:../stats
+      zod:
+        specifier: ^4.6.0
+        version: 4.6.7
 
   packages/metrics:
     dependencies:

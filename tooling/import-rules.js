@@ -6,6 +6,7 @@ const mayImport = {
   "packages/core": [],
   "packages/stats": ["packages/core"],
   "packages/versioning": ["packages/core"],
+  "packages/feedback": ["packages/core", "packages/stats"],
   "packages/evaluator": ["packages/core", "packages/stats"],
   "packages/optimizer": ["packages/core", "packages/stats", "packages/evaluator"],
   "packages/models": ["packages/core"],

@@ -22,6 +22,8 @@ export type ErrorCode =
   | "SCORER_FAILED"
   | "TASK_FAILED"
   | "TOO_MANY_ERRORS"
+  | "REDACTION_FAILED"
+  | "CHECKSUM_MISMATCH"
   | "STORE_FAILED"
   | "STORE_TOO_NEW";
 

@@ -6,6 +6,8 @@ export const limits = Object.freeze({
   dataRows: 1_000_000,
   nestingDepth: 64,
   nameLength: 255,
+  recordBytes: 4 * 2 ** 20,
+  pageRecords: 1000,
   partialUses: 1000,
   matchMs: 2000,
   editDistanceCells: 1e9,

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { canonicalJson } from "../canonical.js";
 import { type Place, WhetstoneError } from "../error.js";
-import { inputVariables } from "./layout.js";
-import { isSlot, type Prompt, type PromptInput, type Section } from "./prompt.js";
+import { dotpromptFault } from "./dotprompt.js";
+import { inputVariables, optionalVariables } from "./layout.js";
+import { type Include, isSlot, type Prompt, type PromptInput, type Section } from "./prompt.js";
 import { detectSyntax, lookUp } from "./template.js";
 
 // z.record would drop a key named "__proto__", which a column may be called.
@@ -11,19 +12,30 @@ const record = z.custom<Record<string, unknown>>(
   "Invalid input: expected an object",
 );
 const slot = z.strictObject({ slot: z.string().min(1) });
+const pin = z.strictObject({
+  name: z.string().min(1),
+  id: z.string().regex(/^[\da-f]{64}$/),
+  ref: z.string().min(1).optional(),
+});
 const text = z.strictObject({
   role: z.enum(["system", "user", "assistant"]),
   content: z.string(),
   name: z.string().min(1).optional(),
   frozen: z.boolean().optional(),
+  included: z.array(pin).min(1).optional(),
 });
+const include = z.strictObject({ include: z.string().min(1), role: text.shape.role.optional(), name: text.shape.name });
 const pool = z.array(z.strictObject({ input: record, output: z.string() }));
 const examples = z.strictObject({
   pool,
   nearest: z.strictObject({ retriever: z.string().min(1), count: z.int().positive() }).optional(),
+  references: z
+    .array(z.strictObject({ id: pin.shape.id, at: z.int().min(0) }))
+    .min(1)
+    .optional(),
 });
 const fields = z.strictObject({
-  syntax: z.enum(["double", "single"]).optional(),
+  syntax: z.enum(["double", "single", "dotprompt"]).optional(),
   template: z.string().optional(),
   system: z.string().optional(),
   messages: z.array(z.unknown()).optional(),
@@ -41,7 +53,17 @@ const fields = z.strictObject({
   tools: z
     .array(z.strictObject({ name: z.string().min(1), description: z.string().optional(), parameters: record }))
     .optional(),
+  inputSchema: record.optional(),
   outputSchema: record.optional(),
+  dotprompt: z
+    .strictObject({
+      variables: z.array(z.string()),
+      optional: z.array(z.string()),
+      defaults: record,
+      partials: z.record(z.string(), z.string()),
+    })
+    .optional(),
+  includes: z.array(include.extend({ at: z.int().min(0).optional() })).optional(),
 });
 
 const defined = new WeakSet<object>();
@@ -64,36 +86,48 @@ export function definePrompt(input: PromptInput, place?: Place): Prompt {
   const given = parse(fields, typeof input === "string" ? { template: input } : input);
   const bodies = (["template", "messages", "sections"] as const).filter((key) => given[key] !== undefined);
   if (bodies.length !== 1) refuse('A prompt needs exactly one of "template", "messages" and "sections".');
-  const sections: Section[] = (given.messages ?? given.sections ?? []).map((section, at) =>
-    parse<Section>(Object.hasOwn(Object(section), "slot") ? slot : text, section, ...bodies, at),
-  );
-  if (given.template !== undefined) sections.push({ role: "user", content: given.template });
-  if (given.system !== undefined) sections.unshift({ role: "system", content: given.system });
-  if (sections.every((section) => !isSlot(section) && section.content.trim() === "")) refuse("The prompt is empty.");
+  const parts = (given.messages ?? given.sections ?? []).map((section, at) => {
+    const has = (key: string) => Object.hasOwn(Object(section), key);
+    return parse<Section | Include>(has("slot") ? slot : has("include") ? include : text, section, ...bodies, at);
+  });
+  if (given.template !== undefined) parts.push({ role: "user", content: given.template });
+  if (given.system !== undefined) parts.unshift({ role: "system", content: given.system });
+  for (const [index, { at = index, ...part }] of (given.includes ?? []).entries()) parts.splice(at, 0, part);
+  const sections = parts.filter((part): part is Section => !("include" in part));
+  const includes = parts.flatMap((part, at) => ("include" in part ? { ...part, at } : []));
+  if (parts.every((part) => "content" in part && part.content.trim() === "")) refuse("The prompt is empty.");
 
   const texts = sections.flatMap((section) => (isSlot(section) ? [] : [section]));
   const names = texts.flatMap((section) => section.name ?? []);
   const repeated = names.find((name, at) => names.indexOf(name) !== at);
   if (repeated) refuse(`Two sections are named "${repeated}".`, bodies[0]);
 
-  const shown = Array.isArray(given.examples)
+  const shown: Prompt["examples"] = Array.isArray(given.examples)
     ? { pool: parse(pool, given.examples, "examples") }
     : parse(examples.optional(), given.examples, "examples");
   const prompt: Prompt = {
     syntax: given.syntax ?? detectSyntax(texts.map((section) => section.content)),
     sections: sections.map((section) =>
-      isSlot(section) ? section : { ...section, frozen: section.frozen || undefined },
+      isSlot(section) ? section : { ...section, frozen: section.frozen || Boolean(section.included) || undefined },
     ),
-    examples: shown?.pool.length ? shown : undefined,
+    examples: shown?.pool.length || shown?.references ? shown : undefined,
     settings: Object.values(given.settings ?? {}).some((value) => value !== undefined) ? given.settings : undefined,
     tools: given.tools?.length ? given.tools : undefined,
+    inputSchema: given.inputSchema,
     outputSchema: given.outputSchema,
+    dotprompt: given.dotprompt,
+    includes: includes.length > 0 ? includes : undefined,
   };
-  if (prompt.examples) {
+  const fault = dotpromptFault(prompt);
+  if (fault) refuse(fault, "syntax");
+  if (prompt.examples && !prompt.includes) {
     const needed = inputVariables(prompt);
     if (needed.length === 0) refuse("Examples need a last user message that has a variable.", "examples");
+    const optional = optionalVariables(prompt);
     prompt.examples.pool.forEach((example, at) => {
-      const missing = needed.find((variable) => lookUp(example.input, variable) === undefined);
+      const missing = needed.find(
+        (variable) => !optional.includes(variable) && lookUp(example.input, variable) === undefined,
+      );
       if (missing) refuse(`This example has no value for "${missing}".`, `examples.${at}.input`);
     });
   }

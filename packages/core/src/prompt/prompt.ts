@@ -11,6 +11,24 @@ export interface TextSection {
   readonly name?: string;
   /** Optimisers leave it as it is. */
   readonly frozen?: boolean;
+  /** The version that this text was copied from, then the one that it had the text from, and so on. Implies `frozen`. */
+  readonly included?: readonly Pin[];
+}
+
+export interface Pin {
+  readonly name: string;
+  readonly id: string;
+  /** The label or branch through which the version was found. */
+  readonly ref?: string;
+}
+
+/** Stands for the text of a stored prompt, such as `policy@production`, until a registry puts that in its place. */
+export interface Include {
+  readonly include: string;
+  /** Replaces the roles that the text has. */
+  readonly role?: TextSection["role"];
+  /** What to call its sections, if not by the prompt's name. */
+  readonly name?: string;
 }
 
 /** The place of a conversation: the variable of this name holds a list of messages. */
@@ -30,6 +48,19 @@ export interface Examples {
   readonly pool: readonly Example[];
   /** Shows only the `count` examples nearest to each input, the nearest last. Absent, the whole pool is shown. */
   readonly nearest?: { readonly retriever: string; readonly count: number };
+  /** Examples that came from users, kept outside the prompt so that they can be erased. `at` counts them and the pool together, from 0. */
+  readonly references?: readonly { readonly id: string; readonly at: number }[];
+}
+
+/** What a prompt of the syntax `dotprompt` keeps beside its source. */
+export interface DotpromptDetails {
+  /** Every name that the source and its partials read of the input. */
+  readonly variables: readonly string[];
+  /** Those of them that may be absent. */
+  readonly optional: readonly string[];
+  readonly defaults: Variables;
+  /** The source of each, as it was when the file was read. */
+  readonly partials: Readonly<Record<string, string>>;
 }
 
 /** A prompt is immutable, plain data. Make one with `definePrompt`. */
@@ -39,19 +70,25 @@ export interface Prompt {
   readonly examples?: Examples;
   readonly settings?: ModelSettings;
   readonly tools?: readonly Tool[];
+  /** Describes the variables, as one object. */
+  readonly inputSchema?: JsonSchema;
   readonly outputSchema?: JsonSchema;
+  readonly dotprompt?: DotpromptDetails;
+  /** Includes yet to be resolved; `at` counts them and the sections together, from 0. No stored version has any. */
+  readonly includes?: readonly (Include & { readonly at?: number })[];
 }
 
 /** A prompt as people write it: a text, or an object with exactly one of `template`, `messages` and `sections`. */
 export type PromptInput = string | PromptFields;
 
-export interface PromptFields extends Partial<Omit<Prompt, "examples">> {
+export interface PromptFields extends Partial<Omit<Prompt, "sections" | "examples">> {
   /** The user's message. */
   readonly template?: string;
   /** A system message to put first. */
   readonly system?: string;
+  readonly sections?: readonly (Section | Include)[];
   /** Another word for `sections`. */
-  readonly messages?: readonly Section[];
+  readonly messages?: readonly (Section | Include)[];
   readonly examples?: Examples | readonly Example[];
 }
 

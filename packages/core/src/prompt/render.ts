@@ -2,12 +2,15 @@ import { WhetstoneError } from "../error.js";
 import type { CallOptions, Message, ModelRequest } from "../ports/model.js";
 import type { RetrieverLookup } from "../ports/retrieval.js";
 import { readConversation } from "./conversation.js";
-import { inputVariables, layoutOf, type Turn } from "./layout.js";
+import type { DotpromptEngine } from "./dotprompt.js";
+import { inputVariables, layoutOf, optionalVariables, type Turn } from "./layout.js";
 import type { Example, Prompt } from "./prompt.js";
 import { asText, lookUp, requireVariables, type Variables } from "./template.js";
 
-/** The messages of a prompt. One that chooses its examples per input needs `createRenderer`. */
+/** The messages of a prompt. One that chooses its examples per input, or is of the syntax `dotprompt`, needs `createRenderer`. */
 export function render(prompt: Prompt, variables: Variables = {}): Message[] {
+  if (prompt.dotprompt) throw needsEngine();
+  requireExamples(prompt);
   if (prompt.examples?.nearest) throw needsRetriever(prompt.examples.nearest.retriever);
   return assemble(prompt, variables, prompt.examples?.pool ?? []);
 }
@@ -17,13 +20,19 @@ export type Renderer = (variables: Variables, options?: CallOptions) => Promise<
 
 export interface RendererOptions extends CallOptions {
   readonly retrievers?: RetrieverLookup;
+  readonly dotprompt?: DotpromptEngine;
 }
 
 /** Prepares any prompt for many inputs: its example pool is indexed once. */
-export async function createRenderer(prompt: Prompt, { retrievers, signal }: RendererOptions = {}): Promise<Renderer> {
+export async function createRenderer(
+  prompt: Prompt,
+  { retrievers, dotprompt, signal }: RendererOptions = {},
+): Promise<Renderer> {
+  requireExamples(prompt);
   const { examples, settings, tools, outputSchema } = prompt;
   const request = (messages: Message[]): ModelRequest => ({ messages, settings, tools, outputSchema });
-  if (!examples?.nearest) return async (variables) => request(render(prompt, variables));
+  const build: Assembler = prompt.dotprompt ? await dotpromptAssembler(prompt, dotprompt) : assemble.bind(null, prompt);
+  if (!examples?.nearest) return async (variables) => request(build(variables, examples?.pool ?? []));
   if (!retrievers) throw needsRetriever(examples.nearest.retriever);
 
   const { pool, nearest: choice } = examples;
@@ -34,16 +43,16 @@ export async function createRenderer(prompt: Prompt, { retrievers, signal }: Ren
     { signal },
   );
   return async (variables, options) => {
-    requireVariables(layoutOf(prompt).variables, variables);
+    requireVariables(requiredBy(prompt), variables);
     const positions = await nearest(textOfInput(variables, names), choice.count, options);
     const chosen = positions.flatMap((position) => pool[position] ?? []).reverse();
-    return request(assemble(prompt, variables, chosen));
+    return request(build(variables, chosen));
   };
 }
 
 /** What a retriever sees of an input: the values of `names`, one a line. */
 export function textOfInput(input: Variables, names: readonly string[]): string {
-  return names.map((name) => asText(lookUp(input, name), name)).join("\n");
+  return names.map((name) => (lookUp(input, name) === undefined ? "" : asText(lookUp(input, name), name))).join("\n");
 }
 
 function assemble(prompt: Prompt, variables: Variables, examples: readonly Example[]): Message[] {
@@ -62,8 +71,56 @@ function assemble(prompt: Prompt, variables: Variables, examples: readonly Examp
   return messages;
 }
 
+type Assembler = (variables: Variables, examples: readonly Example[]) => Message[];
+
+async function dotpromptAssembler(prompt: Prompt, engine?: DotpromptEngine): Promise<Assembler> {
+  if (!engine) throw needsEngine();
+  const run = await engine(prompt);
+  const required = requiredBy(prompt);
+  const added = layoutOf(prompt).turns.filter((turn) => "role" in turn);
+  const isAsking = (turn: object): turn is Message => "role" in turn && turn.role === "user";
+  return (variables, examples) => {
+    requireVariables(required, variables);
+    const turns = run(variables);
+    const input = turns.findLast(isAsking);
+    const examplesAt = turns.findIndex((turn) => turn === input || "slot" in turn);
+    const shown = examples.flatMap((example): Message[] => {
+      const asked = run(example.input).findLast(isAsking);
+      if (asked && input) return [asked, { role: "assistant", content: example.output }];
+      throw new WhetstoneError("INVALID_PROMPT", "Examples need a user message, and the template made none.");
+    });
+    const messages = turns.flatMap((turn, at) => [
+      ...(at === examplesAt ? shown : []),
+      ...("slot" in turn ? readConversation(lookUp(variables, turn.slot) ?? [], turn.slot) : [turn]),
+    ]);
+    const system = added.map((turn) => message(turn, variables).content).filter((text) => text.trim() !== "");
+    if (system.length === 0) return messages;
+    // Many servers take only one system message.
+    const own = messages[0]?.role === "system" ? messages.splice(0, 1).map(({ content }) => content.trimEnd()) : [];
+    return [{ role: "system", content: [...own, ...system].join("\n\n") }, ...messages];
+  };
+}
+
+function requiredBy(prompt: Prompt): readonly string[] {
+  const optional = optionalVariables(prompt);
+  return layoutOf(prompt).variables.filter((name) => !optional.includes(name));
+}
+
+function needsEngine(): WhetstoneError {
+  return new WhetstoneError("INVALID_ARGUMENT", 'This prompt has the syntax "dotprompt", which needs an engine.', {
+    hint: "Render it with createRenderer(prompt, { dotprompt: dotpromptEngine }); @x/versioning has the engine.",
+  });
+}
+
 function message({ role, templates }: Turn, variables: Variables): Message {
   return { role, content: templates.map((template) => template.render(variables)).join("\n\n") };
+}
+
+function requireExamples({ examples }: Prompt): void {
+  if (!examples?.references) return;
+  throw new WhetstoneError("INVALID_ARGUMENT", "This prompt holds examples by reference.", {
+    hint: "Render it with whetstone.render, or pass it through resolveExamples of @x/feedback first.",
+  });
 }
 
 function needsRetriever(id: string): WhetstoneError {

@@ -1,0 +1,75 @@
+import { asText, type FeedbackStore, limits, lookUp, type RecordFilter, type Variables, WhetstoneError } from "@x/core";
+import { type FeedbackEntry, feedbackPages, withExecutions } from "./read.js";
+import { isFailure } from "./types.js";
+
+/** The column in which a row carries the id of its feedback. */
+export const feedbackColumn = "whetstone_feedback";
+
+export interface DatasetOptions extends RecordFilter {
+  /** The variables that make a row. Default: all that were recorded. */
+  readonly variables?: readonly string[];
+  /** What to call the answer column. Default: `expected`. */
+  readonly expected?: string;
+}
+
+export interface Dataset {
+  /** The newest first. */
+  readonly rows: Record<string, unknown>[];
+  /** Corrections and approvals that make no row, for want of an input, a variable or an answer. */
+  readonly incomplete: number;
+}
+
+/** A row for each execution's latest correction or approval. A later complaint withdraws an approval. */
+export async function buildDataset(store: FeedbackStore, options: DatasetOptions): Promise<Dataset> {
+  const { variables, expected = "expected", ...filter } = options;
+  const rows: Dataset["rows"] = [];
+  let incomplete = 0;
+  const seen = new Map<string, "answered" | "doubted">();
+  for await (const page of feedbackPages(store, filter)) {
+    const answers = page.filter((record) => {
+      const { executionId: id, correction } = record;
+      const later = id && seen.get(id);
+      const answers = later !== "answered" && (correction !== undefined || !(later || isFailure(record)));
+      if (id && (answers || !later)) seen.set(id, answers ? "answered" : "doubted");
+      return answers;
+    });
+    for (const entry of await withExecutions(store, answers)) {
+      const { input, answer } = solvedBy(entry);
+      const cells = (variables ?? Object.keys(input)).map((name) => [name, lookUp(input, name)] as const);
+      const taken = cells.find(([name]) => name === expected || name === feedbackColumn);
+      if (taken || expected === feedbackColumn) {
+        throw new WhetstoneError("INVALID_ARGUMENT", `Two columns would be named "${taken?.[0] ?? expected}".`, {
+          hint: "Give the answer column another name with --expected.",
+        });
+      }
+      const whole = cells.every(([, value]) => value != null) && cells.some(([, value]) => asText(value).trim());
+      if (!whole || !answer?.trim()) incomplete++;
+      else rows.push({ ...Object.fromEntries(cells), [expected]: answer, [feedbackColumn]: entry.id });
+    }
+    if (rows.length > limits.dataRows) {
+      throw new WhetstoneError("LIMIT_EXCEEDED", `There are more than ${limits.dataRows.toLocaleString("en")} rows.`, {
+        hint: "Take a shorter time range.",
+      });
+    }
+  }
+  return { rows, incomplete };
+}
+
+function solvedBy({ input, output, correction, execution }: FeedbackEntry): { input: Variables; answer?: string } {
+  return { input: input ?? execution?.input ?? {}, answer: correction ?? output ?? execution?.output };
+}
+
+/**
+ * A row as it was before CSV turned its values into text and put an apostrophe before whatever looks like a formula.
+ * A cell that somebody edited stays as it is.
+ */
+export function restoreRow(row: Variables, entry: FeedbackEntry): Record<string, unknown> {
+  const { input, answer } = solvedBy(entry);
+  return Object.fromEntries(
+    Object.entries(row).map(([column, cell]) => {
+      const original = lookUp(input, column) ?? answer;
+      const text = asText(original ?? "");
+      return [column, original !== undefined && (cell === text || cell === `'${text}`) ? original : cell];
+    }),
+  );
+}

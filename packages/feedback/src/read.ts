@@ -1,0 +1,58 @@
+import {
+  type ExecutionRecord,
+  type FeedbackFilter,
+  type FeedbackRecord,
+  type FeedbackStore,
+  limits,
+  type RecordPage,
+  type SealedRecord,
+} from "@x/core";
+import { verified } from "./checksum.js";
+
+export interface FeedbackEntry extends FeedbackRecord {
+  /** Absent where the feedback names none, or the execution has not been stored yet. */
+  readonly execution?: ExecutionRecord;
+}
+
+type Read<T> = (page: RecordPage) => Promise<T[]>;
+
+/** Every record that `read` has, the newest first, holding one page at a time. */
+export async function* pages<T extends SealedRecord>(read: Read<T>, most = Infinity): AsyncGenerator<T[]> {
+  let after: RecordPage["after"];
+  for (let left = most; left > 0; ) {
+    const limit = Math.min(left, 250);
+    const page = await read({ limit, after });
+    if (page.length > 0) yield page;
+    if (page.length < limit) return;
+    after = page.at(-1);
+    left -= limit;
+  }
+}
+
+export function feedbackPages(store: FeedbackStore, filter: FeedbackFilter): AsyncGenerator<FeedbackRecord[]> {
+  return pages(async (page) => verified(await store.feedback({ ...filter, ...page })));
+}
+
+export async function byId<T extends SealedRecord>(read: Read<T>, wanted: Iterable<string>): Promise<Map<string, T>> {
+  const all = [...new Set(wanted)];
+  const found = new Map<string, T>();
+  for (let at = 0; at < all.length; at += limits.pageRecords) {
+    const ids = all.slice(at, at + limits.pageRecords);
+    for (const record of verified(await read({ ids, limit: ids.length }))) found.set(record.id, record);
+  }
+  return found;
+}
+
+export async function withExecutions(
+  store: FeedbackStore,
+  records: readonly FeedbackRecord[],
+): Promise<FeedbackEntry[]> {
+  const executions = await byId(
+    (page) => store.executions(page),
+    records.flatMap(({ executionId }) => executionId ?? []),
+  );
+  return records.map((record) => {
+    const execution = record.executionId && executions.get(record.executionId);
+    return execution ? { ...record, execution } : record;
+  });
+}

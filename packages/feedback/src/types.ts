@@ -1,0 +1,18 @@
+import type { FeedbackType } from "@x/core";
+
+export const feedbackTypes = Object.freeze([
+  "USER_POSITIVE",
+  "USER_NEGATIVE",
+  "HALLUCINATION_DETECTED",
+  "TIMEOUT",
+  "PARSE_ERROR",
+  "VALIDATION_FAILED",
+  "CONTEXT_MISSING",
+  "AMBIGUOUS_OUTPUT",
+  "SECURITY_ISSUE",
+  "PERFORMANCE_ISSUE",
+] as const satisfies readonly FeedbackType[]);
+
+export function isFailure({ type }: { type: FeedbackType }): boolean {
+  return type !== "USER_POSITIVE";
+}
