@@ -1,13 +1,17 @@
 import { canonicalJson, type Move, type PromptStore, type Version, type VersionInfo } from "@x/core";
 import type { Database, Queries, Tables } from "./database.js";
+import { readRecords, sqlPromptRecords } from "./prompt-records.js";
 
 export function sqlPromptStore({ read, write }: Database): PromptStore {
   return {
+    ...sqlPromptRecords({ read, write }),
     names: () => read(async (db) => (await db.selectFrom("prompts").select("name").execute()).map((row) => row.name)),
-    versions: (name, { idPrefix, number } = {}) =>
+    versions: (name, { idPrefix, number, before, limit } = {}) =>
       read(async (db) => {
         let query = db.selectFrom("versions").selectAll().where("name", "=", name);
         if (number !== undefined) query = query.where("number", "=", number);
+        if (before !== undefined) query = query.where("number", "<", before);
+        if (limit !== undefined) query = query.orderBy("number", "desc").limit(limit);
         // "g" follows every hex digit. A range uses the index, where LIKE would not.
         if (idPrefix !== undefined) query = query.where("id", ">=", idPrefix).where("id", "<", `${idPrefix}g`);
         // Sorted here, because ORDER BY tempts the planner to scan by number and ignore the range.
@@ -62,9 +66,10 @@ async function insertVersion(db: Queries, version: Omit<Version, "number">): Pro
     .values({ hash: contentHash, body: canonicalJson(version.prompt) })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
+  const [record] = await readRecords(db, name);
   const row = {
     name,
-    number: await nextNumber(db, "versions", name),
+    number: Math.max(await nextNumber(db, "versions", name), (record?.tombstone?.lastNumber ?? 0) + 1),
     id,
     parents: JSON.stringify(version.parents),
     content_hash: contentHash,

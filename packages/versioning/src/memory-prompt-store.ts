@@ -1,4 +1,4 @@
-import type { Move, Prompt, PromptStore, Ref, VersionInfo } from "@x/core";
+import type { Move, Prompt, PromptRecord, PromptStore, Ref, VersionInfo } from "@x/core";
 
 interface Entry {
   readonly versions: Map<string, VersionInfo>;
@@ -10,6 +10,8 @@ interface Entry {
 export function memoryPromptStore(): PromptStore {
   const entries = new Map<string, Entry>();
   const contents = new Map<string, Prompt>();
+  const records = new Map<string, PromptRecord>();
+  const lastNumber = (name: string) => (records.get(name)?.tombstone?.lastNumber ?? 0) + entryOf(name).versions.size;
   const entryOf = (name: string): Entry => entries.get(name) ?? { versions: new Map(), refs: new Map(), moves: [] };
   const keyOf = ({ kind, ref }: Move) => `${kind}:${ref}`;
   const isStale = (move: Move) => entryOf(move.name).refs.get(keyOf(move))?.id !== move.from;
@@ -23,19 +25,21 @@ export function memoryPromptStore(): PromptStore {
 
   return {
     names: async () => [...entries.keys()],
-    versions: async (name, { idPrefix = "", number } = {}) => {
+    versions: async (name, { idPrefix = "", number, before = Infinity, limit } = {}) => {
       const { versions } = entryOf(name);
       const exact = versions.get(idPrefix);
       return (exact ? [exact] : [...versions.values()])
         .filter((version) => version.id.startsWith(idPrefix) && (number === undefined || version.number === number))
-        .map(copy)
-        .reverse();
+        .filter((version) => version.number < before)
+        .reverse()
+        .slice(0, limit)
+        .map(copy);
     },
     contents: async (contentHash) => structuredClone(contents.get(contentHash)),
     addVersion: async ({ prompt, ...info }, move) => {
       if (move && isStale(move)) return undefined;
       const entry = entryOf(info.name);
-      const version = entry.versions.get(info.id) ?? copy({ ...info, number: entry.versions.size + 1 });
+      const version = entry.versions.get(info.id) ?? copy({ ...info, number: lastNumber(info.name) + 1 });
       if (!contents.has(info.contentHash)) contents.set(info.contentHash, structuredClone(prompt));
       entry.versions.set(info.id, version);
       entries.set(info.name, entry);
@@ -53,6 +57,23 @@ export function memoryPromptStore(): PromptStore {
         .moves.filter((move) => !filter || (move.kind === filter.kind && move.ref === filter.ref))
         .map((move) => ({ ...move }))
         .reverse(),
+    records: async (name) =>
+      structuredClone(name === undefined ? [...records.values()] : [records.get(name) ?? []].flat()),
+    setRecord: async (record, expected) => {
+      if (records.get(record.name)?.revision !== expected) return false;
+      records.set(record.name, structuredClone(record));
+      return true;
+    },
+    remove: async (name, at) => {
+      const tombstone = { at, lastNumber: lastNumber(name) };
+      const unused = new Set([...entryOf(name).versions.values()].map(({ contentHash }) => contentHash));
+      if (!entries.delete(name)) return undefined;
+      for (const { versions } of entries.values())
+        for (const each of versions.values()) unused.delete(each.contentHash);
+      for (const hash of unused) contents.delete(hash);
+      records.set(name, { name, revision: (records.get(name)?.revision ?? 0) + 1, tombstone });
+      return { ...tombstone };
+    },
   };
 }
 

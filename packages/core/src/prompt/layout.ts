@@ -1,3 +1,5 @@
+import { WhetstoneError } from "../error.js";
+import { dotpromptSource } from "./dotprompt.js";
 import { isSlot, type Prompt, type SlotSection, type TextSection } from "./prompt.js";
 import { compileTemplate, type Template } from "./template.js";
 
@@ -21,6 +23,11 @@ const layouts = new WeakMap<Prompt, Layout>();
 export function layoutOf(prompt: Prompt): Layout {
   let layout = layouts.get(prompt);
   if (!layout) {
+    if (prompt.includes) {
+      throw new WhetstoneError("INVALID_PROMPT", `This prompt has yet to include "${prompt.includes[0]?.include}".`, {
+        hint: "Commit it, or pass it through a registry's resolveIncludes.",
+      });
+    }
     layout = compile(prompt);
     layouts.set(prompt, layout);
   }
@@ -32,15 +39,25 @@ export function variablesOf(prompt: Prompt): readonly string[] {
   return layoutOf(prompt).variables;
 }
 
+/** Those of `variablesOf` that may be absent. Only a `dotprompt` prompt has any. */
+export function optionalVariables(prompt: Prompt): readonly string[] {
+  const needed = prompt.dotprompt ? namesIn(layoutOf(prompt).turns) : [];
+  return prompt.dotprompt?.optional.filter((name) => !needed.includes(name)) ?? [];
+}
+
 /** The variables of the last user message: those that an example needs. */
 export function inputVariables(prompt: Prompt): readonly string[] {
+  // Which message is the last is known only once the template has run.
+  if (prompt.dotprompt) return prompt.dotprompt.variables.filter((name) => name !== "history");
   const { input } = layoutOf(prompt);
   return input ? namesIn([input]) : [];
 }
 
-function compile({ sections, syntax }: Prompt): Layout {
+function compile({ sections, syntax, dotprompt }: Prompt): Layout {
+  const source = dotpromptSource({ sections, syntax });
   const turns: (Turn | SlotSection)[] = [];
   for (const section of sections) {
+    if (section === source) continue;
     if (isSlot(section)) {
       turns.push(section);
       continue;
@@ -52,7 +69,8 @@ function compile({ sections, syntax }: Prompt): Layout {
   }
   const input = turns.findLast((turn): turn is Turn => "role" in turn && turn.role === "user");
   const examplesAt = turns.findIndex((turn) => turn === input || "slot" in turn);
-  return { turns, variables: namesIn(turns), input, examplesAt };
+  const variables = [...new Set([...namesIn(turns), ...(dotprompt?.variables ?? [])])];
+  return { turns, variables, input, examplesAt };
 }
 
 function namesIn(turns: readonly (Turn | SlotSection)[]): string[] {
