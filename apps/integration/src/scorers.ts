@@ -1,7 +1,75 @@
-import { type Scorer, scorerNamed } from "@x/evaluator";
+import { type Embedder, type Model, WhetstoneError } from "@x/core";
+import { assertionScorer, hasAssertions, type Scorer, scorerNamed, type Table } from "@x/evaluator";
+import { resolveEmbedder } from "@x/models";
 import type { Context } from "./context.js";
+import { loadDefaultExport } from "./load-module.js";
 
-/** The scorer that `--scorer` means. */
-export async function resolveScorer(_context: Context, spec: string | Scorer): Promise<Scorer> {
-  return typeof spec === "string" ? scorerNamed(spec) : spec;
+/**
+ * The scorer that `--scorer` means. `model` decides the default embedder, and is the facade's unless given.
+ * A text can name a file to read or to run, so it must never come from a request or from data.
+ */
+export async function resolveScorer(context: Context, spec: string | Scorer, model?: Model): Promise<Scorer> {
+  if (typeof spec !== "string") return spec;
+  return scorerNamed(spec, { embedder: () => embedderBeside(context, model), loadFile: loadScorer });
+}
+
+/** A run's scorer. Where none was named it depends on the data, so it is settled only once the tables are read. */
+export interface ScorerChoice {
+  readonly scorer: Scorer;
+  scorerFor(table: Table): Promise<Scorer>;
+}
+
+export async function chooseScorer(
+  context: Context,
+  { scorer: spec, expected }: { readonly scorer?: string | Scorer; readonly expected?: string },
+  { model, warn }: { model: Model; warn: (warning: string) => void },
+): Promise<ScorerChoice> {
+  let scorer = await resolveScorer(context, spec ?? "exact", model);
+  const tables: Table[] = [];
+  const warned = new Set<string>();
+  function onWarning(warning: string): void {
+    if (!warned.has(warning)) warn(warning);
+    warned.add(warning);
+  }
+  return {
+    get scorer() {
+      return scorer;
+    },
+    async scorerFor(table) {
+      tables.push(table);
+      if (!tables.some(hasAssertions)) return scorer;
+      if (spec !== undefined || expected !== undefined) {
+        onWarning("The data's assertions are not checked, since a scorer or an answer column was named.");
+      } else {
+        scorer = await assertionScorer(tables, { embedder: () => embedderBeside(context, model), onWarning });
+      }
+      return scorer;
+    },
+  };
+}
+
+async function embedderBeside(context: Context, model?: Model): Promise<Embedder> {
+  const [retriever] = context.retrieverIds(model ?? (await context.model()));
+  if (retriever.startsWith("embedding:")) return resolveEmbedder(retriever.slice("embedding:".length), context.options);
+  throw new WhetstoneError("INVALID_ARGUMENT", "Scoring by meaning needs an embedder.", {
+    hint: "Name one with --embedder openai:NAME or --embedder local:NAME.",
+  });
+}
+
+async function loadScorer(path: string): Promise<Scorer> {
+  const { value, hash } = await loadDefaultExport(path);
+  const place = { file: path };
+  if (typeof value !== "function") {
+    throw new WhetstoneError("INVALID_ARGUMENT", "The default export is not a function.", {
+      place,
+      hint: "Export one like ({ output, expected }) => ({ score: output === expected ? 1 : 0 }).",
+    });
+  }
+  const own = value as Scorer;
+  const { needsExpected = false, calls = 0, answerColumns } = own;
+  if (!Number.isInteger(calls) || calls < 0) {
+    throw new WhetstoneError("INVALID_ARGUMENT", `A scorer's calls must be a whole number, not ${calls}.`, { place });
+  }
+  const scorer: Scorer = (input) => own(input);
+  return Object.assign(scorer, { id: `file:${hash}`, needsExpected, calls, answerColumns });
 }

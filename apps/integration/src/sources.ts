@@ -1,6 +1,15 @@
 import { basename, extname } from "node:path";
-import { definePrompt, inputVariables, type Prompt, type PromptFields, textOfInput, variablesOf } from "@x/core";
-import { normalizeInput, type Row, readTable, rowsOf, type Scorer, tableOf } from "@x/evaluator";
+import { definePrompt, inputVariables, optionalVariables, type Prompt, type PromptFields, textOfInput, variablesOf } from "@x/core";
+import {
+  draftWarning,
+  normalizeInput,
+  type Row,
+  readTable,
+  rowsOf,
+  type Scorer,
+  type Table,
+  tableOf,
+} from "@x/evaluator";
 import { readPromptFile, type Version } from "@x/versioning";
 import type { Context } from "./context.js";
 
@@ -28,7 +37,9 @@ export async function loadPrompt({ registry }: Context, source: PromptSource): P
 
 export interface Binding {
   readonly prompts: readonly Prompt[];
-  readonly scorer: Scorer;
+  readonly scorerFor: (table: Table) => Promise<Scorer>;
+  /** The columns that a task takes, in place of the prompts' variables. */
+  readonly inputs?: readonly string[];
   readonly expected?: string;
   readonly group?: string;
   readonly warn: (warning: string) => void;
@@ -36,19 +47,34 @@ export interface Binding {
 
 export async function loadRows(
   source: DataSource,
-  { prompts, scorer, expected, group, warn }: Binding,
+  { prompts, inputs, scorerFor, expected, group, warn }: Binding,
 ): Promise<Row[]> {
-  const variables = [...new Set(prompts.flatMap(variablesOf))];
+  const variables = [...new Set(inputs ?? prompts.flatMap(variablesOf))];
   const columns = [...variables, expected ?? "expected", ...(group ? [group] : [])];
+  const table = await loadTable(source, columns, warn);
+  const drafted = draftWarning(table);
+  if (drafted) warn(drafted);
+  const { needsExpected, answerColumns } = await scorerFor(table);
+  const needed = inputs ?? prompts.flatMap((each) => variablesOf(each).filter((name) => !optionalVariables(each).includes(name)));
+  const optional = variables.filter((name) => !needed.includes(name));
+  const rows = rowsOf(table, { variables, optional, expected, group, answersOptional: !needsExpected, answerColumns });
+  const absent = optional.filter((name) => !rows.some((row) => Object.hasOwn(row.input, name)));
+  if (absent.length > 0) warn(`No row has a value for "${absent.join('", "')}", so the prompt does without.`);
+  return rows;
+}
+
+/** @param columns The names that will be looked for. */
+export async function loadTable(source: DataSource, columns: readonly string[], warn: Binding["warn"]): Promise<Table> {
   const table = typeof source === "string" ? await readTable(source, { columns }) : tableOf(source);
   for (const warning of table.warnings) warn(warning);
-  return rowsOf(table, { variables, expected, group, answersOptional: !scorer.needsExpected });
+  return table;
 }
 
 /** Tells the rows whose answer one of `prompts` holds as an example. */
-export function isExampleOf(prompts: readonly Prompt[]): (row: Row) => boolean {
+export function isExampleOf(prompts: readonly Prompt[], inputs?: readonly string[]): (row: Row) => boolean {
   const checks = prompts.map((prompt) => {
-    const keyOf = (input: Row["input"]) => normalizeInput(textOfInput(input, inputVariables(prompt)));
+    const names = inputVariables(prompt).filter((name) => inputs?.includes(name) ?? true);
+    const keyOf = (input: Row["input"]) => normalizeInput(textOfInput(input, names));
     const shown = new Set(prompt.examples?.pool.map((example) => keyOf(example.input)));
     return (row: Row) => shown.size > 0 && shown.has(keyOf(row.input));
   });

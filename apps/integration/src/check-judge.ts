@@ -1,0 +1,28 @@
+import { WhetstoneError } from "@x/core";
+import { checkJudge, type JudgeCheck, type JudgeCheckOptions, type Scorer } from "@x/evaluator";
+import type { Context } from "./context.js";
+import { type DataRunOptions, type RunReport, startRun } from "./run.js";
+import { loadTable } from "./sources.js";
+
+export interface CheckJudgeOptions
+  extends Omit<DataRunOptions, "scorer" | "group" | "task" | "judge">,
+    Pick<JudgeCheckOptions, "output" | "label" | "inputs" | "threshold"> {
+  /** The scorer under test. It consults `model`. */
+  readonly scorer: string | Scorer;
+}
+
+export type CheckJudgeResult = JudgeCheck & RunReport;
+
+export async function checkJudgeOn(context: Context, options: CheckJudgeOptions): Promise<CheckJudgeResult> {
+  const run = await startRun(context, options);
+  const { output = "output", label = "label", inputs = [] } = options;
+  const table = await loadTable(options.data, [output, label, ...inputs], run.warn);
+  const calls = table.records.length * (run.scorer.calls ?? 0);
+  if (run.budget.remaining.calls < calls) {
+    const problem = `The judge needs up to ${calls} calls, and the budget is ${run.budget.remaining.calls}.`;
+    throw new WhetstoneError("BUDGET_TOO_SMALL", problem, { hint: "Raise the budget or give fewer rows." });
+  }
+  run.enter("evaluate", calls);
+  const { model: judge, concurrency } = run.running();
+  return { ...(await checkJudge(table, { ...options, scorer: run.scorer, judge, concurrency })), ...run.report() };
+}
