@@ -27,7 +27,10 @@ export const anyPrompt = fc
         { requiredKeys: ["pool"] },
       ),
       settings: fc.record({ temperature: fc.double({ min: 0, max: 2, noNaN: true }), stop: fc.array(word) }),
-      tools: fc.array(fc.record({ name: word, description: text, parameters: data }), { maxLength: 2 }),
+      tools: fc.uniqueArray(fc.record({ name: word, description: text, parameters: data }), {
+        maxLength: 2,
+        selector: ({ name }) => name,
+      }),
       outputSchema: data,
     },
     { requiredKeys: ["sections"] },

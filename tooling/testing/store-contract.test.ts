@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { definePrompt, hashOf, type PromptStore } from "@x/core";
+import { definePrompt, hashOf, type PromptStore, render, variablesOf } from "@x/core";
 import { openStore } from "@x/store";
 import { createRegistry, memoryPromptStore } from "@x/versioning";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -142,6 +142,183 @@ describe.each(Object.entries(stores))("%s", (_, open) => {
       await fails(registry.get("q"), "NOT_FOUND", 'has "p"');
       await fails(registry.log("q"), "NOT_FOUND", 'has "p"');
       await fails(registry.get("p@9"), "NOT_FOUND", 'versions 1 to 4 and these labels: "staging"');
+    });
+  });
+
+  describe("prompts", () => {
+    test("details are checked, filter the list, and are no part of an id", async () => {
+      const { store, registry, a } = await start();
+      const details = { description: "Routes Tickets", tags: ["x", "y", "x"], metadata: { owner: "ops" } };
+      expect((await registry.create("s/q", "a", details)).id).toBe(a);
+      await fails(registry.create("s/q", "b"), "CONFLICT");
+      await registry.setLabel("p", "live", a);
+      const names = async (options = {}) => (await registry.list(options)).map(({ name }) => name);
+      const filters = [
+        { prefix: "s/" },
+        { search: "ticket" },
+        { tags: ["y"] },
+        { metadata: { owner: "ops" } },
+        { after: "p" },
+      ];
+      for (const filter of filters) expect(await names(filter)).toEqual(["s/q"]);
+      for (const filter of [{ label: "live" }, { limit: 1 }]) expect(await names(filter)).toEqual(["p"]);
+
+      await Promise.all([registry.update("p", { description: "d" }), registry.update("p", { tags: ["t"] })]);
+      expect(await registry.info("p")).toMatchObject({ description: "d", tags: ["t"], head: { number: 4 } });
+      await fails(registry.update("p", JSON.parse('{"name": "q"}')), "INVALID_ARGUMENT", '"name"');
+      await fails(registry.update("p", { description: "d".repeat(70_000) }), "LIMIT_EXCEEDED");
+      const strict = createRegistry({ store, metadataSchema: { required: ["owner"] } });
+      await fails(strict.commit("p", "e", { metadata: {} }), "INVALID_ARGUMENT", "metadata.owner");
+      await fails(
+        registry.commit("p", { template: "e", outputSchema: { type: 1 } }),
+        "INVALID_PROMPT",
+        "outputSchema.type",
+      );
+      expect(await registry.log("p")).toHaveLength(4);
+    });
+
+    test("an archived prompt is hidden and closed, but served", async () => {
+      const { registry, d } = await start();
+      await registry.archive("p");
+      expect([await registry.list(), await registry.list({ archived: true })]).toMatchObject([[], [{ name: "p" }]]);
+      await fails(registry.commit("p", "e"), "INVALID_ARGUMENT", "archived");
+      expect((await registry.get("p")).id).toBe(d);
+      await registry.restore("p");
+      expect((await registry.commit("p", "e")).number).toBe(5);
+    });
+
+    test("deleting removes what no other prompt shares, and numbers go on", async () => {
+      const { store, registry, a } = await start();
+      const [shared, own] = [await registry.commit("q", "a"), await registry.get("p")];
+      await registry.update("p", { tags: ["t"] });
+      await registry.setLabel("p", "live", a);
+      await fails(registry.delete("p"), "CONFLICT", '"live"');
+      expect(await registry.delete("p", { force: true })).toEqual({ at: 1_800_000_000_000, lastNumber: 4 });
+      await fails(registry.get("p"), "NOT_FOUND", "was deleted");
+      expect([await store.contents(own.contentHash), await registry.get("q")]).toEqual([undefined, shared]);
+      expect(await registry.create("p", "new")).toMatchObject({ number: 5, parents: [] });
+      await fails(registry.get("p@1"), "NOT_FOUND", "version 5 and no labels");
+      expect((await registry.info("p")).tags).toEqual([]);
+      await registry.delete("p");
+      expect((await registry.commit("p", "newer")).number).toBe(6);
+    });
+  });
+
+  describe("branches", () => {
+    /** Saves five settings of "m" as lines far enough apart to merge. */
+    async function fork() {
+      const registry = createRegistry({ store: await open() });
+      const textOf = (letters: string) => [...letters].map((letter, at) => `${at}${letter}`).join("\n\n");
+      const save = (branch: string, letters: string) => registry.commit("m", textOf(letters), { branch });
+      const holds = async (letters: string) =>
+        expect((await registry.get("m")).prompt).toEqual(definePrompt(textOf(letters)));
+      await save("main", "aaa");
+      await registry.createBranch("m", "side");
+      return { registry, save, holds };
+    }
+
+    test("a branch has its own head and log, and is fast-forwarded where it can be", async () => {
+      const { registry, save } = await fork();
+      const { id } = await save("side", "baa");
+      expect((await registry.get("m@side")).id).toBe(id);
+      expect(await registry.log("m", { branch: "main" })).toMatchObject([{ number: 1 }]);
+      expect(await registry.log("m", { limit: 1 })).toMatchObject([{ number: 2 }]);
+      expect(await registry.log("m", { before: 2 })).toMatchObject([{ number: 1 }]);
+      await fails(save("sid", "caa"), "NOT_FOUND", '"side"');
+      await fails(registry.createBranch("m", "side"), "CONFLICT");
+      expect(await registry.merge("m", "side")).toMatchObject({ status: "fast-forward", version: { id } });
+      expect((await registry.merge("m", "1")).status).toBe("up-to-date");
+      await registry.deleteBranch("m", "side");
+      await fails(registry.deleteBranch("m", "main"), "INVALID_ARGUMENT");
+      expect(await registry.branches("m")).toEqual({ main: id });
+    });
+
+    test("a merge has two parents, and loses no commit made meanwhile", async () => {
+      const { registry, save, holds } = await fork();
+      for (let at = 0; at < 70; at++) await save("side", at % 2 ? "baa" : "caa");
+      await registry.createBranch("m", "other");
+      await Promise.all([save("main", "aba"), save("other", "aab")]);
+      const results = await Promise.all([registry.merge("m", "side"), registry.merge("m", "other")]);
+      expect(results).toMatchObject(Array(2).fill({ status: "merged", version: { parents: { length: 2 } } }));
+      await holds("bbb");
+    });
+
+    test("a conflict stores nothing until it is resolved against the same head", async () => {
+      const { registry, save, holds } = await fork();
+      const [{ id }] = [await save("main", "baa"), await save("side", "cac")];
+      expect(await registry.merge("m", "side")).toMatchObject({ status: "conflict", ours: id });
+      expect(await registry.log("m")).toHaveLength(3);
+      await save("main", "bba");
+      const resolutions = { "sections.user.content:1": "ours" } as const;
+      await fails(registry.merge("m", "side", { resolutions, expected: id }), "CONFLICT", "moved on");
+      await registry.merge("m", "side", { resolutions });
+      await holds("bbc");
+    });
+
+    test("histories that cross merge against both ancestors", async () => {
+      const { registry, save, holds } = await fork();
+      const [left, right] = [await save("main", "baa"), await save("side", "aab")];
+      await registry.merge("m", right.id);
+      await registry.merge("m", left.id, { into: "side" });
+      // Against either ancestor alone, one of these two reversals would be lost.
+      await save("main", "aab");
+      await save("side", "baa");
+      await registry.merge("m", "side");
+      await holds("aaa");
+    });
+
+    test("crossed merges that settled a conflict differently conflict again", async () => {
+      const { registry, save } = await fork();
+      const [left, right] = [await save("main", "baa"), await save("side", "caa")];
+      await registry.merge("m", right.id, { prefer: "ours" });
+      await registry.merge("m", left.id, { into: "side", prefer: "ours" });
+      expect((await registry.merge("m", "side")).status).toBe("conflict");
+    });
+  });
+
+  describe("includes", () => {
+    const including = (include: string) => ({
+      sections: [
+        { role: "system", content: "Help." },
+        { include, role: "system" },
+        { role: "user", content: "{{text}}" },
+      ] as const,
+    });
+
+    test("included text is pinned, frozen and whole, and its variables are seen", async () => {
+      const registry = createRegistry({ store: await open() });
+      const policy = await registry.commit("policy", "Obey {region} law.");
+      await registry.setLabel("policy", "live", policy.id);
+      const { prompt } = await registry.commit("bot", including("policy@live"));
+      expect(prompt.sections[1]).toMatchObject({
+        frozen: true,
+        included: [{ name: "policy", id: policy.id, ref: "live" }],
+      });
+      expect(variablesOf(prompt)).toEqual(["region", "text"]);
+      expect(() => render(definePrompt(including("policy")))).toThrow("has yet to include");
+      const sections = prompt.sections.map((section) => ({ ...section, content: "Edited" }));
+      await fails(registry.commit("bot", { sections }), "INVALID_PROMPT", "not what policy@1 says");
+
+      await registry.commit("outer", { sections: [{ include: "bot" }] });
+      const next = await registry.commit("policy", "New rules.");
+      expect(await registry.usedBy("policy")).toMatchObject([
+        { name: "bot", via: [], outdated: false },
+        { name: "outer", via: ["bot"], outdated: false },
+      ]);
+      await registry.setLabel("policy", "live", next.id);
+      expect((await registry.usedBy("policy"))[0]).toMatchObject({
+        pinned: policy.id,
+        current: next.id,
+        outdated: true,
+      });
+      await fails(registry.commit("policy", including("outer")), "INVALID_PROMPT", "policy → outer → bot → policy");
+      await fails(registry.delete("bot"), "CONFLICT", '"outer"');
+
+      await registry.delete("policy", { force: true });
+      expect(render((await registry.get("bot")).prompt, { region: "EU", text: "Hi" })[0]?.content).toBe(
+        "Help.\n\nObey EU law.",
+      );
+      await fails(registry.commit("bot", including("policy")), "NOT_FOUND", "cannot be included");
     });
   });
 

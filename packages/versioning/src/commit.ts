@@ -1,38 +1,87 @@
 import {
-  definePrompt,
   hashOf,
+  type Prompt,
+  type PromptDetails,
   type PromptInput,
   type PromptStore,
   type Version,
   type VersionInfo,
   WhetstoneError,
 } from "@x/core";
+import { descendsFrom } from "./ancestry.js";
 import type { Context } from "./context.js";
+import { checkPins, resolveIncludes } from "./includes/resolve-includes.js";
 import { checkName } from "./names.js";
-import { main, resolve, resolveId, targetOf } from "./resolve.js";
+import { changeRecord, checkDetails, requireOpen } from "./records.js";
+import { branched, main, resolve, resolveId, targetOf } from "./resolve.js";
+import { type Finding, validatePrompt } from "./validate/validate-prompt.js";
 
-export interface CommitOptions {
+/** The details that are given replace the prompt's, even where the contents make no new version. */
+export interface CommitOptions extends PromptDetails {
+  /** An existing branch. Default: `main`. */
+  readonly branch?: string;
+  readonly onWarning?: (warning: Finding) => void;
   readonly message?: string;
   readonly author?: string;
-  /** The id of the version that this one follows. Absent, it is the head of `main`. */
+  /** The id of the version that this one follows. Absent, it is the head of the branch. */
   readonly parent?: string;
-  /** False stores the version and moves nothing. Otherwise `main` moves to it, and must be at `parent` if given. */
+  /** False stores the version and moves nothing. Otherwise the branch moves to it, and must be at `parent` if given. */
   readonly advance?: boolean;
 }
 
 export async function commit(
-  { store, clock }: Context,
+  context: Context,
   given: string,
   input: PromptInput,
-  { message, author, parent, advance = true }: CommitOptions = {},
+  options: CommitOptions = {},
+  isNew = false,
 ): Promise<Version> {
   const name = checkName(given);
-  const prompt = definePrompt(input);
+  const { description, tags, metadata } = options;
+  await requireOpen(context.store, name);
+  const details = await checkDetails(context, { description, tags, metadata });
+  const version = await append(
+    context,
+    name,
+    await prepare(context.store, name, input, options.onWarning),
+    options,
+    isNew,
+  );
+  if (Object.keys(details).length > 0) await changeRecord(context.store, name, () => details);
+  return version;
+}
+
+/** The prompt as it is stored under `name`: whole, and without errors. */
+export async function prepare(
+  store: PromptStore,
+  name: string,
+  input: PromptInput,
+  onWarning?: CommitOptions["onWarning"],
+): Promise<Prompt> {
+  const prompt = await resolveIncludes(store, input);
+  await checkPins(store, name, prompt);
+  const { errors, warnings } = await validatePrompt(prompt);
+  if (errors[0]) {
+    const others = errors.slice(1, 5).map(({ place, problem }) => `Also ${place.field}: ${problem}`);
+    throw new WhetstoneError("INVALID_PROMPT", [errors[0].problem, ...others].join(" "), { place: errors[0].place });
+  }
+  for (const warning of warnings) onWarning?.(warning);
+  return prompt;
+}
+
+async function append(
+  { store, clock }: Context,
+  name: string,
+  prompt: Prompt,
+  { message, author, parent, advance = true, branch = main.ref }: CommitOptions,
+  isNew: boolean,
+): Promise<Version> {
+  const ref = branched(branch);
   const contentHash = hashOf(prompt);
 
   async function findBase(): Promise<VersionInfo | undefined> {
     if (parent !== undefined) return resolveId(store, name, parent);
-    if (!advance) return resolve(store, { name });
+    if (!advance || ref.ref !== main.ref) return resolve(store, { name, branch });
     const head = await targetOf(store, name, main);
     return head === undefined ? undefined : resolveId(store, name, head);
   }
@@ -40,11 +89,16 @@ export async function commit(
   // A swap fails only because another commit landed, so retrying without a bound always makes progress.
   for (;;) {
     const base = await findBase();
+    if (isNew && base) {
+      throw new WhetstoneError("CONFLICT", `A prompt named "${name}" exists already.`, {
+        hint: "Commit to it, or choose another name.",
+      });
+    }
     const parents = base ? [base.id] : [];
     const unchanged = base?.contentHash === contentHash;
     const id = unchanged ? base.id : hashOf({ prompt, parents });
     if (advance && parent !== undefined) {
-      const head = await resolve(store, { name });
+      const head = await resolve(store, { name, branch });
       if (head.id === id) return { ...head, prompt };
       if (head.id !== base?.id) {
         throw new WhetstoneError("CONFLICT", `"${name}" is at version ${head.number}, not ${base?.number}.`, {
@@ -56,7 +110,7 @@ export async function commit(
     const at = clock();
     const stored = await store.addVersion(
       { name, id, parents, contentHash, message, author, createdAt: at, prompt },
-      advance ? { name, ...main, from: base?.id, to: id, at, reason: message, author } : undefined,
+      advance ? { name, ...ref, from: base?.id, to: id, at, reason: message, author } : undefined,
     );
     if (stored) return { ...stored, prompt };
   }
@@ -71,15 +125,4 @@ export async function fastForward({ store, clock }: Context, given: string, vers
     if (!(await descendsFrom(store, target, head))) return false;
     if (await store.move({ name, ...main, from: head.id, to: target.id, at: clock() })) return true;
   }
-}
-
-async function descendsFrom(store: PromptStore, version: VersionInfo, ancestor: VersionInfo): Promise<boolean> {
-  // A set visits what is added to it on the way, each id once.
-  const ids = new Set(version.parents);
-  for (const id of ids) {
-    if (id === ancestor.id) return true;
-    const { number, parents } = await resolveId(store, version.name, id);
-    if (number > ancestor.number) for (const parent of parents) ids.add(parent);
-  }
-  return false;
 }

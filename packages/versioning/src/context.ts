@@ -1,6 +1,7 @@
-import type { Clock, PromptStore } from "@x/core";
+import type { Clock, JsonSchema, PromptStore } from "@x/core";
 
 export interface Context {
   readonly store: PromptStore;
   readonly clock: Clock;
+  readonly metadataSchema?: JsonSchema;
 }

@@ -1,7 +1,7 @@
 import { limits, WhetstoneError } from "@x/core";
 
 /** Checks a name and returns it in the form that is stored, so that "é" is one name however it was typed. */
-export function checkName(name: string, what: "prompt name" | "label" = "prompt name"): string {
+export function checkName(name: string, what: "prompt name" | "label" | "branch" | "tag" = "prompt name"): string {
   function refuse(problem: string): never {
     throw new WhetstoneError("INVALID_ARGUMENT", problem);
   }

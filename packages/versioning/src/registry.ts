@@ -1,21 +1,59 @@
-import type { Clock, Move, PromptInput, PromptStore, Ref, Version, VersionInfo } from "@x/core";
+import type {
+  Clock,
+  JsonSchema,
+  Move,
+  Prompt,
+  PromptDetails,
+  PromptInput,
+  PromptStore,
+  Tombstone,
+  Version,
+} from "@x/core";
+import { type BranchOptions, createBranch, deleteBranch } from "./branches.js";
+import { idsOf, infoOf, type ListOptions, list, type PromptInfo, remove } from "./catalog.js";
 import { type CommitOptions, commit, fastForward } from "./commit.js";
+import { resolveIncludes } from "./includes/resolve-includes.js";
+import { type Use, usedBy } from "./includes/used-by.js";
 import { type LabelOptions, moveLabel, type RollbackOptions, rollback } from "./labels.js";
+import { type LogEntry, type LogOptions, log } from "./log.js";
 import { memoryPromptStore } from "./memory-prompt-store.js";
+import { type MergeOptions, type MergeResult, merge } from "./merge/merge.js";
+import { changeRecord, checkDetails, requireOpen } from "./records.js";
 import { labelled, requirePrompt, resolve, type VersionRef, withContents } from "./resolve.js";
-
-export interface LogEntry extends VersionInfo {
-  readonly labels: string[];
-  readonly branches: string[];
-}
 
 /** Wherever an id is asked for, its first 6 or more characters will do. */
 export interface Registry {
   /** The same contents as the parent's make no new version: the parent is returned. */
   commit(name: string, prompt: PromptInput, options?: CommitOptions): Promise<Version>;
+  /** A first commit: fails with CONFLICT if the name is in use. */
+  create(
+    name: string,
+    prompt: PromptInput,
+    options?: Omit<CommitOptions, "branch" | "parent" | "advance">,
+  ): Promise<Version>;
   get(ref: VersionRef): Promise<Version>;
+  info(name: string): Promise<PromptInfo>;
+  /** In order of name. */
+  list(options?: ListOptions): Promise<PromptInfo[]>;
+  /** Replaces the details that are given, and makes no version. */
+  update(name: string, details: PromptDetails): Promise<PromptInfo>;
+  /** Hides a prompt from `list` and refuses changes to it. It is still served. */
+  archive(name: string): Promise<PromptInfo>;
+  restore(name: string): Promise<PromptInfo>;
+  /** Removes every version for good. Without `force`, a prompt that has labels or is included is refused. */
+  delete(name: string, options?: { readonly force?: boolean }): Promise<Tombstone>;
+  /** The id that each branch points at. */
+  branches(name: string): Promise<Record<string, string>>;
+  createBranch(name: string, branch: string, options?: BranchOptions): Promise<Move>;
+  /** Its versions stay in the log. */
+  deleteBranch(name: string, branch: string, options?: Pick<BranchOptions, "author">): Promise<Move>;
+  /** Merges a branch, label, number or id into a branch. A conflict is a result, and stores nothing. */
+  merge(name: string, from: string, options?: MergeOptions): Promise<MergeResult>;
+  /** The prompt as a commit would store it now. */
+  resolveIncludes(prompt: PromptInput): Promise<Prompt>;
+  usedBy(name: string): Promise<Use[]>;
   /** Every version, newest first, whether or not `main` leads to it. */
-  log(name: string): Promise<LogEntry[]>;
+  log(name: string, options?: LogOptions): Promise<LogEntry[]>;
   /** The id that each label points at. */
   labels(name: string): Promise<Record<string, string>>;
   /** Where the label is there already, `from` equals `to` and nothing is logged. */
@@ -33,30 +71,46 @@ export interface RegistryOptions {
   /** In memory unless given. */
   readonly store?: PromptStore;
   readonly clock?: Clock;
+  /** A JSON Schema that `metadata` must fit whenever it is given. */
+  readonly metadataSchema?: JsonSchema;
 }
 
-export function createRegistry({ store = memoryPromptStore(), clock = Date.now }: RegistryOptions = {}): Registry {
-  const context = { store, clock };
-  const sortedRefs = async (name: string) => (await store.refs(name)).sort((a, b) => (a.ref < b.ref ? -1 : 1));
+export function createRegistry({
+  store = memoryPromptStore(),
+  clock = Date.now,
+  metadataSchema,
+}: RegistryOptions = {}): Registry {
+  const context = { store, clock, metadataSchema };
+  async function info(given: string) {
+    const name = await requirePrompt(store, given);
+    return infoOf(store, name, (await store.records(name))[0]);
+  }
+  async function change(name: string, how: Parameters<typeof changeRecord>[2]) {
+    await changeRecord(store, await requirePrompt(store, name), how);
+    return info(name);
+  }
   return {
     commit: (name, prompt, options) => commit(context, name, prompt, options),
     get: async (ref) => withContents(store, await resolve(store, ref)),
-    async log(given) {
-      const name = await requirePrompt(store, given);
-      // Refs first: whatever they point at is then among the versions, even while others commit.
-      const refs = await sortedRefs(name);
-      const pointingAt = (id: string, kind: Ref["kind"]) =>
-        refs.filter((each) => each.id === id && each.kind === kind).map(({ ref }) => ref);
-      return (await store.versions(name)).map((version) => ({
-        ...version,
-        labels: pointingAt(version.id, "label"),
-        branches: pointingAt(version.id, "branch"),
-      }));
+    create: (name, prompt, options) => commit(context, name, prompt, options, true),
+    info,
+    list: (options) => list(store, options),
+    async update(name, details) {
+      const checked = await checkDetails(context, details);
+      await requireOpen(store, await requirePrompt(store, name));
+      return change(name, () => checked);
     },
-    async labels(name) {
-      const refs = await sortedRefs(await requirePrompt(store, name));
-      return Object.fromEntries(refs.filter(({ kind }) => kind === "label").map(({ ref, id }) => [ref, id]));
-    },
+    archive: (name) => change(name, (record) => ({ archivedAt: record?.archivedAt ?? clock() })),
+    restore: (name) => change(name, () => ({ archivedAt: undefined })),
+    delete: (name, options) => remove(context, name, options?.force),
+    log: (name, options) => log(store, name, options),
+    labels: async (name) => idsOf(await store.refs(await requirePrompt(store, name)), "label"),
+    branches: async (name) => idsOf(await store.refs(await requirePrompt(store, name)), "branch"),
+    createBranch: (name, branch, options) => createBranch(context, name, branch, options),
+    deleteBranch: (name, branch, options) => deleteBranch(context, name, branch, options),
+    merge: (name, from, options) => merge(context, name, from, options),
+    resolveIncludes: (prompt) => resolveIncludes(store, prompt),
+    usedBy: async (name) => usedBy(store, await requirePrompt(store, name)),
     setLabel: (name, label, id, options) => moveLabel(context, name, label, { id }, options),
     removeLabel: (name, label, options) => moveLabel(context, name, label, null, options),
     history: async (name, label) =>

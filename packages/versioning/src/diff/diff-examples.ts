@@ -21,14 +21,16 @@ export function diffExamples(a?: Examples, b?: Examples): string[] {
 
 function summaryOf(examples?: Examples): string | undefined {
   if (!examples) return undefined;
-  const { pool, nearest } = examples;
+  const { pool, nearest, references = [] } = examples;
   const shown = nearest ? `the nearest ${nearest.count} by ${JSON.stringify(nearest.retriever)}` : "all";
-  return `[examples] ${pool.length} in the pool, ${shown} shown`;
+  return `[examples] ${pool.length + references.length} in the pool, ${shown} shown`;
 }
 
 /** An input and its output on two lines: JSON has no line break of its own. */
 function keysOf(examples?: Examples): string[] {
-  return (examples?.pool ?? []).map(({ input, output }) => `${canonicalJson(input)}\n${JSON.stringify(output)}`);
+  const keys = (examples?.pool ?? []).map(({ input, output }) => `${canonicalJson(input)}\n${JSON.stringify(output)}`);
+  for (const { id, at } of examples?.references ?? []) keys.splice(at, 0, `(held by reference) ${id}`);
+  return keys;
 }
 
 function partition(keys: readonly string[], others: readonly string[]) {

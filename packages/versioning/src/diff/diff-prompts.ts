@@ -2,6 +2,7 @@ import { definePrompt, isSlot, type Prompt } from "@x/core";
 // The package's index loads every algorithm that it has; this loads one.
 import { diffArrays } from "diff/lib/diff/array.js";
 import { escapeUnprintable, yamlLines } from "../files/format-prompt.js";
+import { shortId } from "../names.js";
 import { diffExamples } from "./diff-examples.js";
 
 const contextLines = 3;
@@ -21,9 +22,12 @@ function linesOf({ syntax, sections, examples: _, ...rest }: Prompt): string[] {
   return [
     ...sections.flatMap((section) => {
       if (isSlot(section)) return [`[slot ${JSON.stringify(section.slot)}]`];
-      const { role, name, frozen, content } = section;
+      const { role, name, frozen, included = [], content } = section;
+      const pins = included.map(
+        (pin) => `from ${JSON.stringify(pin.name + (pin.ref ? `@${pin.ref}` : ""))} at ${shortId(pin.id)}`,
+      );
       return block(
-        [role, name && JSON.stringify(name), frozen && "frozen"].filter(Boolean).join(" "),
+        [role, name && JSON.stringify(name), frozen && "frozen", ...pins].filter(Boolean).join(" "),
         content.split("\n"),
       );
     }),

@@ -1,0 +1,20 @@
+import { canonicalJson } from "@x/core";
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Users name the keys, and "constructor" or "__proto__" must read as absent like any other. */
+export function own(fields: object | undefined, key: string | number): unknown {
+  return fields && Object.hasOwn(fields, key) ? (fields as Fields)[key] : undefined;
+}
+
+export function keysOf(...objects: (Fields | undefined)[]): string[] {
+  return [...new Set(objects.flatMap((fields) => Object.keys(fields ?? {})))];
+}
+
+export function same(a: unknown, b: unknown): boolean {
+  return a === b || (typeof a === "object" && typeof b === "object" && canonicalJson(a) === canonicalJson(b));
+}

@@ -1,0 +1,63 @@
+import { canonicalJson, type JsonSchema, messageOf, WhetstoneError } from "@x/core";
+import type { Ajv, ErrorObject } from "ajv";
+
+export interface Fault {
+  readonly path: readonly string[];
+  readonly keyword: string;
+  readonly problem: string;
+}
+
+export type Check = (value: unknown) => Fault[];
+
+const options = { strict: false, allErrors: true, logger: false, ownProperties: true } as const;
+const checks = new Map<string, Check>();
+const mostCached = 200;
+/** Compiling a draft's own schema is the slow part, so one instance a draft judges all schemas. */
+const judges = new Map<unknown, Ajv>();
+
+/** Fails with INVALID_ARGUMENT, placed within the schema, where it is no JSON Schema. Nothing is fetched. */
+export async function compileSchema(given: JsonSchema): Promise<Check> {
+  const key = canonicalJson(given);
+  const known = checks.get(key);
+  if (known) return known;
+  // "$async" would make every answer a promise, which is truthy.
+  const { $schema, $async: _, ...schema } = JSON.parse(key);
+  const Draft = await draftOf(String($schema));
+  const judge = judges.get(Draft) ?? new Draft(options);
+  judges.set(Draft, judge);
+  const [fault] = judge.validateSchema(schema) ? [] : (judge.errors ?? []).map(faultOf);
+  if (fault) throw invalid(fault.problem, fault.path.join("."));
+
+  const ajv = new Draft({ ...options, meta: false, validateSchema: false });
+  (await import("ajv-formats")).default.default(ajv);
+  let check: Check;
+  try {
+    const validate = ajv.compile(schema);
+    check = (value) => (validate(value) ? [] : (validate.errors ?? []).map(faultOf));
+  } catch (error) {
+    throw invalid(`${messageOf(error)}.`);
+  }
+  if (checks.size >= mostCached) checks.clear();
+  checks.set(key, check);
+  return check;
+}
+
+async function draftOf(uri: string): Promise<typeof Ajv> {
+  if (uri.includes("2020-12")) return (await import("ajv/dist/2020.js")).Ajv2020;
+  return uri.includes("2019-09") ? (await import("ajv/dist/2019.js")).Ajv2019 : (await import("ajv")).Ajv;
+}
+
+function invalid(problem: string, field?: string): WhetstoneError {
+  return new WhetstoneError("INVALID_ARGUMENT", `Not a valid JSON Schema: ${problem}`, { place: { field } });
+}
+
+function faultOf({ instancePath, keyword, message, params }: ErrorObject): Fault {
+  const steps = instancePath.split("/").slice(1);
+  const path = steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+  if (keyword === "required") return { path: [...path, params.missingProperty], keyword, problem: "It is required." };
+  if (keyword === "additionalProperties") {
+    return { path: [...path, params.additionalProperty], keyword, problem: "No such field is allowed." };
+  }
+  const choices = keyword === "enum" ? `: ${canonicalJson(params.allowedValues)}` : "";
+  return { path, keyword, problem: `It ${message}${choices}.` };
+}
