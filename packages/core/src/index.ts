@@ -5,13 +5,16 @@ export { describePlace, type ErrorCode, isWhetstoneError, messageOf, type Place,
 export { limits } from "./limits.js";
 export { mapConcurrent } from "./map-concurrent.js";
 export type * from "./ports/clock.js";
+export type * from "./ports/database-snapshot.js";
 export type * from "./ports/feedback-store.js";
 export type * from "./ports/model.js";
 export type * from "./ports/prompt-store.js";
 export type * from "./ports/retrieval.js";
 export type * from "./ports/run-stores.js";
+export type * from "./ports/tokenizer.js";
 export { definePrompt } from "./prompt/define-prompt.js";
-export { inputVariables, variablesOf } from "./prompt/layout.js";
+export { type DotpromptEngine, dotpromptSource } from "./prompt/dotprompt.js";
+export { inputVariables, optionalVariables, variablesOf } from "./prompt/layout.js";
 export * from "./prompt/prompt.js";
 export { createRenderer, type Renderer, type RendererOptions, render, textOfInput } from "./prompt/render.js";
 export { asText, compileTemplate, lookUp, type Syntax, type Template, type Variables } from "./prompt/template.js";

@@ -1,5 +1,6 @@
 import {
   createRenderer,
+  type DotpromptEngine,
   type ErrorCode,
   isWhetstoneError,
   type Model,
@@ -40,6 +41,8 @@ export interface RunOptions {
   /** The model that scorers consult. Default: `model`. */
   readonly judge?: Model;
   readonly retrievers?: RetrieverLookup;
+  /** Renders prompts of the syntax `dotprompt`. */
+  readonly dotprompt?: DotpromptEngine;
   /** Default: 8. */
   readonly concurrency?: number;
   readonly signal?: AbortSignal;
@@ -103,7 +106,7 @@ export function createRowRunner(prompt: Prompt, options: RunOptions): RowRunner 
   }
 
   return async (rows) => {
-    renderer ??= createRenderer(prompt, { retrievers, signal });
+    renderer ??= createRenderer(prompt, { retrievers, dotprompt: options.dotprompt, signal });
     const render = await renderer;
     return mapConcurrent(rows, concurrency, (row) => run(row, render));
   };

@@ -58,6 +58,7 @@ export function textOfInput(input: Variables, names: readonly string[]): string 
 function assemble(prompt: Prompt, variables: Variables, examples: readonly Example[]): Message[] {
   const { turns, input, examplesAt, variables: names } = layoutOf(prompt);
   requireVariables(names, variables);
+  if (!input) requirePlaceForHistory(prompt, variables);
   const messages: Message[] = [];
   turns.forEach((turn, at) => {
     if (at === examplesAt && input) {
@@ -83,6 +84,7 @@ async function dotpromptAssembler(prompt: Prompt, engine?: DotpromptEngine): Pro
     requireVariables(required, variables);
     const turns = run(variables);
     const input = turns.findLast(isAsking);
+    if (!input) requirePlaceForHistory(prompt, variables);
     const examplesAt = turns.findIndex((turn) => turn === input || "slot" in turn);
     const shown = examples.flatMap((example): Message[] => {
       const asked = run(example.input).findLast(isAsking);
@@ -99,6 +101,14 @@ async function dotpromptAssembler(prompt: Prompt, engine?: DotpromptEngine): Pro
     const own = messages[0]?.role === "system" ? messages.splice(0, 1).map(({ content }) => content.trimEnd()) : [];
     return [{ role: "system", content: [...own, ...system].join("\n\n") }, ...messages];
   };
+}
+
+/** Dotprompt adds a conversation wherever one is given. Here it would be dropped, and the model asked nothing. */
+function requirePlaceForHistory(prompt: Prompt, { history }: Variables): void {
+  if (!Array.isArray(history) || layoutOf(prompt).variables.includes("history")) return;
+  throw new WhetstoneError("INVALID_PROMPT", 'The prompt has no user message and no place for the "history" given.', {
+    hint: "Add a slot of that name, or {{history}} in a .prompt file.",
+  });
 }
 
 function requiredBy(prompt: Prompt): readonly string[] {

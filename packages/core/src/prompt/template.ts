@@ -1,7 +1,7 @@
 import { messageOf, WhetstoneError } from "../error.js";
 
-/** `double` reads `{{name}}`; `single` reads `{name}`. Every other brace is plain text. */
-export type Syntax = "double" | "single";
+/** `double` reads `{{name}}`; `single` reads `{name}`. Every other brace is plain text. For the third, see `dotpromptSource`. */
+export type Syntax = "double" | "single" | "dotprompt";
 
 export type Variables = Readonly<Record<string, unknown>>;
 
@@ -12,7 +12,7 @@ export interface Template {
 }
 
 const name = String.raw`[\p{L}_][\p{L}\p{M}\p{N}_\u200c\u200d]*(?:[-.][\p{L}\p{M}\p{N}_]+)*`;
-const placeholders: Record<Syntax, RegExp> = {
+const placeholders = {
   double: new RegExp(String.raw`\{\{[ \t]*(${name})[ \t]*\}\}`, "u"),
   single: new RegExp(String.raw`\{(${name})\}`, "u"),
 };
@@ -24,7 +24,7 @@ export function detectSyntax(texts: readonly string[]): Syntax {
 /** Parses `text` once. Rendering is one pass: a value is never expanded again, escaped or trimmed. */
 export function compileTemplate(text: string, syntax: Syntax = detectSyntax([text])): Template {
   // Splitting on a pattern with one group leaves text at even positions and names at odd ones.
-  const pieces = text.split(placeholders[syntax]);
+  const pieces = text.split(syntax === "single" ? placeholders.single : placeholders.double);
   const literals = pieces.filter((_, at) => at % 2 === 0);
   const names = pieces.filter((_, at) => at % 2 === 1);
   const variables = [...new Set(names)];

@@ -119,7 +119,8 @@ function recordOf(object: Record<string, unknown>, prompt: Prompt, label?: strin
   const field = (name: string) => (Object.hasOwn(object, name) ? (object[name] ?? undefined) : undefined);
   const input = Object.fromEntries(variables.map((name) => [name, field(name)]));
   try {
-    render({ ...prompt, examples: undefined }, input);
+    // A dotprompt template needs an engine; a value that it lacks is still caught on the next line.
+    if (!prompt.dotprompt) render({ ...prompt, examples: undefined }, input);
     const texts = variables.map((name) => asText(input[name]));
     // A weak model hands back the template, a key or dots where a value should be.
     const isFiller = (text: string) =>

@@ -14,7 +14,10 @@ export function isMistake({ score }: RowResult): boolean {
 
 /** `prompt` with its instructions apart from its input, so that a rewrite cannot lose a placeholder. */
 export function reflectable(search: Search, prompt: Prompt): Prompt {
-  return search.section ? prompt : separateInput(prompt);
+  if (search.section) return prompt;
+  // A dotprompt template is frozen, so its new rules need a section of their own. An empty one renders as nothing.
+  const needsRoom = prompt.dotprompt && rewritable(search, prompt).length === 0;
+  return needsRoom ? withSystemSection(prompt, "guidance", "") : separateInput(prompt);
 }
 
 /** The sections worth rewriting: beside real instructions, the few words around the input are not. */

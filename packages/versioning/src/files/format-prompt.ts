@@ -11,7 +11,7 @@ export function formatPrompt(prompt: Prompt): string {
       return { role, ...marks, content };
     }),
     ...rest,
-    examples: examples?.nearest ? examples : examples?.pool,
+    examples: examples?.nearest || examples?.references ? examples : examples?.pool,
   };
   return `${yamlLines(file).join("\n")}\n`;
 }

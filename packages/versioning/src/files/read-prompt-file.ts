@@ -1,28 +1,22 @@
-import { createReadStream } from "node:fs";
 import { extname } from "node:path";
-import {
-  decodeText,
-  definePrompt,
-  isWhetstoneError,
-  limits,
-  messageOf,
-  type Prompt,
-  type PromptFields,
-  WhetstoneError,
-} from "@x/core";
-import { parseDotprompt } from "./dotprompt.js";
+import { definePrompt, isWhetstoneError, type Prompt, type PromptFields, WhetstoneError } from "@x/core";
+import { parseDotprompt } from "./dotprompt/parse.js";
+import { refreshed } from "./dotprompt/source.js";
 import { isMapping, metadataKeys, splitFrontMatter } from "./front-matter.js";
 import { type Parsed, parseJson, parseYaml } from "./parse-data.js";
+import { readBytes, textOf } from "./read-text.js";
 
 type Parser = (text: string, file: string) => Promise<Parsed>;
 
-const parseYamlFile: Parser = (text, file) => parseYaml(`${text}\n`, file);
+/** Editors add a last line end, which makes no other prompt. */
+const trimmed = (text: string) => text.replace(/\n$/, "");
+const parseYamlFile: Parser = (text, file) => parseYaml(`${trimmed(text)}\n`, file);
 const parsers = new Map<string, Parser>([
   [".txt", parseText],
   [".md", parseText],
   [".yaml", parseYamlFile],
   [".yml", parseYamlFile],
-  [".json", parseJson],
+  [".json", (text, file) => parseJson(trimmed(text), file)],
   [".prompt", parseDotprompt],
 ]);
 
@@ -32,23 +26,42 @@ export function isPromptFile(path: string): boolean {
 }
 
 export async function readPromptFile(file: string): Promise<Prompt> {
-  const parse = parsers.get(extname(file).toLowerCase());
-  if (!parse) {
-    throw new WhetstoneError("INVALID_ARGUMENT", "This is not a prompt file.", {
-      place: { file },
-      hint: `Its name must end in one of ${[...parsers.keys()].join(", ")}.`,
-    });
-  }
-  // Editors and git change line ends and add a last one. Neither makes another prompt.
-  const text = decodeText(await readBytes(file), file)
-    .replace(/\r\n?/g, "\n")
-    .replace(/\n$/, "");
-  if (text.trim() === "") throw new WhetstoneError("INVALID_PROMPT", "The file is empty.", { place: { file } });
+  parserOf(file);
+  const parsed = await parseFile(await readBytes(file), file);
+  if (!isCollection(parsed.data)) return promptOf(parsed, file);
+  throw new WhetstoneError("INVALID_PROMPT", 'The file holds several prompts under "prompts", and one is needed.', {
+    place: { file },
+    hint: "Store them with whetstone push and name the one you mean, or read them with loadPrompts.",
+  });
+}
 
-  const { data, lineOf } = await parse(text, file);
-  const fields = fieldsOf(data, file);
+export function parserOf(file: string): Parser {
+  const parse = parsers.get(extname(file).toLowerCase());
+  if (parse) return parse;
+  throw new WhetstoneError("INVALID_ARGUMENT", "This is not a prompt file.", {
+    place: { file },
+    hint: `Its name must end in one of ${[...parsers.keys()].join(", ")}.`,
+  });
+}
+
+export async function parseFile(bytes: Uint8Array, file: string): Promise<Parsed> {
+  const text = textOf(bytes, file);
+  if (text.trim() === "") throw new WhetstoneError("INVALID_PROMPT", "The file is empty.", { place: { file } });
+  return parserOf(file)(text, file);
+}
+
+export function isCollection(data: unknown): data is Record<string, unknown> {
+  return isMapping(data) && Object.hasOwn(data, "prompts");
+}
+
+export function promptOf(parsed: Parsed, file: string): Promise<Prompt> {
+  return located(parsed, file, () => refreshed(definePrompt(fieldsOf(parsed.data))));
+}
+
+/** Gives an error of `read` the file, and the line of the field that it names. */
+export async function located<T>({ lineOf }: Parsed, file: string, read: () => T | Promise<T>): Promise<T> {
   try {
-    return definePrompt(fields);
+    return await read();
   } catch (error) {
     if (!isWhetstoneError(error)) throw error;
     const field = error.place?.field || undefined;
@@ -60,7 +73,7 @@ export async function readPromptFile(file: string): Promise<Prompt> {
 }
 
 async function parseText(text: string, file: string): Promise<Parsed> {
-  const { fields = {}, body, lineOf } = await splitFrontMatter(text, file);
+  const { fields = {}, body, lineOf } = await splitFrontMatter(trimmed(text), file);
   const rival = ["template", "messages", "sections"].find((key) => key in fields);
   if (rival && body !== "") {
     throw new WhetstoneError("INVALID_PROMPT", `The prompt is given twice: as "${rival}" and as the file's text.`, {
@@ -71,36 +84,10 @@ async function parseText(text: string, file: string): Promise<Parsed> {
   return { data: rival ? fields : { ...fields, template: body }, lineOf };
 }
 
-function fieldsOf(data: unknown, file: string): PromptFields {
+function fieldsOf(data: unknown): PromptFields {
   if (Array.isArray(data)) return { messages: data };
   if (isMapping(data)) return Object.fromEntries(Object.entries(data).filter(([key]) => !metadataKeys.has(key)));
-  throw new WhetstoneError("INVALID_PROMPT", "The file holds neither fields nor a list of messages.", {
-    place: { file },
+  throw new WhetstoneError("INVALID_PROMPT", "This holds neither fields nor a list of messages.", {
     hint: 'Put the text under "template", or save it as a .txt file.',
   });
-}
-
-async function readBytes(file: string): Promise<Uint8Array> {
-  const chunks: Buffer[] = [];
-  try {
-    // Reading stops one byte past the limit, which also bounds a pipe, whose size is unknown.
-    for await (const chunk of createReadStream(file, { end: limits.promptFileBytes })) chunks.push(chunk);
-  } catch (cause) {
-    const reasons: Record<string, string> = {
-      ENOENT: "There is no such file.",
-      EISDIR: "This is a folder, not a file.",
-      EACCES: "You have no permission to read this file.",
-    };
-    const problem = reasons[Object(cause).code] ?? `The file cannot be read: ${messageOf(cause)}.`;
-    throw new WhetstoneError("FILE_UNREADABLE", problem, { place: { file }, cause });
-  }
-  const bytes = Buffer.concat(chunks);
-  if (bytes.length <= limits.promptFileBytes) return bytes;
-  throw new WhetstoneError(
-    "LIMIT_EXCEEDED",
-    `A prompt file may have at most ${limits.promptFileBytes / 2 ** 20} MiB.`,
-    {
-      place: { file },
-    },
-  );
 }
