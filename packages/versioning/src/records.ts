@@ -7,7 +7,6 @@ import {
   WhetstoneError,
 } from "@x/core";
 import type { Context } from "./context.js";
-import { isFields } from "./json.js";
 import { checkName } from "./names.js";
 import { compileSchema } from "./validate/schema.js";
 
@@ -36,7 +35,7 @@ export async function checkDetails({ metadataSchema }: Context, details: PromptD
     throw new WhetstoneError("LIMIT_EXCEEDED", `A prompt's details may have at most ${most} characters of JSON.`);
   }
   const copy: PromptDetails = JSON.parse(json);
-  if (isFields(copy) && Object.keys(copy).length === 0) return copy;
+  if (json === "{}") return copy;
   const faults = (await compileSchema(detailsSchema))(copy);
   if (faults.length === 0 && metadataSchema && copy.metadata) {
     const found = (await compileSchema(metadataSchema))(copy.metadata);

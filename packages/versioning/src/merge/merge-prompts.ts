@@ -93,7 +93,7 @@ export async function mergeSides(
   }
 
   let prompt = mergeUnchecked(sides, decide);
-  if (!prompt) prompt = decideWhole("Each side has plain braces that the other's syntax reads as a variable.");
+  if (!prompt) prompt = decideWhole("The sides have different template syntaxes, and neither can express the other.");
   else if (conflicts.length === 0) {
     try {
       prompt = definePrompt(prompt);
