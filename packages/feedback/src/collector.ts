@@ -71,6 +71,7 @@ export interface Collector {
 }
 
 const count = z.int().min(1).optional();
+const names = z.array(z.string()).optional();
 const { limit } = pageOptions;
 const window = recordFilter.extend({ window: z.int().min(1).max(limits.dataRows).optional() });
 const removal = recordFilter.extend({ examples: z.boolean().optional() });
@@ -81,7 +82,7 @@ const schemas = {
   patterns: feedbackFilter.extend({ minCount: count, limit }),
   outliers: feedbackFilter.extend({ z: z.number().positive().optional(), limit }),
   judging: window.extend({ minSuccess: share.optional(), minSatisfaction: share.optional(), minExecutions: count }),
-  dataset: recordFilter.extend({ variables: z.array(z.string()).optional(), expected: key.optional() }),
+  dataset: recordFilter.extend({ variables: names, optional: names, expected: key.optional() }),
   prune: removal.extend({ until: time }),
   clear: removal.extend({ name }),
   erase: z.object({ user: key }),

@@ -8,6 +8,8 @@ export const feedbackColumn = "whetstone_feedback";
 export interface DatasetOptions extends RecordFilter {
   /** The variables that make a row. Default: all that were recorded. */
   readonly variables?: readonly string[];
+  /** Those of `variables` that a row can do without. */
+  readonly optional?: readonly string[];
   /** What to call the answer column. Default: `expected`. */
   readonly expected?: string;
 }
@@ -21,7 +23,7 @@ export interface Dataset {
 
 /** A row for each execution's latest correction or approval. A later complaint withdraws an approval. */
 export async function buildDataset(store: FeedbackStore, options: DatasetOptions): Promise<Dataset> {
-  const { variables, expected = "expected", ...filter } = options;
+  const { variables, optional = [], expected = "expected", ...filter } = options;
   const rows: Dataset["rows"] = [];
   let incomplete = 0;
   const seen = new Map<string, "answered" | "doubted">();
@@ -42,7 +44,9 @@ export async function buildDataset(store: FeedbackStore, options: DatasetOptions
           hint: "Give the answer column another name with --expected.",
         });
       }
-      const whole = cells.every(([, value]) => value != null) && cells.some(([, value]) => asText(value).trim());
+      const whole =
+        cells.every(([name, value]) => value != null || optional.includes(name)) &&
+        cells.some(([, value]) => asText(value ?? "").trim());
       if (!whole || !answer?.trim()) incomplete++;
       else rows.push({ ...Object.fromEntries(cells), [expected]: answer, [feedbackColumn]: entry.id });
     }
@@ -67,9 +71,8 @@ export function restoreRow(row: Variables, entry: FeedbackEntry): Record<string,
   const { input, answer } = solvedBy(entry);
   return Object.fromEntries(
     Object.entries(row).map(([column, cell]) => {
-      const original = lookUp(input, column) ?? answer;
-      const text = asText(original ?? "");
-      return [column, original !== undefined && (cell === text || cell === `'${text}`) ? original : cell];
+      const originals = [lookUp(input, column), answer].filter((value) => value !== undefined);
+      return [column, originals.find((value) => cell === asText(value) || cell === `'${asText(value)}`) ?? cell];
     }),
   );
 }

@@ -6,6 +6,7 @@ import {
   type FeedbackStore,
   hashOf,
   type Prompt,
+  WhetstoneError,
 } from "@x/core";
 import { seal } from "./checksum.js";
 import { byId } from "./read.js";
@@ -58,5 +59,10 @@ export async function holdExamples(
   if (references.length === 0) return prompt;
   await store.add({ examples: records.filter((record) => record !== undefined) });
   const pool = shown.filter((_, at) => !records[at]);
-  return definePrompt({ ...prompt, examples: { ...prompt.examples, pool, references } });
+  const stored = definePrompt({ ...prompt, examples: { ...prompt.examples, pool, references } });
+  const { missing } = await resolveExamples(store, stored);
+  if (missing === 0) return stored;
+  throw new WhetstoneError("CONFLICT", `The feedback behind ${missing} of the examples was deleted meanwhile.`, {
+    hint: "Run it again, and those rows are left out.",
+  });
 }

@@ -88,7 +88,7 @@ async function complete<T extends { id?: string; at?: number }>(
 ): Promise<T & SealedRecord> {
   const json = asText({ ...given, id: given.id ?? newId(), at: given.at ?? Math.floor(clock()) });
   if (Buffer.byteLength(json) > limits.recordBytes) {
-    throw new WhetstoneError("LIMIT_EXCEEDED", `A record may be at most ${limits.recordBytes / 2 ** 20} MB as JSON.`, {
+    throw new WhetstoneError("LIMIT_EXCEEDED", `A record may be at most ${limits.recordBytes / 2 ** 20} MiB as JSON.`, {
       place: { row },
       hint: "Shorten its input or output, or leave them out.",
     });

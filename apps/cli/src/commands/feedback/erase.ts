@@ -1,0 +1,12 @@
+import type { StoreFlags } from "../../flags.js";
+import { withWhetstone } from "../../open.js";
+import type { Outcome } from "../../outcome.js";
+import { removal } from "./print.js";
+
+export async function run(user: string, flags: StoreFlags): Promise<Outcome> {
+  return withWhetstone(flags, async (whetstone, status) => {
+    const removed = await whetstone.records.erase(user);
+    if (removed.feedback + removed.executions === 0) status.warn(`No record has the user "${user}", spelt just so.`);
+    return removal(removed);
+  });
+}

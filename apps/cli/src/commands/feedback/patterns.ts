@@ -1,0 +1,24 @@
+import { withWhetstone } from "../../open.js";
+import type { Outcome } from "../../outcome.js";
+import { counted } from "../../print/text.js";
+import { type FilterFlags, filterOf, typeOf } from "./filter.js";
+
+export async function run(
+  prompt: string | undefined,
+  flags: FilterFlags & { minCount?: number; limit?: number },
+): Promise<Outcome> {
+  const { minCount, limit } = flags;
+  const found = await withWhetstone(flags, async (whetstone) =>
+    whetstone.records.patterns({ ...(await filterOf(whetstone, prompt, flags)), type: typeOf(flags), minCount, limit }),
+  );
+  const { failures, patterns, completeAbove } = found;
+  const lines = [
+    `${counted(patterns.length, "pattern")} in ${counted(failures, "failure")}`,
+    ...patterns.map(
+      ({ count, type, pattern, meanSeverity }) =>
+        `${count.toLocaleString("en").padStart(9)}  ${type} ${meanSeverity.toFixed(2)}  ${pattern || "(no reason given)"}`,
+    ),
+  ];
+  if (completeAbove > 0) lines.push(`A pattern with ${counted(completeAbove, "occurrence")} or fewer may be missing.`);
+  return { json: found, text: lines.join("\n") };
+}
