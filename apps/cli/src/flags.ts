@@ -23,6 +23,8 @@ export interface DataFlags extends ModelFlags {
   readonly judgeModel?: string;
   readonly budget?: number;
   readonly seed?: number;
+  readonly out?: readonly string[];
+  readonly failOn?: readonly string[];
 }
 
 export function wholeNumber(least: number, most = 1e9): (text: string) => number {
@@ -30,6 +32,11 @@ export function wholeNumber(least: number, most = 1e9): (text: string) => number
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
   };
+}
+
+export function fraction(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) <= 1) return Number(text);
+  throw new InvalidArgumentError("It must be a number from 0 to 1, such as 0.05.");
 }
 
 export function collect(value: string, earlier: readonly string[] = []): string[] {
@@ -52,12 +59,19 @@ export function withModelFlags(command: Command): Command {
 export function withDataFlags(command: Command): Command {
   return withModelFlags(
     command
-      .requiredOption("--data <file>", "the rows: CSV, TSV, JSON, JSONL or XLSX")
+      .requiredOption("--data <file>", "the rows: CSV, TSV, JSON, JSONL, XLSX or YAML")
       .option("--expected <column>", "the answer column (default: expected)")
       .option("--group <column>", "rows with the same value here are related, and stay together")
-      .option("--scorer <name>", "how an answer is scored (default: exact)")
+      .option("--scorer <name>", "how an answer is scored (default: the data's assertions, else exact)")
+      .option("--embedder <embedder>", "openai:NAME, local:NAME or none, for scoring and choosing examples by meaning")
       .option("--task <file>", "a .ts or .js file whose default export answers a row with your own pipeline")
       .option("--judge-model <model>", "the model that scorers consult (default: the run's model)")
+      .option("--out <file>", "write a report: .csv, .json, .xml (JUnit) or .md; may be repeated", collect)
+      .option(
+        "--fail-on <conditions>",
+        "exit with 1 on errors or below:SCORE; for a verdict also worse, not-better or not-within-margin",
+        collect,
+      )
       .option("--budget <calls>", "the most model calls of the whole run", wholeNumber(0))
       .option("--seed <n>", "another seed draws new answers and candidates (default: 0)", wholeNumber(0)),
   );

@@ -1,7 +1,11 @@
+import { setFlagsFromString } from "node:v8";
 import { createWhetstone, type DataRunOptions, type Whetstone } from "@x/integration";
 import { readPrices } from "@x/models";
 import type { DataFlags, ModelFlags } from "./flags.js";
 import { createStatus, type Status } from "./print/status.js";
+
+// Left alone, V8 lets the heap grow to four times the live data between collections, and a large dataset is all live.
+setFlagsFromString("--heap-growing-percent=30");
 
 /** Opens the facade as the flags say, for the length of `use`. */
 export async function withWhetstone<T>(

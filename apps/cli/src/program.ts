@@ -1,8 +1,11 @@
 import { Command } from "commander";
 import { version } from "../package.json";
-import { collect, withDataFlags } from "./flags.js";
+import { defineFeedbackCommands } from "./feedback-commands.js";
+import { collect, fraction, wholeNumber, withDataFlags, withModelFlags } from "./flags.js";
 import type { Outcome } from "./outcome.js";
 import { printable } from "./print/text.js";
+import { defineRegistryCommands } from "./registry-commands.js";
+import { defineStoreCommands } from "./store-commands.js";
 
 /** A command's module. `run` takes the arguments in order, then the flags. */
 type Load = () => Promise<{ run: (...args: never[]) => Promise<Outcome> }>;
@@ -19,8 +22,8 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
 
-  function define(name: string, description: string, load: Load): Command {
-    const command = program.command(name).description(description);
+  function define(name: string, description: string, load: Load, parent = program): Command {
+    const command = parent.command(name).description(description);
     return command.action(async () => {
       const flags = command.optsWithGlobals();
       const { run } = await load();
@@ -43,16 +46,19 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--var <name=value>", "a variable's value", collect)
     .option("--base-url <url>", "the server of a hosted embedder, where the prompt uses one");
 
-  withDataFlags(define("eval", "score a prompt on every row", () => import("./commands/eval.js"))).argument(
-    "<prompt>",
-    promptHelp,
-  );
+  withDataFlags(define("eval", "score a prompt on every row", () => import("./commands/eval.js")))
+    .argument("<prompt>", promptHelp)
+    .option("--by <column>", "also give the score for each value or tag in this column");
 
   withDataFlags(
     define("compare", "test whether the second prompt beats the first", () => import("./commands/compare.js")),
   )
     .argument("<baseline>", promptHelp)
-    .argument("<candidate>", promptHelp);
+    .argument("<candidate>", promptHelp)
+    .option("--margin <loss>", "also test for no worse than this, such as 0.02 for two points", fraction)
+    .option("--candidate-model <model>", "the model that the candidate runs on (default: the baseline's)")
+    .option("--candidate-base-url <url>", "that model's server (default: the baseline's)")
+    .option("--by <column>", "also give the lift for each value or tag in this column");
 
   withDataFlags(
     define("improve", "find a better prompt and test it on unseen rows", () => import("./commands/improve.js")),
@@ -60,31 +66,52 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .argument("<prompt>", promptHelp)
     .option("--holdout <file>", "rows for the proof alone (default: about 40% of the data)")
     .option("--optimizer <names>", "one optimiser, or several to run in turn, with commas between (default: auto)")
-    .option("--embedder <embedder>", "openai:NAME, local:NAME or none, for choosing examples by meaning")
+    .option("--criteria <text>", "what a good answer is like, for prefpo and for rows without answers")
+    .option("--traces <file>", "recorded runs as JSONL, for cot-distillation")
+    .option("--rewriter-model <model>", "the model that writes prompts (default: the run's model)")
+    .option("--max-length <characters>", "the longest that a candidate's own text may be", wholeNumber(1))
+    .option("--target <score>", "stop searching at this validation score", fraction)
+    .option("--patience <n>", "stop searching after this many candidates in a row that were no better", wholeNumber(1))
+    .option("--margin <loss>", "also test for no worse than this, such as 0.05; --promote then accepts that", fraction)
+    .option("--dry-run", "print the calls and cost to expect, and run nothing")
     .option("--name <name>", "the name to store a file's versions under (default: the file's)")
     .option("--promote", "move production to the candidate if the verdict is better");
 
-  define("commit", "store a prompt file as a new version", () => import("./commands/commit.js"))
-    .argument("<file>")
-    .option("--name <name>", "the prompt's name (default: the file's)")
-    .option("-m, --message <text>", "what changed and why")
-    .option("--author <name>", "who changed it");
+  withModelFlags(define("examples", "have a model draft rows for a prompt", () => import("./commands/examples.js")))
+    .argument("<prompt>", promptHelp)
+    .requiredOption("--out <file>", "a new .csv, .jsonl or .json file")
+    .option("--count <n>", "how many rows", wholeNumber(1, 10_000), 50)
+    .option("--labels <labels>", "the possible answers, with commas between")
+    .option("--budget <calls>", "the most model calls (default: about one for every four rows)", wholeNumber(1))
+    .option("--seed <n>", "another seed drafts other rows (default: 0)", wholeNumber(0));
 
-  define("log", "list a prompt's versions, the newest first", () => import("./commands/log.js")).argument("<name>");
+  withModelFlags(
+    define(
+      "check-judge",
+      "measure how far a judge agrees with labelled answers",
+      () => import("./commands/check-judge.js"),
+    ),
+  )
+    .requiredOption("--data <file>", "recorded answers, each labelled pass or fail")
+    .requiredOption("--scorer <scorer>", "the judge to check, such as rubric:TEXT")
+    .option("--output <column>", "the answers to grade (default: output)")
+    .option("--label <column>", "their labels (default: label)")
+    .option("--input <column>", "a column that the answers reply to; may repeat (default: input)", collect)
+    .option("--expected <column>", "reference answers (default: expected)")
+    .option("--threshold <score>", "the lowest score that passes (default: 0.5)", Number)
+    .option("--embedder <embedder>", "openai:NAME or local:NAME, for scoring by meaning")
+    .option("--budget <calls>", "the most model calls of the whole run", wholeNumber(0));
 
-  define("diff", "show what differs between two prompts", () => import("./commands/diff.js"))
-    .argument("<from>", promptHelp)
-    .argument("<to>", promptHelp);
+  defineRegistryCommands(define);
 
   define("promote", "move a label to a version", () => import("./commands/promote.js"))
     .argument("<version>", "a stored name, name@label, name@number or name@id")
     .option("--label <label>", "the label to move", "production")
     .option("--reason <text>", "why, for the label's history");
 
-  define("rollback", "move a label back to where it was before", () => import("./commands/rollback.js"))
-    .argument("<name>")
-    .option("--label <label>", "the label to move", "production")
-    .option("--reason <text>", "why, for the label's history");
+  defineFeedbackCommands(program, define);
+
+  defineStoreCommands(define);
 
   return program;
 }

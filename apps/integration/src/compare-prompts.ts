@@ -1,25 +1,46 @@
-import { WhetstoneError } from "@x/core";
-import { type Comparison, compareEvaluations, evaluate } from "@x/evaluator";
-import type { Context } from "./context.js";
-import { beginEvaluating } from "./evaluate-prompt.js";
-import { type DataRunOptions, type RunReport, startRun } from "./run.js";
+import { type Model, WhetstoneError } from "@x/core";
+import { type Comparison, checkMargin, compareEvaluations, evaluate, requireColumn } from "@x/evaluator";
+import { resolveModel } from "@x/models";
+import type { Context, ModelSource } from "./context.js";
+import { beginEvaluating, type EvaluateOptions } from "./evaluate-prompt.js";
+import { type RunReport, startRun } from "./run.js";
 import { isExampleOf, loadPrompt, loadRows, type PromptSource } from "./sources.js";
 
-export type CompareResult = Comparison & RunReport;
+export interface CompareOptions extends EvaluateOptions {
+  /** The loss of score that `noWorse` allows: 0.02 is two points. */
+  readonly margin?: number;
+  /** The model that the candidate runs on. The judge stays the same for both sides. Default: the run's model. */
+  readonly candidateModel?: ModelSource;
+  /** The server of the candidate's model, where it is not the baseline's. */
+  readonly candidateBaseUrl?: string;
+}
+
+export type CompareResult = Comparison & RunReport & { readonly candidateModel: string };
 
 /** A plain paired test on every row. It counts no look, so a regression gate stays as sharp however often it runs. */
 export async function comparePrompts(
   context: Context,
   sources: readonly [baseline: PromptSource, candidate: PromptSource],
-  options: DataRunOptions,
+  options: CompareOptions,
 ): Promise<CompareResult> {
+  const { margin = 0, by } = options;
+  checkMargin(margin);
   const { prompt: baseline } = await loadPrompt(context, sources[0]);
   const { prompt: candidate } = await loadPrompt(context, sources[1]);
   const prompts = [baseline, candidate];
   const run = await startRun(context, options);
-  const all = await loadRows(options.data, { ...options, prompts, scorer: run.scorer, warn: run.warn });
+  const model = await candidateModelOf(context, run.model, options);
+  const inputs = run.task?.inputs;
+  const all = await loadRows(options.data, {
+    ...options,
+    prompts,
+    inputs,
+    scorerFor: run.scorerFor,
+    warn: run.warn,
+    feedback: run.feedback,
+  });
 
-  const isExample = isExampleOf(prompts);
+  const isExample = isExampleOf(prompts, inputs);
   const rows = all.filter((row) => !isExample(row));
   if (rows.length === 0) {
     throw new WhetstoneError("TOO_FEW_ROWS", "Every row is among the prompts' own examples.", {
@@ -32,8 +53,22 @@ export async function comparePrompts(
     );
   }
 
+  if (by !== undefined) requireColumn(rows, by);
+  const sides = [run.running(), run.running(model)] as const;
   beginEvaluating(run, 2 * rows.length);
-  const running = { ...run.running(), rows };
-  const comparison = compareEvaluations(await evaluate(baseline, running), await evaluate(candidate, running));
-  return { ...comparison, ...run.report() };
+  const before = await evaluate(baseline, { ...sides[0], rows });
+  const after = await evaluate(candidate, { ...sides[1], rows });
+  return { ...compareEvaluations(before, after, { margin, by }), ...run.report(), candidateModel: model.id };
+}
+
+async function candidateModelOf(context: Context, main: Model, options: CompareOptions): Promise<Model> {
+  const { candidateModel, candidateBaseUrl: baseUrl } = options;
+  if (baseUrl === undefined) return candidateModel === undefined ? main : context.model(candidateModel);
+  const spec = candidateModel ?? main.id;
+  if (typeof spec === "string" && /^(openai|anthropic):/.test(spec)) {
+    return resolveModel(spec, { ...context.optionsFor(spec), baseUrl });
+  }
+  throw new WhetstoneError("INVALID_ARGUMENT", "The candidate has a base URL, but its model runs on no server.", {
+    hint: "Name the candidate's model as openai:NAME or anthropic:NAME.",
+  });
 }

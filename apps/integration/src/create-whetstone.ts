@@ -1,12 +1,27 @@
 import { createRenderer, type Message, type PromptInput, type Variables } from "@x/core";
-import { diffPrompts, type Move, type Registry, type Version } from "@x/versioning";
-import { type CompareResult, comparePrompts } from "./compare-prompts.js";
+import type { StoreTools } from "@x/store";
+import {
+  type CommitOptions,
+  checkInput,
+  diffPrompts,
+  dotpromptEngine,
+  type Move,
+  type Registry,
+  type RollbackOptions,
+  type Version,
+} from "@x/versioning";
+import { type CheckJudgeOptions, type CheckJudgeResult, checkJudgeOn } from "./check-judge.js";
+import { type CompareOptions, type CompareResult, comparePrompts } from "./compare-prompts.js";
 import { openContext, type WhetstoneOptions } from "./context.js";
-import { type EvaluateResult, evaluatePrompt } from "./evaluate-prompt.js";
+import { draftRows, type ExamplesOptions, type ExamplesResult } from "./draft-rows.js";
+import { type EvaluateOptions, type EvaluateResult, evaluatePrompt } from "./evaluate-prompt.js";
+import { measured } from "./feed-metrics.js";
+import { type FeedbackMembers, feedbackMembers } from "./feedback/members.js";
+import { estimate, type ImproveEstimate } from "./improve/estimate.js";
 import { improve } from "./improve/improve.js";
 import type { ImproveOptions, ImproveResult } from "./improve/options.js";
-import type { DataRunOptions } from "./run.js";
 import { loadPrompt, type PromptSource } from "./sources.js";
+import { wholeStore } from "./whole-store.js";
 
 export interface MoveOptions {
   /** Default: `production`. */
@@ -14,25 +29,27 @@ export interface MoveOptions {
   readonly reason?: string;
 }
 
-export interface Whetstone {
+export interface Whetstone extends FeedbackMembers, StoreTools {
   /** Everything about stored prompts that has no shortcut here. */
   readonly prompts: Registry;
   /** Stores a version. A string is the prompt's text. */
-  commit(
-    name: string,
-    prompt: PromptInput | { file: string },
-    options?: { message?: string; author?: string },
-  ): Promise<Version>;
+  commit(name: string, prompt: PromptInput | { file: string }, options?: CommitOptions): Promise<Version>;
   render(prompt: PromptSource, variables?: Variables): Promise<readonly Message[]>;
   diff(from: PromptSource, to: PromptSource): Promise<string>;
-  evaluate(prompt: PromptSource, options: DataRunOptions): Promise<EvaluateResult>;
-  compare(baseline: PromptSource, candidate: PromptSource, options: DataRunOptions): Promise<CompareResult>;
+  evaluate(prompt: PromptSource, options: EvaluateOptions): Promise<EvaluateResult>;
+  compare(baseline: PromptSource, candidate: PromptSource, options: CompareOptions): Promise<CompareResult>;
+  /** Measures how far a scorer agrees with the labels of recorded answers. */
+  checkJudge(options: CheckJudgeOptions): Promise<CheckJudgeResult>;
+  /** Has the model draft rows for a prompt that has none. They are marked as model-labelled. */
+  draftExamples(prompt: PromptSource, options: ExamplesOptions): Promise<ExamplesResult>;
   /** Searches for a better prompt, tests it on rows that the search never saw, and stores it. */
   improve(prompt: PromptSource, options: ImproveOptions): Promise<ImproveResult>;
+  /** The calls and cost to expect of `improve` with these options. It calls no model and stores nothing. */
+  estimate(prompt: PromptSource, options: ImproveOptions): Promise<ImproveEstimate>;
   /** Moves a label to a stored `name`, `name@label` or `name@id`. */
   promote(ref: string, options?: MoveOptions): Promise<Move>;
   /** Moves a label back to where it was before. */
-  rollback(name: string, options?: MoveOptions): Promise<Move>;
+  rollback(name: string, options?: RollbackOptions): Promise<Move>;
   close(): Promise<void>;
 }
 
@@ -42,17 +59,27 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
   const promptOf = async (source: PromptSource) => (await loadPrompt(context, source)).prompt;
   return {
     prompts: registry,
+    ...feedbackMembers(context),
     async commit(name, prompt, details) {
-      return registry.commit(name, typeof prompt === "string" ? prompt : await promptOf(prompt), details);
+      return registry.commit(
+        name,
+        typeof prompt === "string" ? prompt : (await loadPrompt(context, prompt)).stored,
+        details,
+      );
     },
     async render(source, variables = {}) {
-      const renderer = await createRenderer(await promptOf(source), { retrievers });
+      const prompt = await promptOf(source);
+      await checkInput(prompt, variables);
+      const renderer = await createRenderer(prompt, { retrievers, dotprompt: dotpromptEngine });
       return (await renderer(variables)).messages;
     },
     diff: async (from, to) => diffPrompts(await promptOf(from), await promptOf(to)),
     evaluate: (source, run) => evaluatePrompt(context, source, run),
     compare: (baseline, candidate, run) => comparePrompts(context, [baseline, candidate], run),
-    improve: (source, run) => improve(context, source, run),
+    checkJudge: (run) => checkJudgeOn(context, run),
+    draftExamples: (source, run) => draftRows(context, source, run),
+    improve: (source, run) => measured(improve)(context, source, run),
+    estimate: (source, run) => estimate(context, source, run),
     async promote(ref, { label = "production", reason } = {}) {
       const { name, id } = await registry.get(ref);
       const move = await registry.setLabel(name, label, id, { reason });
@@ -60,8 +87,9 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
       return move;
     },
     rollback: (name, move) => registry.rollback(name, move),
+    ...wholeStore(store),
     async close() {
-      if (store !== options.db) await store.close();
+      if (!options.db || typeof options.db === "string") await store.close();
     },
   };
 }

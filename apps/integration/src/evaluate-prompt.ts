@@ -4,22 +4,35 @@ import type { Context } from "./context.js";
 import { type DataRunOptions, type Run, type RunReport, startRun } from "./run.js";
 import { isExampleOf, loadPrompt, loadRows, type PromptSource } from "./sources.js";
 
+export interface EvaluateOptions extends DataRunOptions {
+  /** A column to break the results down by. */
+  readonly by?: string;
+}
+
 export type EvaluateResult = Evaluation & RunReport;
 
 export async function evaluatePrompt(
   context: Context,
   source: PromptSource,
-  options: DataRunOptions,
+  options: EvaluateOptions,
 ): Promise<EvaluateResult> {
   const { prompt } = await loadPrompt(context, source);
   const run = await startRun(context, options);
-  const rows = await loadRows(options.data, { ...options, prompts: [prompt], scorer: run.scorer, warn: run.warn });
-  const shown = rows.filter(isExampleOf([prompt])).length;
+  const inputs = run.task?.inputs;
+  const rows = await loadRows(options.data, {
+    ...options,
+    prompts: [prompt],
+    inputs,
+    scorerFor: run.scorerFor,
+    warn: run.warn,
+    feedback: run.feedback,
+  });
+  const shown = rows.filter(isExampleOf([prompt], inputs)).length;
   if (shown > 0)
     run.warn(`${shown} of the ${rows.length} rows are among the prompt's own examples, which flatters its score.`);
 
   beginEvaluating(run, rows.length);
-  const evaluation = await evaluate(prompt, { ...run.running(), rows });
+  const evaluation = await evaluate(prompt, { ...run.running(), rows, by: options.by });
   return { ...evaluation, ...run.report() };
 }
 

@@ -1,7 +1,12 @@
-export type { CompareResult } from "./compare-prompts.js";
-export type { ModelSource, WhetstoneOptions } from "./context.js";
+export type { ExportOptions, Fault, ImportResult, Verification } from "@x/store";
+export type { CheckJudgeOptions, CheckJudgeResult } from "./check-judge.js";
+export type { CompareOptions, CompareResult } from "./compare-prompts.js";
+export { type ModelSource, storeLocation, type WhetstoneOptions } from "./context.js";
 export { createWhetstone, type MoveOptions, type Whetstone } from "./create-whetstone.js";
-export type { EvaluateResult } from "./evaluate-prompt.js";
+export type { ExamplesOptions, ExamplesResult } from "./draft-rows.js";
+export type { EvaluateOptions, EvaluateResult } from "./evaluate-prompt.js";
+export type { ExportFeedbackOptions, FeedbackTarget } from "./feedback/members.js";
+export type { ImproveEstimate } from "./improve/estimate.js";
 export type { ImproveOptions, ImproveResult } from "./improve/options.js";
 export type { DataRunOptions, Progress, RunReport } from "./run.js";
 export type { DataSource, PromptSource } from "./sources.js";

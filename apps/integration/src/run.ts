@@ -1,14 +1,17 @@
-import { type Budget, type BudgetLimits, createBudget, type Model, type ModelResponse } from "@x/core";
+import { type Budget, type BudgetLimits, costOf, createBudget, type Model, type ModelResponse } from "@x/core";
 import type { RunOptions, Scorer, Task } from "@x/evaluator";
 import { manageModel } from "@x/models";
+import { dotpromptEngine } from "@x/versioning";
 import type { Context, ModelSource } from "./context.js";
+import { feed } from "./feed-metrics.js";
+import { type Involvement, involvement } from "./feedback/involvement.js";
 import { loadTask } from "./load-task.js";
-import { resolveScorer } from "./scorers.js";
+import { chooseScorer, type ScorerChoice } from "./scorers.js";
 import type { DataSource } from "./sources.js";
 
 export interface Progress {
-  readonly phase: "evaluate" | "search" | "prove";
-  /** Answers so far, cached ones included. */
+  readonly phase: "evaluate" | "search" | "prove" | "draft";
+  /** Answers so far, cached ones included; while drafting, rows. */
   readonly done: number;
   readonly cached: number;
   /** The most answers that the run expects to need. */
@@ -22,7 +25,7 @@ export interface DataRunOptions {
   readonly expected?: string;
   /** A column whose equal values mark related rows. */
   readonly group?: string;
-  /** A name or a function. Default: `exact`. */
+  /** A function, or a text as `--scorer` takes it, which can name a file to run. Default: the data's assertions, else `exact`. */
   readonly scorer?: string | Scorer;
   /** Default: the facade's model. */
   readonly model?: ModelSource;
@@ -40,6 +43,8 @@ export interface DataRunOptions {
   readonly onWarning?: (warning: string) => void;
 }
 
+export type RunSettings = Omit<DataRunOptions, "data">;
+
 /** What a run used. */
 export interface RunReport {
   readonly model: string;
@@ -55,13 +60,14 @@ export interface RunReport {
 }
 
 /** The state of one `evaluate`, `compare` or `improve`. */
-export interface Run {
+export interface Run extends ScorerChoice {
   readonly model: Model;
   readonly task?: Task;
   /** The same for every model that the run tries; `model` unless another was named. */
   readonly judge: Model;
-  readonly scorer: Scorer;
   readonly budget: Budget;
+  /** Must be shown the prompts and rows before the first call, so that its answers can be erased. */
+  readonly feedback: Involvement;
   /** Requests sent for each one that was answered: 1 until something is retried. */
   readonly attemptsPerAnswer: number;
   /** Options for the evaluator and the optimiser, with `model` and the judge cached, retried and drawing on `budget`. */
@@ -75,10 +81,9 @@ export interface Run {
 /** Keeps the samples of one seed apart from those of the next. */
 const samplesPerSeed = 1_000_000;
 
-export async function startRun(context: Context, options: DataRunOptions): Promise<Run> {
+export async function startRun(context: Context, options: RunSettings): Promise<Run> {
   const { concurrency = 8, retries, timeoutMs, clock = Date.now } = context.options;
-  const { scorer: wanted = "exact", seed = 0, signal } = options;
-  const scorer = await resolveScorer(context, wanted);
+  const { seed = 0, signal } = options;
   const main = await context.model(options.model);
   const task = typeof options.task === "string" ? await loadTask(options.task) : options.task;
   const judge = options.judge === undefined ? main : await context.model(options.judge);
@@ -88,8 +93,16 @@ export async function startRun(context: Context, options: DataRunOptions): Promi
   const progress = { phase: "evaluate" as Progress["phase"], done: 0, cached: 0, total: 0 };
   let answered = 0;
   let cost: number | null = 0;
+  const feedback = involvement(context, warn);
+  const choice = await chooseScorer(context, options, { model: main, warn });
 
-  function onCall({ cached, response }: { cached: boolean; response?: ModelResponse }): void {
+  function warn(warning: string): void {
+    warnings.push(warning);
+    options.onWarning?.(warning);
+  }
+
+  function count(model: string, { cached, response }: { cached: boolean; response?: ModelResponse }): void {
+    feed(context.options.metrics, (to) => to.recordModelCall({ model, cached, response }));
     progress.done++;
     if (cached) progress.cached++;
     else if (response) {
@@ -100,12 +113,18 @@ export async function startRun(context: Context, options: DataRunOptions): Promi
   }
 
   function manage(source: Model, share: Budget): Model {
-    const cache = context.store.answers;
+    const cache = feedback.answers;
+    const onCall = count.bind(undefined, source.id);
     const managed = manageModel(source, { cache, budget: share, concurrency, retries, timeoutMs, clock, onCall });
     return {
       ...managed,
-      generate: (request, call) =>
-        managed.generate({ ...request, sample: seed * samplesPerSeed + (request.sample ?? 0) }, call),
+      async generate(request, call) {
+        const sample = seed * samplesPerSeed + (request.sample ?? 0);
+        const response = await managed.generate({ ...request, sample }, call);
+        // A cached answer is priced anew, so that both sides of a comparison stand at today's prices.
+        const { cached, usage } = response;
+        return cached && usage && source.price ? { ...response, cost: costOf(usage, source.price) } : response;
+      },
     };
   }
 
@@ -113,20 +132,30 @@ export async function startRun(context: Context, options: DataRunOptions): Promi
     model: main,
     task,
     judge,
-    scorer,
+    get scorer() {
+      return choice.scorer;
+    },
+    scorerFor: choice.scorerFor,
     budget,
+    feedback,
     get attemptsPerAnswer() {
       return Math.max(1, budget.spent.calls / Math.max(1, answered));
     },
     running(source = main, share = budget) {
       const model = manage(source, share);
       const judging = judge === source ? model : manage(judge, share);
-      return { model, task, judge: judging, scorer, retrievers: context.retrievers, concurrency, signal };
+      return {
+        model,
+        task,
+        judge: judging,
+        scorer: choice.scorer,
+        retrievers: context.retrievers,
+        dotprompt: dotpromptEngine,
+        concurrency,
+        signal,
+      };
     },
-    warn(warning) {
-      warnings.push(warning);
-      options.onWarning?.(warning);
-    },
+    warn,
     enter(phase, answersLeft) {
       Object.assign(progress, { phase, total: progress.done + answersLeft });
       options.onProgress?.({ ...progress });

@@ -1,5 +1,5 @@
 import { basename, extname } from "node:path";
-import { definePrompt, inputVariables, optionalVariables, type Prompt, type PromptFields, textOfInput, variablesOf } from "@x/core";
+import { inputVariables, optionalVariables, type Prompt, type PromptFields, textOfInput, variablesOf } from "@x/core";
 import {
   draftWarning,
   normalizeInput,
@@ -12,6 +12,8 @@ import {
 } from "@x/evaluator";
 import { readPromptFile, type Version } from "@x/versioning";
 import type { Context } from "./context.js";
+import { withHeldExamples } from "./feedback/held-examples.js";
+import type { Involvement } from "./feedback/involvement.js";
 
 /** A stored `name`, `name@label` or `name@id`; a file; or the prompt itself. A string never reads a file. */
 export type PromptSource = string | { readonly file: string } | PromptFields;
@@ -20,19 +22,30 @@ export type PromptSource = string | { readonly file: string } | PromptFields;
 export type DataSource = string | readonly Record<string, unknown>[];
 
 export interface LoadedPrompt {
+  /** Ready to render: users' examples stand in the place of their references. */
   readonly prompt: Prompt;
+  /** With the references. Only this form may be stored. */
+  readonly stored: Prompt;
   /** The stored name, or the file's name without its extension. */
   readonly name?: string;
   readonly version?: Version;
 }
 
-export async function loadPrompt({ registry }: Context, source: PromptSource): Promise<LoadedPrompt> {
+export async function loadPrompt(context: Context, source: PromptSource): Promise<LoadedPrompt> {
+  const found = await findPrompt(context, source);
+  return { ...found, stored: found.prompt, prompt: await withHeldExamples(context, found.prompt) };
+}
+
+async function findPrompt({ registry }: Context, source: PromptSource): Promise<Omit<LoadedPrompt, "stored">> {
   if (typeof source === "string") {
     const version = await registry.get(source);
     return { prompt: version.prompt, name: version.name, version };
   }
-  if (!("file" in source)) return { prompt: definePrompt(source) };
-  return { prompt: await readPromptFile(source.file), name: basename(source.file, extname(source.file)) };
+  if (!("file" in source)) return { prompt: await registry.resolveIncludes(source) };
+  return {
+    prompt: await registry.resolveIncludes(await readPromptFile(source.file)),
+    name: basename(source.file, extname(source.file)),
+  };
 }
 
 export interface Binding {
@@ -43,19 +56,24 @@ export interface Binding {
   readonly expected?: string;
   readonly group?: string;
   readonly warn: (warning: string) => void;
+  readonly feedback: Involvement;
+  /** The rows may end up in a version. */
+  readonly storing?: boolean;
 }
 
 export async function loadRows(
   source: DataSource,
-  { prompts, inputs, scorerFor, expected, group, warn }: Binding,
+  { prompts, inputs, scorerFor, expected, group, warn, feedback, storing }: Binding,
 ): Promise<Row[]> {
   const variables = [...new Set(inputs ?? prompts.flatMap(variablesOf))];
   const columns = [...variables, expected ?? "expected", ...(group ? [group] : [])];
-  const table = await loadTable(source, columns, warn);
+  await feedback.admitPrompts(prompts);
+  const table = await feedback.admitTable(await loadTable(source, columns, warn), storing);
   const drafted = draftWarning(table);
   if (drafted) warn(drafted);
   const { needsExpected, answerColumns } = await scorerFor(table);
-  const needed = inputs ?? prompts.flatMap((each) => variablesOf(each).filter((name) => !optionalVariables(each).includes(name)));
+  const needed =
+    inputs ?? prompts.flatMap((each) => variablesOf(each).filter((name) => !optionalVariables(each).includes(name)));
   const optional = variables.filter((name) => !needed.includes(name));
   const rows = rowsOf(table, { variables, optional, expected, group, answersOptional: !needsExpected, answerColumns });
   const absent = optional.filter((name) => !rows.some((row) => Object.hasOwn(row.input, name)));

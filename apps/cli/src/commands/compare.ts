@@ -4,11 +4,23 @@ import type { Outcome } from "../outcome.js";
 import { changedRows, comparisonJson, scoreLines, usageLine, verdictLine } from "../print/comparison.js";
 import { counted } from "../print/text.js";
 import { promptSource } from "../prompt-source.js";
+import { prepareReport } from "../report.js";
 
-export async function run(baseline: string, candidate: string, flags: DataFlags): Promise<Outcome> {
+interface Flags extends DataFlags {
+  readonly by?: string;
+  readonly margin?: number;
+  readonly candidateModel?: string;
+  readonly candidateBaseUrl?: string;
+}
+
+export async function run(baseline: string, candidate: string, flags: Flags): Promise<Outcome> {
+  const { by, margin, candidateModel, candidateBaseUrl } = flags;
+  const options = { by, margin, candidateModel, candidateBaseUrl };
+  const report = await prepareReport(flags, { comparing: true, margin, inputs: [baseline, candidate] });
   const result = await withWhetstone(flags, (whetstone, status) =>
-    whetstone.compare(promptSource(baseline), promptSource(candidate), dataOptions(flags, status)),
+    whetstone.compare(promptSource(baseline), promptSource(candidate), { ...dataOptions(flags, status), ...options }),
   );
+  const model = result.candidateModel === result.model ? result.model : `${result.model} -> ${result.candidateModel}`;
   const lines = [
     ...changedRows("Fixed", result.fixed),
     ...changedRows("Broke", result.broken),
@@ -17,7 +29,7 @@ export async function run(baseline: string, candidate: string, flags: DataFlags)
     ...scoreLines(result),
     "",
     verdictLine(result),
-    usageLine(result),
+    usageLine({ ...result, model }),
   ];
-  return { json: comparisonJson(result), text: lines.join("\n"), failure: result.withheld };
+  return report(result, { json: comparisonJson(result), text: lines.join("\n"), failure: result.withheld });
 }

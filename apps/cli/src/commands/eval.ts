@@ -1,18 +1,25 @@
 import { describePlace } from "@x/core";
+import { summaryTables } from "@x/evaluator";
 import type { DataFlags } from "../flags.js";
 import { dataOptions, withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
 import { usageLine } from "../print/comparison.js";
+import { tableLines } from "../print/table.js";
 import { counted, percent } from "../print/text.js";
 import { promptSource } from "../prompt-source.js";
+import { prepareReport } from "../report.js";
 
-export async function run(prompt: string, flags: DataFlags): Promise<Outcome> {
-  const { results, ...summary } = await withWhetstone(flags, (whetstone, status) =>
-    whetstone.evaluate(promptSource(prompt), dataOptions(flags, status)),
+export async function run(prompt: string, flags: DataFlags & { readonly by?: string }): Promise<Outcome> {
+  const report = await prepareReport(flags, { comparing: false, inputs: [prompt] });
+  const result = await withWhetstone(flags, (whetstone, status) =>
+    whetstone.evaluate(promptSource(prompt), { ...dataOptions(flags, status), by: flags.by }),
   );
+  const { results, ...summary } = result;
   const { score, interval, rows, errors } = summary;
-  const failed = results.find((result) => result.error);
+  const failed = results.find((each) => each.error);
+  const [scores, ...details] = summaryTables(result);
   const lines = [
+    ...[...details, scores].flatMap((table) => [...tableLines(table), ""]),
     `Score ${percent(score)} (95% interval ${percent(interval[0])} to ${percent(interval[1])}) on ${counted(rows - errors, "row")}`,
     ...(failed
       ? [
@@ -21,5 +28,5 @@ export async function run(prompt: string, flags: DataFlags): Promise<Outcome> {
       : []),
     usageLine(summary),
   ];
-  return { json: summary, text: lines.join("\n") };
+  return report(result, { json: summary, text: lines.join("\n") });
 }

@@ -3,20 +3,51 @@ import type { DataFlags } from "../flags.js";
 import { dataOptions, withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
 import { changedRows, colouredDiff, comparisonJson, scoreLines, usageLine, verdictLine } from "../print/comparison.js";
+import { estimateLines } from "../print/estimate.js";
 import { counted, percent, shellWord, shortId } from "../print/text.js";
 import { promptSource } from "../prompt-source.js";
+import { prepareReport } from "../report.js";
 
 interface Flags extends DataFlags {
   readonly holdout?: string;
   readonly optimizer?: string;
+  readonly criteria?: string;
+  readonly traces?: string;
+  readonly rewriterModel?: string;
+  readonly maxLength?: number;
+  readonly target?: number;
+  readonly patience?: number;
+  readonly margin?: number;
+  readonly dryRun?: boolean;
   readonly name?: string;
   readonly promote?: boolean;
 }
 
 export async function run(prompt: string, flags: Flags): Promise<Outcome> {
-  const { holdout, optimizer, name, promote } = flags;
+  const { holdout, optimizer, rewriterModel: rewriter, maxLength, target, patience, margin, name, promote } = flags;
+  const { criteria, traces } = flags;
+  const options = {
+    holdout,
+    optimizer,
+    criteria,
+    traces,
+    rewriter,
+    maxLength,
+    target,
+    patience,
+    margin,
+    name,
+    promote,
+  };
+  const report = await prepareReport(flags, { comparing: true, margin, inputs: [prompt, flags.holdout, flags.traces] });
+  if (flags.dryRun) {
+    const estimate = await withWhetstone(flags, (whetstone, status) =>
+      whetstone.estimate(promptSource(prompt), { ...dataOptions(flags, status), ...options }),
+    );
+    return { json: estimate, text: estimateLines(estimate).join("\n") };
+  }
   const result = await withWhetstone(flags, (whetstone, status) =>
-    whetstone.improve(promptSource(prompt), { ...dataOptions(flags, status), holdout, optimizer, name, promote }),
+    whetstone.improve(promptSource(prompt), { ...dataOptions(flags, status), ...options }),
   );
   const changes = [
     colouredDiff(result.diff),
@@ -36,7 +67,11 @@ export async function run(prompt: string, flags: Flags): Promise<Outcome> {
     usageLine(result),
   ];
   const history = result.history.map(({ prompt: _, ...entry }) => entry);
-  return { json: { ...comparisonJson(result), history }, text: lines.join("\n"), failure: result.withheld };
+  return report(result, {
+    json: { ...comparisonJson(result), history },
+    text: lines.join("\n"),
+    failure: result.withheld,
+  });
 }
 
 function baselineLines({ baselines, candidate }: ImproveResult): string[] {
@@ -50,10 +85,10 @@ function baselineLines({ baselines, candidate }: ImproveResult): string[] {
   ];
 }
 
-function notes({ name, version, baselineVersion, verdict, promoted, look = 1 }: ImproveResult): string[] {
+function notes({ name, version, baselineVersion, verdict, noWorse, promoted, look = 1 }: ImproveResult): string[] {
   if (version === baselineVersion) return [];
   const ref = shellWord(`${name}@${shortId(version)}`);
-  const ship = verdict === "better" ? ` To ship it: whetstone promote ${ref}` : "";
+  const ship = verdict === "better" || noWorse ? ` To ship it: whetstone promote ${ref}` : "";
   return [
     ...(look > 1 ? [`This was look ${look} at these holdout rows, so the interval is wider than at the first.`] : []),
     promoted

@@ -1,27 +1,29 @@
 import { asText } from "@x/core";
-import type { ChangedRow, Comparison } from "@x/evaluator";
+import { type ChangedRow, type Comparison, summaryTables, verdictText } from "@x/evaluator";
 import type { RunReport } from "@x/integration";
-import { counted, duration, excerpt, paint, percent, points } from "./text.js";
+import { tableLines } from "./table.js";
+import { counted, duration, excerpt, paint, points } from "./text.js";
 
 const shownRows = 3;
 
-export function scoreLines({ baseline, candidate, lift, interval, confidence, rows, errors }: Comparison): string[] {
+export function scoreLines(comparison: Comparison): string[] {
+  const { lift, interval, confidence, rows, errors } = comparison;
   const level = `${Number((confidence * 100).toFixed(2))}%`;
+  const [scores, ...details] = summaryTables(comparison);
   return [
-    `  baseline   ${percent(baseline).padStart(6)}`,
-    `  candidate  ${percent(candidate).padStart(6)}`,
+    ...tableLines(scores),
     `  lift       ${points(lift).padStart(5)} points (${level} interval ${points(interval[0])} to ${points(interval[1])})`,
     ...(errors > 0 ? [`  ${errors} of the ${rows} rows failed, and count for neither`] : []),
+    ...details.flatMap((table) => ["", ...tableLines(table)]),
   ];
 }
 
-export function verdictLine({ verdict, withheld, moreRows }: Comparison): string {
+export function verdictLine(comparison: Comparison): string {
+  const { verdict, withheld, noWorse } = comparison;
   if (withheld) return paint("yellow", "Verdict: withheld, because too many rows failed.");
-  if (verdict !== "not-proven") return paint(verdict === "better" ? "green" : "red", `Verdict: ${verdict}`);
-  const advice = moreRows
-    ? `About ${counted(moreRows, "more row")} to test on would settle a difference of this size.`
-    : "The scores are level.";
-  return `${paint("yellow", "Verdict: not-proven.")} ${advice}`;
+  const colour = noWorse ? "green" : verdict === "worse" ? "red" : "yellow";
+  const more = verdictText(comparison);
+  return more ? `${paint(colour, `Verdict: ${verdict}.`)} ${more}` : paint(colour, `Verdict: ${verdict}`);
 }
 
 export function changedRows(title: string, rows: readonly ChangedRow[]): string[] {
@@ -52,8 +54,8 @@ export function colouredDiff(diff: string): string {
   return diff.trimEnd().replace(/^[+-].*/gm, (line) => paint(line.startsWith("+") ? "green" : "red", line));
 }
 
-/** A comparison for `--json`: its changed rows are flat. */
-export function comparisonJson<T extends Comparison>(comparison: T): object {
+/** A comparison for `--json`: only its changed rows are listed, and they are flat. */
+export function comparisonJson<T extends Comparison>({ pairs: _, ...comparison }: T): object {
   const flat = ({ row, ...outputs }: ChangedRow) => ({
     input: row.input,
     expected: row.expected,

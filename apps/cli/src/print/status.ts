@@ -12,7 +12,7 @@ export interface Status {
 
 type Stream = Pick<NodeJS.WriteStream, "write"> & Partial<Pick<NodeJS.WriteStream, "isTTY" | "columns">>;
 
-const phases = { evaluate: "Evaluating", search: "Searching", prove: "Proving" };
+const phases = { evaluate: "Evaluating", search: "Searching", prove: "Proving", draft: "Drafting" };
 const steps = { download: "Downloading", convert: "Converting" };
 
 /** Progress and warnings. A terminal gets one line that is redrawn; a log gets a line for each phase and every 15 seconds. */
@@ -40,6 +40,7 @@ export function createStatus(stream: Stream, clock: Clock): Status {
   return {
     end,
     progress({ phase, done, cached, total }) {
+      if (phase === "draft") return draw(phases[phase], done / total, () => `${done}/${total} rows`);
       const made = done - cached;
       if (made > 0) firstAnswerAt ??= clock();
       draw(phases[phase], done / total, () => {
