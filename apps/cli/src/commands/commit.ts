@@ -1,16 +1,42 @@
+import { statSync } from "node:fs";
 import { basename, extname } from "node:path";
+import { describePlace } from "@x/core";
+import { type CommitOptions, type Finding, loadPrompts } from "@x/versioning";
 import type { StoreFlags } from "../flags.js";
 import { withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
 import { shortId } from "../print/text.js";
 
-export async function run(
-  file: string,
-  flags: StoreFlags & { name?: string; message?: string; author?: string },
-): Promise<Outcome> {
-  const { name = basename(file, extname(file)), message, author } = flags;
-  const { id, number } = await withWhetstone(flags, (whetstone) =>
-    whetstone.commit(name, { file }, { message, author }),
-  );
-  return { json: { name, version: id, number }, text: `${name} is at version ${number} (${shortId(id)}).` };
+type Flags = StoreFlags &
+  Pick<CommitOptions, "message" | "author" | "branch" | "description"> & { name?: string; tag?: string[] };
+
+export async function run(file: string, flags: Flags): Promise<Outcome> {
+  const { name = basename(file, extname(file)), message, author, branch } = flags;
+  const own = await detailsIn(file);
+  const { description = own?.description, tag: tags = own?.tags } = flags;
+  const warnings: Finding[] = [];
+  const { id, number } = await withWhetstone(flags, (whetstone, status) => {
+    function onWarning(warning: Finding) {
+      warnings.push(warning);
+      // The line counts within its field, so the field comes first.
+      const { field, line } = warning.place;
+      status.warn(`${describePlace({ file, field })}${line ? `, its line ${line}` : ""}: ${warning.problem}`);
+    }
+    return whetstone.commit(
+      name,
+      { file },
+      { message, author, branch, description, tags, metadata: own?.metadata, onWarning },
+    );
+  });
+  const text = `${name}${branch ? `@${branch}` : ""} is at version ${number} (${shortId(id)}).`;
+  return { json: { name, version: id, number, warnings }, text };
+}
+
+/** Faults in the file or its prompt are left for the commit to report. */
+async function detailsIn(file: string) {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
+  const { prompts, refused } = await loadPrompts(file);
+  const error = refused[0]?.error;
+  if (["description", "tags", "metadata"].includes(error?.place?.field ?? "")) throw error;
+  return prompts[0];
 }
