@@ -1,5 +1,5 @@
-import { type Message, render, variablesOf, WhetstoneError } from "@x/core";
-import { readPromptFile } from "@x/versioning";
+import { createRenderer, type Message, variablesOf, WhetstoneError } from "@x/core";
+import { checkInput, dotpromptEngine, readPromptFile } from "@x/versioning";
 import type { ModelFlags } from "../flags.js";
 import type { Outcome } from "../outcome.js";
 import { paint, printable } from "../print/text.js";
@@ -20,8 +20,10 @@ async function messagesOf(
   const source = promptSource(argument);
   const prompt = typeof source === "string" ? undefined : await readPromptFile(source.file);
   // A plain file needs neither the store nor a retriever, and starts much faster without them.
-  if (prompt && !prompt.examples?.nearest) {
-    const messages = render(prompt, variables);
+  if (prompt && !prompt.includes && !prompt.examples?.nearest && !prompt.examples?.references) {
+    const render = await createRenderer(prompt, { dotprompt: dotpromptEngine });
+    const { messages } = await render(variables);
+    await checkInput(prompt, variables);
     const unused = Object.keys(variables).filter((name) => !variablesOf(prompt).includes(name));
     if (unused.length > 0)
       process.stderr.write(printable(`warning: The prompt has no variable "${unused.join('", "')}".\n`));
@@ -31,7 +33,7 @@ async function messagesOf(
   return withWhetstone(flags, (whetstone) => whetstone.render(source, variables));
 }
 
-function parseVariable(pair: string): [string, string] {
+export function parseVariable(pair: string): [string, string] {
   const at = pair.indexOf("=");
   if (at < 1) throw new WhetstoneError("INVALID_ARGUMENT", `--var takes name=value, not "${pair}".`);
   return [pair.slice(0, at), pair.slice(at + 1)];
