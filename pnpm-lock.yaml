@@ -224,6 +224,9 @@ importers:
       '@x/evaluator':
         specifier: workspace:^
         version: link:../../packages/evaluator
+      '@x/feedback':
+        specifier: workspace:^
+        version: link:../../packages/feedback
       '@x/integration':
         specifier: workspace:^
         version: link:../integration
@@ -353,6 +356,9 @@ importers:
       '@x/core':
         specifier: workspace:^
         version: link:../core
+      gpt-tokenizer:
+        specifier: ^4.1.2
+        version: 4.1.2
       zod:
         specifier: ^4.6.0
         version: 4.6.7
@@ -382,6 +388,15 @@ importers:
       '@x/stats':
         specifier: workspace:^
         version: link:../stats
+
+  packages/rag:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      gpt-tokenizer:
+        specifier: ^4.1.2
+        version: 4.1.2
 
   packages/stats:
     dependencies:
@@ -1683,6 +1698,9 @@ packages:
   gopd@1.2.0:
     resolution: {integrity: sha512-ZUKRh6/kUFoAiTAtTYPZJ3hw9wNxx+BIBOijnlG9PnrJsCcSjs1wyyD6vJpaYtgnzDrKYRSqf3OO6Rfa93xsRg==}
     engines: {node: '>= 0.4'}
+
+  gpt-tokenizer@4.1.2:
+    resolution: {integrity: sha512-5GwcLcZd6IqCdrGTTPcoKqbJk8cCWHHsoTHR/uQGZKT29CFcnJEg69qisGbKesQpzxRq9yQO4lBgsaZ8SawcGQ==}
 
   graceful-fs@4.2.12:
     resolution: {integrity: sha512-iuyGF2E4oafQfPsRrG2wtY2ILupMhvtdrhzrxB+0VcjsPpSPttpfYdjnGFGsTi5MaJFjI1jOKHPQ6UTbTj9TAw==}
@@ -3589,6 +3607,8 @@ snapshots:
 
   gopd@1.2.0:
     optional: true
+
+  gpt-tokenizer@4.1.2: {}
 
   graceful-fs@4.2.12: {}
 

@@ -8,6 +8,7 @@ export type { ModelOptions } from "./options.js";
 export { type PriceTable, readPrices } from "./prices.js";
 export { type AiSdkEmbeddingModel, type EmbedderOptions, resolveEmbedder } from "./resolve-embedder.js";
 export { defaultModel, resolveModel } from "./resolve-model.js";
+export { resolveTokenizer } from "./resolve-tokenizer.js";
 export { embeddingRetriever } from "./retrieval/embedding-retriever.js";
 export { lexicalRetriever } from "./retrieval/lexical-retriever.js";
 export { retrieverLookup } from "./retrieval/retriever-lookup.js";
