@@ -16,7 +16,7 @@ export type CheckJudgeResult = JudgeCheck & RunReport;
 export async function checkJudgeOn(context: Context, options: CheckJudgeOptions): Promise<CheckJudgeResult> {
   const run = await startRun(context, options);
   const { output = "output", label = "label", inputs = [] } = options;
-  const table = await loadTable(options.data, [output, label, ...inputs], run.warn);
+  const table = await run.feedback.admitTable(await loadTable(options.data, [output, label, ...inputs], run.warn));
   const calls = table.records.length * (run.scorer.calls ?? 0);
   if (run.budget.remaining.calls < calls) {
     const problem = `The judge needs up to ${calls} calls, and the budget is ${run.budget.remaining.calls}.`;

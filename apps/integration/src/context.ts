@@ -1,7 +1,10 @@
 import type { Clock, Model, RetrieverLookup, Store } from "@x/core";
+import { type Collector, createCollector, type Redact } from "@x/feedback";
+import type { Metrics } from "@x/metrics";
 import { defaultModel, type ModelOptions, resolveModel, retrieverLookup } from "@x/models";
 import { openStore } from "@x/store";
 import { createRegistry, type Registry } from "@x/versioning";
+import { measuredStore } from "./feed-metrics.js";
 
 export type ModelSource = Parameters<typeof resolveModel>[0];
 
@@ -18,6 +21,10 @@ export interface WhetstoneOptions extends ModelOptions {
   /** For one attempt at a model call. */
   readonly timeoutMs?: number;
   readonly clock?: Clock;
+  /** From `createMetrics()`. Fed from commits, improve runs, model calls, executions and feedback. */
+  readonly metrics?: Metrics;
+  /** Sees every text of feedback and executions before it is stored, and returns what to store. */
+  readonly redact?: Redact;
 }
 
 /** What the facade's operations share. */
@@ -25,30 +32,47 @@ export interface Context {
   readonly options: WhetstoneOptions;
   readonly store: Store;
   readonly registry: Registry;
+  readonly records: Collector;
   readonly retrievers: RetrieverLookup;
   /** The given model, or else the configured one. */
   model(source?: ModelSource): Promise<Model>;
+  /** The options for a model or embedder of this name: the key and address only if they are its provider's. */
+  optionsFor(source: ModelSource): ModelOptions;
   /** The retrievers worth trying beside `model`, the preferred one first. */
   retrieverIds(model: Model): [string, ...string[]];
 }
 
 const localEmbedder = "local:Xenova/all-MiniLM-L6-v2";
 
+/** The store that is used when no `db` is given. */
+export function storeLocation(env: Readonly<Record<string, string | undefined>>): string {
+  return env.WHETSTONE_DB || ".whetstone/whetstone.db";
+}
+
 export async function openContext(options: WhetstoneOptions): Promise<Context> {
   const env = options.env ?? process.env;
-  const db = options.db ?? (env.WHETSTONE_DB || ".whetstone/whetstone.db");
-  const store = typeof db === "string" ? await openStore(db) : db;
+  const db = options.db ?? storeLocation(env);
+  const store = measuredStore(typeof db === "string" ? await openStore(db) : db, options.metrics);
+  const main = options.model ?? (env.WHETSTONE_MODEL || defaultModel);
+  const provider = typeof main === "string" ? /^(openai|anthropic):/.exec(main)?.[0] : undefined;
+  // The key and the address are the main model's: they must not travel to another provider's judge or embedder.
+  const optionsFor = (source: ModelSource): ModelOptions =>
+    provider === undefined || String(source).startsWith(provider)
+      ? options
+      : { ...options, apiKey: undefined, baseUrl: undefined };
   const models = new Map<ModelSource, Promise<Model>>();
   return {
     options,
     store,
     registry: createRegistry({ store: store.prompts, clock: options.clock }),
-    retrievers: retrieverLookup(options),
-    model(source = options.model ?? (env.WHETSTONE_MODEL || defaultModel)) {
-      const model = models.get(source) ?? resolveModel(source, options);
+    records: createCollector({ store: store.feedback, redact: options.redact, clock: options.clock }),
+    retrievers: retrieverLookup(optionsFor("openai:")),
+    model(source = main) {
+      const model = models.get(source) ?? resolveModel(source, optionsFor(source));
       models.set(source, model);
       return model;
     },
+    optionsFor,
     retrieverIds(model) {
       const embedder = options.embedder ?? (model.id.startsWith("local:") ? localEmbedder : "none");
       return embedder === "none" ? ["lexical"] : [`embedding:${embedder}`, "lexical"];

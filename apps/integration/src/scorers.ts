@@ -50,7 +50,8 @@ export async function chooseScorer(
 
 async function embedderBeside(context: Context, model?: Model): Promise<Embedder> {
   const [retriever] = context.retrieverIds(model ?? (await context.model()));
-  if (retriever.startsWith("embedding:")) return resolveEmbedder(retriever.slice("embedding:".length), context.options);
+  const embedder = /^embedding:(.*)/s.exec(retriever)?.[1];
+  if (embedder) return resolveEmbedder(embedder, context.optionsFor(embedder));
   throw new WhetstoneError("INVALID_ARGUMENT", "Scoring by meaning needs an embedder.", {
     hint: "Name one with --embedder openai:NAME or --embedder local:NAME.",
   });

@@ -24,7 +24,8 @@ export async function plainBaselines(
 ): Promise<PlainBaselines | undefined> {
   const { known, scorer, retriever, signal } = options;
   const label = labelsOf(known)?.[0];
-  if (label === undefined) return undefined;
+  // A scorer that consults a judge would spend calls outside the budget.
+  if (label === undefined || scorer.calls) return undefined;
   const textOf = ({ input }: Row) => textOfInput(input, Object.keys(input));
   const nearest = await retriever.index(known.map(textOf), { signal });
 

@@ -1,24 +1,25 @@
 import { hashOf, WhetstoneError } from "@x/core";
 import { plainBaselines } from "@x/evaluator";
-import { optimizerNamed } from "@x/optimizer";
 import { diffPrompts } from "@x/versioning";
 import type { Context } from "../context.js";
+import { withReferences } from "../feedback/held-examples.js";
 import { startRun } from "../run.js";
 import { loadPrompt, type PromptSource } from "../sources.js";
+import { withCriteriaScorer } from "./criteria.js";
 import type { ImproveOptions, ImproveResult } from "./options.js";
 import { prepare } from "./prepare.js";
 import { prove } from "./prove.js";
 import { search } from "./search.js";
 import { promoteCandidate, storeBaseline } from "./versions.js";
 
-export async function improve(context: Context, source: PromptSource, options: ImproveOptions): Promise<ImproveResult> {
+export async function improve(context: Context, source: PromptSource, given: ImproveOptions): Promise<ImproveResult> {
   const { registry } = context;
   const loaded = await loadPrompt(context, source);
   const { prompt } = loaded;
-  const { name = loaded.name, optimizer: wanted = "auto", seed, signal } = options;
+  const options = await withCriteriaScorer(prompt, given);
+  const { name = loaded.name, seed, signal } = options;
   if (name === undefined)
     throw new WhetstoneError("INVALID_ARGUMENT", "A prompt given inline needs a `name` to be stored under.");
-  const optimizer = typeof wanted === "string" ? optimizerNamed(wanted) : wanted;
 
   const run = await startRun(context, options);
   const { holdout, ...plan } = await prepare(context, run, prompt, options);
@@ -26,23 +27,32 @@ export async function improve(context: Context, source: PromptSource, options: I
   const baseline = await storeBaseline(registry, name, loaded);
   const production = (await registry.labels(name)).production;
 
-  const found = await search(context, run, { prompt, plan, optimizer }, options);
-  const unchanged = hashOf(found.prompt) === baseline.contentHash;
+  const found = await search(context, run, { prompt, plan }, options);
+  const unchanged = hashOf(found.prompt) === hashOf(prompt);
   const origin = found.history.find((entry) => entry.prompt === found.prompt)?.origin;
+  const known = [...plan.train, ...plan.validation];
+  const origins = { baseline: prompt, rows: known, feedbackOf: run.feedback.feedbackOf };
   // Stored before the proof, so that it is not lost if the proof fails. It becomes nobody's prompt until it is promoted.
   const candidate = unchanged
     ? baseline
-    : await registry.commit(name, found.prompt, {
+    : await registry.commit(name, await withReferences(context, found.prompt, origins), {
         parent: baseline.id,
         advance: false,
         message: `Candidate: ${origin}`,
       });
   if (unchanged) run.warn("No candidate beat the prompt on the validation rows, so it stays as it is.");
 
-  const proof = await prove(context, run, { baseline: prompt, candidate: found.prompt, holdout, seed });
-  const known = [...plan.train, ...plan.validation];
+  const proof = await prove(context, run, {
+    baseline: prompt,
+    candidate: found.prompt,
+    holdout,
+    seed,
+    margin: plan.margin,
+  });
   const baselines = await plainBaselines(holdout, { known, scorer: run.scorer, retriever, signal });
-  const promoted = options.promote === true && proof.verdict === "better";
+  const promoted =
+    options.promote === true &&
+    (proof.verdict === "better" || (options.margin !== undefined && proof.noWorse === true));
   if (promoted) await promoteCandidate(registry, { baseline, candidate, production, proof, warn: run.warn });
 
   return {

@@ -1,9 +1,10 @@
-import type { Prompt } from "@x/core";
-import { splitRows } from "@x/evaluator";
+import { hashOf, type Prompt } from "@x/core";
+import { callsPerRow, type Row, splitRows } from "@x/evaluator";
 import { alphaForLook, detectableLift } from "@x/stats";
 import type { Context } from "../context.js";
 import type { Run } from "../run.js";
 import { isExampleOf, loadRows } from "../sources.js";
+import { chooseMethod, type Method } from "./method.js";
 import type { ImproveOptions } from "./options.js";
 import { countUnits, type Plan, planImprovement } from "./plan.js";
 
@@ -11,25 +12,43 @@ import { countUnits, type Plan, planImprovement } from "./plan.js";
 const usualDisagreement = 0.25;
 
 /** Reads and splits the rows, and says what they can prove, before any call is spent. */
-export async function prepare(context: Context, run: Run, prompt: Prompt, options: ImproveOptions): Promise<Plan> {
-  const binding = { ...options, prompts: [prompt], scorer: run.scorer, warn: run.warn };
+export async function prepare(
+  context: Context,
+  run: Run,
+  prompt: Prompt,
+  options: ImproveOptions,
+): Promise<Plan & Method> {
+  const binding = {
+    ...options,
+    prompts: [prompt],
+    scorerFor: run.scorerFor,
+    warn: run.warn,
+    feedback: run.feedback,
+    inputs: run.task?.inputs,
+    storing: true,
+  };
   const rows = await loadRows(options.data, binding);
   const given = options.holdout === undefined ? undefined : await loadRows(options.holdout, binding);
   const split = splitRows(rows, { holdout: given });
+  const method = await chooseMethod(context, run, prompt, options, [...split.validation, ...split.holdout]);
   if (split.leftOut.length > 0) {
     run.warn(`${split.leftOut.length} rows have the same input as a holdout row, and are kept out of the search.`);
   }
 
-  const isExample = isExampleOf([prompt]);
-  const holdout = split.holdout.filter((row) => !isExample(row));
+  const isExample = isExampleOf([prompt], binding.inputs);
+  const unseen = split.holdout.filter((row) => !isExample(row));
   const validation = split.validation.filter((row) => !isExample(row));
-  const shown = split.holdout.length - holdout.length + split.validation.length - validation.length;
+  const shown = split.holdout.length - unseen.length + split.validation.length - validation.length;
   if (shown > 0) run.warn(`${shown} rows are among the prompt's own examples, so they judge nothing.`);
+
+  const holdout = distinct(unseen);
+  if (holdout.length < unseen.length)
+    run.warn(`${unseen.length - holdout.length} holdout rows repeat another, and count once.`);
 
   const file = typeof options.data === "string" ? options.data : undefined;
   const plan = planImprovement(
     { ...split, holdout, validation },
-    { calls: options.budget?.calls, holdoutGiven: !!given, file },
+    { calls: options.budget?.calls, perRow: callsPerRow(run), holdoutGiven: !!given, file },
   );
   if (plan.holdout.length < holdout.length) {
     run.warn(`The budget pays for a proof on ${plan.holdout.length} of the ${holdout.length} holdout rows.`);
@@ -44,5 +63,11 @@ export async function prepare(context: Context, run: Run, prompt: Prompt, option
     const size = lift < 0.5 ? `of about ${Math.round(lift * 100)} points or more` : "that is very large";
     run.warn(`${plan.holdout.length} holdout rows can prove only a gain ${size}. More rows would prove a smaller one.`);
   }
-  return plan;
+  return { ...plan, ...method };
+}
+
+/** A copy is no new evidence, and many copies of one row would weigh so much that nothing could be proven. */
+function distinct(rows: readonly Row[]): Row[] {
+  const keyOf = ({ key, expected, columns }: Row) => hashOf([key, expected ?? columns]);
+  return [...new Map(rows.map((row) => [keyOf(row), row])).values()];
 }

@@ -1,28 +1,35 @@
 import { type Budget, createBudget, type Prompt, WhetstoneError } from "@x/core";
-import { type Optimized, type Optimizer, optimize } from "@x/optimizer";
+import { type Optimized, optimize } from "@x/optimizer";
 import type { Context } from "../context.js";
 import type { Run } from "../run.js";
+import type { Method } from "./method.js";
 import type { ImproveOptions } from "./options.js";
 import type { Plan } from "./plan.js";
 
 /** The search is given the plan without its holdout. */
-type SearchPlan = Omit<Plan, "holdout">;
+type SearchPlan = Omit<Plan, "holdout"> & Method;
 
 export async function search(
   context: Context,
   run: Run,
-  { prompt, plan, optimizer }: { prompt: Prompt; plan: SearchPlan; optimizer: Optimizer },
+  { prompt, plan }: { prompt: Prompt; plan: SearchPlan },
   options: ImproveOptions,
 ): Promise<Optimized> {
   run.enter("search", plan.calls.search + plan.calls.proof);
+  const { maxLength, target, patience, seed } = options;
+  const budget = searchBudget(run, plan);
   const found = await optimize(prompt, {
-    ...run.running(run.model, searchBudget(run, plan)),
+    ...run.running(run.model, budget),
+    rewriter: run.running(plan.rewriter, budget).model,
     train: plan.train,
     validation: plan.validation,
     budget: { calls: plan.calls.search },
     retrieverIds: context.retrieverIds(run.model),
-    optimizer,
-    seed: options.seed,
+    optimizer: plan.optimizer,
+    maxLength,
+    target,
+    patience,
+    seed,
   });
   for (const warning of found.warnings) run.warn(warning);
   return found;

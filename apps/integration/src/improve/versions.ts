@@ -7,7 +7,7 @@ import type { LoadedPrompt } from "../sources.js";
 export async function storeBaseline(
   registry: Registry,
   name: string,
-  { prompt, version }: LoadedPrompt,
+  { stored: prompt, version }: LoadedPrompt,
 ): Promise<Version> {
   if (version?.name === name) return version;
   const versions = await registry.log(name).catch((error) => {
@@ -39,7 +39,7 @@ export async function promoteCandidate(registry: Registry, promotion: Promotion)
   } else if (production !== baseline.id && production !== candidate.id) {
     warn(`The candidate was proven against version ${baseline.number}, which is not the one that production had.`);
   }
-  const reason = `Proven better: ${proof.baseline.toFixed(3)} to ${proof.candidate.toFixed(3)} on ${proof.rows} holdout rows`;
+  const reason = `Proven ${proof.verdict === "better" ? "better" : "no worse"}: ${proof.baseline.toFixed(3)} to ${proof.candidate.toFixed(3)} on ${proof.rows} holdout rows`;
   await registry.setLabel(name, "production", candidate.id, { expected: production ?? baseline.id, reason });
   await registry.fastForward(name, candidate.id);
 }

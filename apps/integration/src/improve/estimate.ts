@@ -1,0 +1,90 @@
+import { asText, costOf, createRenderer, definePrompt, type Prompt } from "@x/core";
+import type { Row } from "@x/evaluator";
+import { dotpromptEngine } from "@x/versioning";
+import type { Context } from "../context.js";
+import { startRun } from "../run.js";
+import { loadPrompt, type PromptSource } from "../sources.js";
+import { withCriteriaScorer } from "./criteria.js";
+import type { ImproveOptions } from "./options.js";
+import { prepare } from "./prepare.js";
+
+type Range = readonly [low: number, high: number];
+
+/** What `improve` would use if nothing were cached. */
+export interface ImproveEstimate {
+  readonly model: string;
+  readonly split: { readonly train: number; readonly validation: number; readonly holdout: number };
+  /** The most that the search and the proof make, and the most in all, with retries. */
+  readonly calls: { readonly search: number; readonly proof: number; readonly total: number };
+  /** From no candidate being longer than the prompt, to all of them carrying eight examples. */
+  readonly tokens: Range;
+  /** In US dollars, at the dearest of the run's models; `null` where a price is unknown. */
+  readonly cost: Range | null;
+  readonly warnings: readonly string[];
+}
+
+const bytesPerToken = 4;
+const tokensPerMessage = 4;
+const sampledRows = 100;
+const examplesAtMost = 8;
+/** Assumed where neither the rows nor `maxTokens` say how long an answer may be. */
+const longAnswer = 256;
+
+/** Works from the very plan that `improve` follows, and calls no model. */
+export async function estimate(
+  context: Context,
+  source: PromptSource,
+  given: ImproveOptions,
+): Promise<ImproveEstimate> {
+  const { prompt } = await loadPrompt(context, source);
+  const options = await withCriteriaScorer(prompt, given);
+  const run = await startRun(context, options);
+  const { train, validation, holdout, calls, rewriter } = await prepare(context, run, prompt, options);
+
+  const rows = train.slice(0, sampledRows);
+  const mean = (size: (row: Row) => number) => rows.reduce((sum, row) => sum + size(row), 0) / rows.length;
+  const render = await createRenderer(asShown(prompt), { dotprompt: dotpromptEngine });
+  const requests = await Promise.all(rows.map((row) => render(row.input)));
+  const input =
+    requests.flatMap(({ messages }) => messages).reduce((sum, { content }) => sum + tokensIn(content), 0) / rows.length;
+  const answer = mean((row) => tokensIn(row.expected ?? ""));
+  const example =
+    answer +
+    mean((row) =>
+      tokensIn(
+        Object.values(row.input)
+          .map((value) => asText(value))
+          .join(" "),
+      ),
+    );
+  const planned = calls.search + calls.proof;
+  const low = { inputTokens: planned * input, outputTokens: planned * answer };
+  const high = {
+    inputTokens: planned * (input + examplesAtMost * example),
+    outputTokens: planned * (prompt.settings?.maxTokens ?? Math.max(2 * answer, longAnswer)),
+  };
+
+  const prices = [run.model, run.judge, rewriter].map((model) => model.price);
+  const cost = (usage: typeof low) => Math.max(...prices.map((price) => (price ? costOf(usage, price) : 0)));
+  const tokens = (usage: typeof low) => Math.round(usage.inputTokens + usage.outputTokens);
+  return {
+    model: run.model.id,
+    split: { train: train.length, validation: validation.length, holdout: holdout.length },
+    calls,
+    tokens: [tokens(low), tokens(high)],
+    cost: prices.includes(undefined) ? null : [cost(low), cost(high)],
+    warnings: run.report().warnings,
+  };
+}
+
+/** The prompt with as many examples as an input is shown, so that it renders without a retriever. */
+function asShown(prompt: Prompt): Prompt {
+  const { examples } = prompt;
+  return examples?.nearest
+    ? definePrompt({ ...prompt, examples: examples.pool.slice(0, examples.nearest.count) })
+    : prompt;
+}
+
+function tokensIn(text: string): number {
+  return Buffer.byteLength(text) / bytesPerToken + tokensPerMessage;
+}

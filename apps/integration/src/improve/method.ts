@@ -1,0 +1,64 @@
+import { type Model, type Prompt, WhetstoneError } from "@x/core";
+import { type Row, rubricJudge } from "@x/evaluator";
+import { defaultMargin, type Optimizer, optimizerNamed } from "@x/optimizer";
+import type { Context } from "../context.js";
+import type { Run } from "../run.js";
+import type { ImproveOptions } from "./options.js";
+import { loadTraces } from "./traces.js";
+
+/** How a run searches, and what its proof has to show. */
+export interface Method {
+  readonly optimizer: Optimizer;
+  readonly rewriter: Model;
+  readonly margin?: number;
+}
+
+export async function chooseMethod(
+  context: Context,
+  run: Run,
+  prompt: Prompt,
+  options: ImproveOptions,
+  judging: readonly Row[],
+): Promise<Method> {
+  const { optimizer = "auto", rewriter, criteria } = options;
+  // A shorter prompt is not meant to score higher, so without a margin its proof would say nothing.
+  const compresses = typeof optimizer === "string" && /(?:^|[,=])\s*compress\s*(?:,|$)/.test(optimizer);
+  const margin = options.margin ?? (compresses ? defaultMargin : undefined);
+  if (margin !== undefined && !(margin > 0 && margin < 1)) {
+    throw new WhetstoneError(
+      "INVALID_ARGUMENT",
+      `A margin lies between 0 and 1, such as 0.05 for five points; ${margin} does not.`,
+    );
+  }
+  const names = typeof optimizer === "string" ? optimizer : "";
+  if (prompt.dotprompt) requireAddingOnly(names);
+  if (criteria !== undefined && !names.includes("prefpo") && run.scorer.id !== rubricJudge(criteria).id)
+    run.warn("The criteria are not used: only the optimiser prefpo reads them.");
+  if (options.traces !== undefined && !names.includes("cot-distillation"))
+    run.warn("The traces are not used: only the optimiser cot-distillation reads them.");
+  const traces =
+    options.traces === undefined ? undefined : await loadTraces(options.traces, { prompt, judging, warn: run.warn });
+  return {
+    optimizer:
+      typeof optimizer === "string" ? optimizerNamed(optimizer, { prompt, margin, criteria, traces }) : optimizer,
+    rewriter: rewriter === undefined ? run.model : await context.model(rewriter),
+    margin,
+  };
+}
+
+/** A dotprompt template is a program, which no optimiser rewrites. These add instructions or examples beside it. */
+const addingOnly = ["auto", "gepa", "instructions", "few-shot", "knn-few-shot"];
+
+function requireAddingOnly(names: string): void {
+  const steps = names.split(",").map((step) => step.trim());
+  // A step that names a section is checked against the prompt's open sections.
+  const other = steps.find((step) => step !== "" && !step.includes("=") && !addingOnly.includes(step));
+  if (other === undefined) return;
+  throw new WhetstoneError(
+    "INVALID_ARGUMENT",
+    `The optimiser "${other}" cannot work on a dotprompt template with logic.`,
+    {
+      hint: `Choose from: ${addingOnly.join(", ")}.`,
+    },
+  );
+}

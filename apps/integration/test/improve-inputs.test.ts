@@ -1,0 +1,79 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Model, scriptedModel } from "@x/core";
+import { rowsOf, splitRows, tableOf } from "@x/evaluator";
+import { expect, onTestFinished, test } from "vitest";
+import { tempFolder } from "../../../tooling/testing/files.js";
+import { guessingModel, labelledRows, simulatedPrompt } from "../../../tooling/testing/simulated.js";
+import { createWhetstone } from "../src/index.js";
+
+async function open(model: Model = guessingModel(1)) {
+  const whetstone = await createWhetstone({ model, db: ":memory:" });
+  onTestFinished(() => whetstone.close());
+  await whetstone.commit("colour", simulatedPrompt);
+  return whetstone;
+}
+const data = labelledRows(200);
+
+test("no trace of a validation or holdout row reaches a prompt, also where the budget leaves that row out", async () => {
+  const { train } = splitRows(rowsOf(tableOf(data), { variables: ["text"] }));
+  const learnable = new Set(train.map((row) => row.input.text));
+  const traces = data.map(({ text }, at) => ({
+    input: at % 2 ? ` ${text.toUpperCase()}.` : { Text: text },
+    steps: [{ tool: learnable.has(text) ? "learnt" : "leaked" }],
+  }));
+  const whetstone = await open();
+  const result = await whetstone.improve("colour", {
+    data,
+    traces,
+    optimizer: "cot-distillation",
+    budget: { calls: 80 },
+  });
+  expect(JSON.stringify(result.history)).toContain("learnt");
+  expect(JSON.stringify(result.history)).not.toContain("leaked");
+  expect(result.warnings.join()).toContain(`${200 - train.length} of 200 traces`);
+});
+
+test.each([
+  ['{"input": "a", "steps": [{"name": "find"}]}', 'line 3, field "steps.0.tool"'],
+  ['{"input": {"other": "a"}, "steps": []}', 'line 3, field "input": It needs a value for "text"'],
+  ['{"input": ', "line 3"],
+])("the trace %s is refused by its line", async (line, message) => {
+  const traces = join(tempFolder(), "traces.jsonl");
+  await writeFile(traces, `\ufeff{"input": "a", "steps": []}\r\n\r\n${line}\r\n`);
+  await expect((await open()).improve("colour", { data, traces, optimizer: "cot-distillation" })).rejects.toThrow(
+    message,
+  );
+});
+
+test("criteria improve and prove a prompt on rows with no answers", async () => {
+  const model = scriptedModel(({ messages }) => (messages[0]?.content === "Shout." ? "LOUD" : "quiet"));
+  const rewriter = scriptedModel(({ messages }) => {
+    const request = messages[0]?.content ?? "";
+    return request.includes("<winner>")
+      ? `<winner>${request.includes('"A":"LOUD"') ? "A" : "B"}</winner>`
+      : "<instruction>Shout.</instruction>";
+  }, "rewriter");
+  const judge = scriptedModel(
+    ({ messages }) => JSON.stringify({ score: Number(messages.at(-1)?.content.includes("LOUD")) }),
+    "judge",
+  );
+  const result = await (await open(model)).improve("colour", {
+    data: data.map(({ text }) => ({ text })),
+    optimizer: "prefpo",
+    criteria: "Written in capitals.",
+    rewriter,
+    judge,
+  });
+  expect(result).toMatchObject({ verdict: "better", baseline: 0, candidate: 1 });
+  expect(JSON.stringify(judge.requests[0])).toContain("Written in capitals.");
+});
+
+test("criteria and traces that nothing reads are reported", async () => {
+  const { warnings } = await (await open()).estimate("colour", {
+    data,
+    criteria: "Short.",
+    traces: [{ input: "a", steps: [] }],
+  });
+  expect(warnings.join()).toMatch(/criteria are not used.*traces are not used/);
+});
