@@ -41,10 +41,8 @@ export function createMetrics(options: MetricsOptions = {}): Metrics {
   const windows = createWindows(windowMs, clock);
   windows.configure(alerts);
   let bounds = labelBounds(maxLabelValues);
-  const kept = Object.fromEntries(families.map((family) => [family.name, { family, all: new Map() }])) as Record<
-    FamilyName,
-    { family: Family; all: SeriesMap }
-  >;
+  const kept = {} as Record<FamilyName, { family: Family; all: SeriesMap }>;
+  for (const family of families) kept[family.name] = { family, all: new Map() };
 
   function add(name: FamilyName, labels: string[], value = 1): void {
     addTo(kept[name].all, kept[name].family, labels, value);

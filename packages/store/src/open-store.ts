@@ -1,7 +1,8 @@
 import { type Store, WhetstoneError } from "@x/core";
+import type { StoreTools } from "./transfer/transfer.js";
 
 /** Opens the SQLite file at `location`, making it and its folders if need be. ":memory:" keeps nothing. */
-export async function openStore(location: string): Promise<Store> {
+export async function openStore(location: string): Promise<Store & StoreTools> {
   if (typeof location !== "string" || location.trim() === "") {
     throw new WhetstoneError("INVALID_ARGUMENT", "The store's location is empty.", { hint });
   }

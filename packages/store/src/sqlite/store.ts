@@ -9,9 +9,11 @@ import { sqlFeedbackStore } from "../feedback/feedback-store.js";
 import { sqlLookLedger } from "../look-ledger.js";
 import { migrations } from "../migrations.js";
 import { sqlPromptStore } from "../prompt-store.js";
+import { type StoreTools, storeTools } from "../transfer/transfer.js";
 import { codeOf, storeFailure } from "./failure.js";
 import { formatOf, inspectBeforeOpening, migrate } from "./format.js";
 import { scrub } from "./scrub.js";
+import { sqliteIntegrity, sqliteSnapshots } from "./snapshots.js";
 
 const busyTimeoutMs = 30_000;
 
@@ -27,15 +29,16 @@ function inTurn<T>(file: string, work: () => T | Promise<T>): Promise<T> {
   return result;
 }
 
-export async function openSqliteStore(file: string): Promise<Store> {
+export async function openSqliteStore(file: string): Promise<Store & StoreTools> {
   const connection = await inTurn(file, () => connect(file));
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: connection }) });
-  const close = () => inTurn(file, () => void connection.close());
   const run: Run = (work) =>
     inTurn(file, () => {
       if (!connection.open) throw new WhetstoneError("STORE_FAILED", "The store is closed.", { place: { file } });
       return work();
     });
+  const { snapshot, afterSnapshots } = sqliteSnapshots(connection, run, file);
+  const close = () => afterSnapshots(() => inTurn(file, () => void connection.close()));
   const database: Database = {
     read: (work) => run(() => work(db)),
     write: (work) =>
@@ -54,8 +57,9 @@ export async function openSqliteStore(file: string): Promise<Store> {
       if (format < migrations.length) await transaction(connection, () => migrate(connection, db, file));
       return answerCache(connection, run);
     });
-    const feedback = sqlFeedbackStore(database, () => run(() => scrub(connection, file)));
-    return { prompts: sqlPromptStore(database), answers, looks: sqlLookLedger(database), feedback, close };
+    const feedback = sqlFeedbackStore(database, () => afterSnapshots(() => run(() => scrub(connection, file))));
+    const tools = storeTools({ ...database, snapshot, integrity: sqliteIntegrity });
+    return { prompts: sqlPromptStore(database), answers, looks: sqlLookLedger(database), feedback, ...tools, close };
   } catch (error) {
     await close();
     throw error;
