@@ -1,5 +1,5 @@
 import { scriptedModel } from "@x/core";
-import type { Scorer } from "@x/evaluator";
+import type { Scorer, Task } from "@x/evaluator";
 import { expect, onTestFinished, test } from "vitest";
 import { startChatServer } from "../../../tooling/testing/chat-server.js";
 import { improvableModel, labelledRows, simulatedModel, simulatedPrompt } from "../../../tooling/testing/simulated.js";
@@ -90,4 +90,25 @@ test("a judged labelling task ends with its verdict, and no baseline that would 
     budget: { calls: 200 },
   });
   expect(result).toMatchObject({ verdict: "not-proven", errors: 0, baselines: undefined });
+});
+
+test("a pipeline that fills a variable itself is improved without examples", async () => {
+  const whetstone = await open({ model: improvableModel(1) });
+  const answer: Task = async ({ input, model, render }) =>
+    (await model.generate(await render({ ...input, context: "None." }))).text;
+  const options = { ...rows, task: Object.assign(answer, { inputs: ["text"] }) };
+  const prompt = { template: "Name the colour.\nContext: {{context}}\nMessage: {{text}}" };
+  expect((await whetstone.estimate(prompt, options)).calls.proof).toBe(400);
+  const result = await whetstone.improve(prompt, options);
+  expect(result.verdict).toBe("better");
+  expect(result.history.filter((entry) => entry.prompt.examples)).toEqual([]);
+});
+
+test("an archived prompt is refused before any call", async () => {
+  const model = scriptedModel(() => "red");
+  const whetstone = await open({ model });
+  await whetstone.commit("colour", simulatedPrompt);
+  await whetstone.prompts.archive("colour");
+  await expect(whetstone.improve("colour", rows)).rejects.toThrow(/archived/);
+  expect(model.requests).toEqual([]);
 });

@@ -29,8 +29,9 @@ export function createGuard({
   const answers = isLabelling ? [] : validation.flatMap((row) => row.expected ?? []);
   const findInput = copyFinder(inputs, originalText);
   const findAnswer = copyFinder(answers, originalText, 8);
+  const shownBy = (prompt: Prompt) => inputVariables(prompt).filter((name) => name in (train[0]?.input ?? {}));
   const exampleKeys = (prompt: Prompt) =>
-    (prompt.examples?.pool ?? []).map((example) => normalizeInput(textOfInput(example.input, inputVariables(prompt))));
+    (prompt.examples?.pool ?? []).map((example) => normalizeInput(textOfInput(example.input, shownBy(prompt))));
   const givenExamples = new Set(exampleKeys(original));
 
   return (candidate) => {
@@ -58,7 +59,7 @@ export function createGuard({
     }
 
     if (!candidate.examples) return undefined;
-    const keyOf = (row: Row) => normalizeInput(textOfInput(row.input, inputVariables(candidate)));
+    const keyOf = (row: Row) => normalizeInput(textOfInput(row.input, shownBy(candidate)));
     const allowed = new Set(train.map(keyOf));
     const validating = new Set(validation.map(keyOf));
     const leaked = exampleKeys(candidate).some(

@@ -1,4 +1,4 @@
-import { asText, costOf, createRenderer, definePrompt, type Prompt } from "@x/core";
+import { asText, costOf, createRenderer, definePrompt, type Prompt, variablesOf } from "@x/core";
 import type { Row } from "@x/evaluator";
 import { dotpromptEngine } from "@x/versioning";
 import type { Context } from "../context.js";
@@ -44,7 +44,9 @@ export async function estimate(
   const rows = train.slice(0, sampledRows);
   const mean = (size: (row: Row) => number) => rows.reduce((sum, row) => sum + size(row), 0) / rows.length;
   const render = await createRenderer(asShown(prompt), { dotprompt: dotpromptEngine });
-  const requests = await Promise.all(rows.map((row) => render(row.input)));
+  // A task may fill some variables itself, with text whose length is not known here.
+  const blanks = Object.fromEntries(variablesOf(prompt).map((name) => [name, ""]));
+  const requests = await Promise.all(rows.map((row) => render({ ...blanks, ...row.input })));
   const input =
     requests.flatMap(({ messages }) => messages).reduce((sum, { content }) => sum + tokensIn(content), 0) / rows.length;
   const answer = mean((row) => tokensIn(row.expected ?? ""));

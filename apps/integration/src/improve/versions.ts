@@ -1,4 +1,4 @@
-import { hashOf, isWhetstoneError } from "@x/core";
+import { hashOf, isWhetstoneError, WhetstoneError } from "@x/core";
 import type { Comparison } from "@x/evaluator";
 import type { Registry, Version } from "@x/versioning";
 import type { LoadedPrompt } from "../sources.js";
@@ -9,11 +9,16 @@ export async function storeBaseline(
   name: string,
   { stored: prompt, version }: LoadedPrompt,
 ): Promise<Version> {
-  if (version?.name === name) return version;
-  const versions = await registry.log(name).catch((error) => {
-    if (isWhetstoneError(error, "NOT_FOUND")) return [];
-    throw error;
+  const info = await registry.info(name).catch((error) => {
+    if (!isWhetstoneError(error, "NOT_FOUND")) throw error;
   });
+  if (info?.archivedAt !== undefined) {
+    throw new WhetstoneError("INVALID_ARGUMENT", `"${name}" is archived, so no candidate could be stored.`, {
+      hint: "Restore it first.",
+    });
+  }
+  if (version?.name === name) return version;
+  const versions = info ? await registry.log(name) : [];
   const contentHash = hashOf(prompt);
   const same = versions.find((each) => each.contentHash === contentHash);
   return same ? { ...same, prompt } : registry.commit(name, prompt, { message: "Baseline" });

@@ -7,7 +7,11 @@ const largestPool = { examples: 10_000, characters: 4_000_000 };
 
 /** Whether examples can be drawn from `train` and shown by `prompt`. */
 export function canShowExamples(prompt: Prompt, train: readonly Row[]): boolean {
-  return inputVariables(prompt).length > 0 && train.some((row) => row.expected !== undefined);
+  const names = inputVariables(prompt);
+  // The rows lack the variables that a task fills itself.
+  return (
+    names.length > 0 && train.some((row) => row.expected !== undefined && names.every((name) => name in row.input))
+  );
 }
 
 export function withExamples(prompt: Prompt, pool: readonly Example[]): Prompt {
