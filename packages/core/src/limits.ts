@@ -12,5 +12,8 @@ export const limits = Object.freeze({
   pageRecords: 1000,
   partialUses: 1000,
   matchMs: 2000,
+  scanLength: 32 * 2 ** 20,
   editDistanceCells: 1e9,
+  retrievedChunks: 100_000,
+  retrievedLength: 32 * 2 ** 20,
 });
