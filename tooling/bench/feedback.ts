@@ -125,6 +125,7 @@ if (job && path) {
       const { seconds } = inChild("fill", file, size);
       console.log(`${size} records: filled in ${seconds.toFixed(1)} s, ${(statSync(file).size / 1e6).toFixed(0)} MB`);
     }
+    console.log("Straight after filling:");
     await comparePages(stores);
     for (const name of ["idle", "stats", "patterns"]) {
       const cells = stores
@@ -132,6 +133,8 @@ if (job && path) {
         .map(({ megabytes, seconds }) => `${megabytes.toFixed(0)} MB, ${seconds.toFixed(1)} s`);
       console.log(`| ${name} | ${cells.join(" | ")} |`);
     }
+    console.log("Now that those have read both files into the system's cache:");
+    await comparePages(stores);
   } finally {
     rmSync(folder, { recursive: true });
   }
