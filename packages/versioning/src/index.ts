@@ -20,5 +20,16 @@ export { mergePrompts, type PromptMerge, type Resolutions } from "./merge/merge-
 export { createRegistry, type Registry, type RegistryOptions } from "./registry.js";
 export type { VersionRef } from "./resolve.js";
 export { type SchemaContext, schemaContext } from "./schema-context.js";
+export type { SyncState } from "./sync/compare.js";
+export { formatTypes } from "./sync/format-types.js";
+export {
+  folderStatus,
+  type PushOptions,
+  pullFolder,
+  pushFolder,
+  type SyncEntry,
+  type SyncOptions,
+  type SyncResult,
+} from "./sync/sync-folder.js";
 export { checkInput } from "./validate/check-input.js";
 export { type Finding, type Validation, validatePrompt } from "./validate/validate-prompt.js";
