@@ -95,7 +95,12 @@ function holderOf({ id, text }: Candidate, shared: [Passage, number][], { phrase
   return shared.find(([one, count]) => one.id === id && count >= phrases.length - 2 && one.text.includes(text))?.[0];
 }
 
-function nearCopy(passages: Passages, shared: [Passage, number][], { phrases, figures }: Wording, threshold: number | false) {
+function nearCopy(
+  passages: Passages,
+  shared: [Passage, number][],
+  { phrases, figures }: Wording,
+  threshold: number | false,
+) {
   if (threshold === false) return undefined;
   const alike = shared.filter(([, count]) => count / phrases.length >= threshold).map(([passage]) => passage);
   if (alike.length === 0 || figures.length === 0) return alike[0];

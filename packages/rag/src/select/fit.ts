@@ -29,7 +29,8 @@ export function fit<T extends ChunkInput>(
   };
 
   let best = attempt(slackOf([]));
-  if (best.slack >= 0 && best.drops.some(({ reason }) => reason === "over-budget")) {
+  const cut = best.drops.some(({ reason }) => reason === "over-budget") || best.passages.some((one) => one.truncated);
+  if (best.slack >= 0 && cut) {
     // The parts may have cost more than the whole, and the last one has no separator: there may be room for more.
     const roomier = attempt(Math.max(best.room, best.spent + best.slack) + costs.separator);
     if (roomier.slack >= 0) best = roomier;
