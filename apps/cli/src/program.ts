@@ -6,6 +6,7 @@ import type { Outcome } from "./outcome.js";
 import { printable } from "./print/text.js";
 import { defineRegistryCommands } from "./registry-commands.js";
 import { defineStoreCommands } from "./store-commands.js";
+import { defineSyncCommands } from "./sync-commands.js";
 
 /** A command's module. `run` takes the arguments in order, then the flags. */
 type Load = () => Promise<{ run: (...args: never[]) => Promise<Outcome> }>;
@@ -103,6 +104,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--budget <calls>", "the most model calls of the whole run", wholeNumber(0));
 
   defineRegistryCommands(define);
+  defineSyncCommands(define);
 
   define("promote", "move a label to a version", () => import("./commands/promote.js"))
     .argument("<version>", "a stored name, name@label, name@number or name@id")

@@ -20,6 +20,7 @@ import { type FeedbackMembers, feedbackMembers } from "./feedback/members.js";
 import { estimate, type ImproveEstimate } from "./improve/estimate.js";
 import { improve } from "./improve/improve.js";
 import type { ImproveOptions, ImproveResult } from "./improve/options.js";
+import type { AnyPrompts, ArgumentsFor, PromptName, PromptRef, SourceIn } from "./prompt-types.js";
 import { loadPrompt, type PromptSource } from "./sources.js";
 import { wholeStore } from "./whole-store.js";
 
@@ -29,30 +30,35 @@ export interface MoveOptions {
   readonly reason?: string;
 }
 
-export interface Whetstone extends FeedbackMembers, StoreTools {
+/** @typeParam Prompts What `whetstone types` writes. With it, a wrong name or variable does not compile. */
+export interface Whetstone<Prompts = AnyPrompts> extends FeedbackMembers, StoreTools {
   /** Everything about stored prompts that has no shortcut here. */
   readonly prompts: Registry;
   /** Stores a version. A string is the prompt's text. */
   commit(name: string, prompt: PromptInput | { file: string }, options?: CommitOptions): Promise<Version>;
-  render(prompt: PromptSource, variables?: Variables): Promise<readonly Message[]>;
-  diff(from: PromptSource, to: PromptSource): Promise<string>;
-  evaluate(prompt: PromptSource, options: EvaluateOptions): Promise<EvaluateResult>;
-  compare(baseline: PromptSource, candidate: PromptSource, options: CompareOptions): Promise<CompareResult>;
+  render<Source extends SourceIn<Prompts>>(
+    prompt: Source,
+    ...variables: ArgumentsFor<Prompts, Source>
+  ): Promise<readonly Message[]>;
+  diff(from: SourceIn<Prompts>, to: SourceIn<Prompts>): Promise<string>;
+  evaluate(prompt: SourceIn<Prompts>, options: EvaluateOptions): Promise<EvaluateResult>;
+  compare(baseline: SourceIn<Prompts>, candidate: SourceIn<Prompts>, options: CompareOptions): Promise<CompareResult>;
   /** Measures how far a scorer agrees with the labels of recorded answers. */
   checkJudge(options: CheckJudgeOptions): Promise<CheckJudgeResult>;
   /** Has the model draft rows for a prompt that has none. They are marked as model-labelled. */
-  draftExamples(prompt: PromptSource, options: ExamplesOptions): Promise<ExamplesResult>;
+  draftExamples(prompt: SourceIn<Prompts>, options: ExamplesOptions): Promise<ExamplesResult>;
   /** Searches for a better prompt, tests it on rows that the search never saw, and stores it. */
-  improve(prompt: PromptSource, options: ImproveOptions): Promise<ImproveResult>;
+  improve(prompt: SourceIn<Prompts>, options: ImproveOptions): Promise<ImproveResult>;
   /** The calls and cost to expect of `improve` with these options. It calls no model and stores nothing. */
-  estimate(prompt: PromptSource, options: ImproveOptions): Promise<ImproveEstimate>;
+  estimate(prompt: SourceIn<Prompts>, options: ImproveOptions): Promise<ImproveEstimate>;
   /** Moves a label to a stored `name`, `name@label` or `name@id`. */
-  promote(ref: string, options?: MoveOptions): Promise<Move>;
+  promote(ref: PromptRef<Prompts>, options?: MoveOptions): Promise<Move>;
   /** Moves a label back to where it was before. */
-  rollback(name: string, options?: RollbackOptions): Promise<Move>;
+  rollback(name: PromptName<Prompts>, options?: RollbackOptions): Promise<Move>;
   close(): Promise<void>;
 }
 
+export function createWhetstone<Prompts = AnyPrompts>(options?: WhetstoneOptions): Promise<Whetstone<Prompts>>;
 export async function createWhetstone(options: WhetstoneOptions = {}): Promise<Whetstone> {
   const context = await openContext(options);
   const { registry, retrievers, store } = context;
@@ -67,7 +73,7 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
         details,
       );
     },
-    async render(source, variables = {}) {
+    async render(source: PromptSource, variables: Variables = {}) {
       const prompt = await promptOf(source);
       await checkInput(prompt, variables);
       const renderer = await createRenderer(prompt, { retrievers, dotprompt: dotpromptEngine });

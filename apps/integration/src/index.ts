@@ -8,5 +8,6 @@ export type { EvaluateOptions, EvaluateResult } from "./evaluate-prompt.js";
 export type { ExportFeedbackOptions, FeedbackTarget } from "./feedback/members.js";
 export type { ImproveEstimate } from "./improve/estimate.js";
 export type { ImproveOptions, ImproveResult } from "./improve/options.js";
+export type { PromptRef, VariablesFor } from "./prompt-types.js";
 export type { DataRunOptions, Progress, RunReport } from "./run.js";
 export type { DataSource, PromptSource } from "./sources.js";

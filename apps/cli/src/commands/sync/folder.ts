@@ -1,0 +1,54 @@
+import { folderStatus, pullFolder, pushFolder, type SyncEntry } from "@x/versioning";
+import type { StoreFlags } from "../../flags.js";
+import { withWhetstone } from "../../open.js";
+import type { Outcome } from "../../outcome.js";
+import { counted } from "../../print/text.js";
+
+type Flags = StoreFlags & { name?: string[]; message?: string; author?: string; label?: string };
+
+const advice: Partial<Record<SyncEntry["state"], string>> = {
+  "only-local": "push stores it",
+  "local-newer": "push stores it",
+  "only-stored": "pull writes it",
+  "stored-newer": "pull writes it",
+  "file-deleted": "pull --name brings it back; archive retires it",
+  conflict: "to keep the file, commit it; to keep the stored version, remove the file or entry and pull --name",
+};
+
+const command =
+  (sync: typeof pushFolder) =>
+  async (folder: string, flags: Flags): Promise<Outcome> => {
+    const { name: names, message, author, label } = flags;
+    const result = await withWhetstone(flags, ({ prompts }) =>
+      sync(prompts, { folder, names, message, author, label }),
+    );
+    const refused = result.refused.map(({ file, name, error: { code, message, place } }) => ({
+      file,
+      name,
+      code,
+      message,
+      place,
+    }));
+    const count = (state: string) => result.prompts.filter((each) => each.state === state).length;
+    const lines = result.prompts
+      .filter(({ state }) => state !== "same")
+      .map(({ name, state, file, replaced }) => {
+        const notes = [file, replaced && `replaces ${replaced}, which cannot hold it`, advice[state]].filter(Boolean);
+        return `${state.padEnd(13)}${name} (${notes.join("; ")})`;
+      });
+    for (const { file, message, place } of refused)
+      lines.push(`${"refused".padEnd(13)}${place?.file ? "" : `${file}: `}${message}`);
+    lines.push(`${counted(count("same"), "prompt")} unchanged.`);
+    const failed = sync !== folderStatus && count("conflict") + refused.length > 0;
+    return {
+      json: { prompts: result.prompts, refused },
+      text: lines.join("\n"),
+      failure: failed
+        ? `${counted(count("conflict"), "conflict")} and ${counted(refused.length, "refusal")} remain.`
+        : undefined,
+    };
+  };
+
+export const status = command(folderStatus);
+export const push = command(pushFolder);
+export const pull = command(pullFolder);
