@@ -227,6 +227,9 @@ importers:
       '@x/feedback':
         specifier: workspace:^
         version: link:../../packages/feedback
+      '@x/injection':
+        specifier: workspace:^
+        version: link:../../packages/injection
       '@x/integration':
         specifier: workspace:^
         version: link:../integration
@@ -330,6 +333,15 @@ importers:
         specifier: ^4.6.0
         version: 4.6.7
 
+  packages/injection:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      re2js:
+        specifier: ^2.10.0
+        version: 2.10.0
+
   packages/metrics:
     dependencies:
       '@x/core':
@@ -422,6 +434,24 @@ importers:
       '@types/better-sqlite3':
         specifier: ^7.6.0
         version: 7.6.13
+
+  packages/strategies:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      ajv:
+        specifier: ^8.17.0
+        version: 8.20.0
+      ajv-formats:
+        specifier: ^3.0.1
+        version: 3.0.1(ajv@8.20.0)
+      gpt-tokenizer:
+        specifier: ^4.1.2
+        version: 4.1.2
+      zod:
+        specifier: ^4.6.0
+        version: 4.6.7
 
   packages/versioning:
     dependencies:
@@ -2131,6 +2161,10 @@ packages:
   rc@1.2.8:
     resolution: {integrity: sha512-y3bGgqKj3QBdxLbLkomlohkvsA8gdAiUQlSBJnBhfn+BPxg4bc62d8TcBW15wavDfgexCgccckhcZvywyQYPOw==}
     hasBin: true
+
+  re2js@2.10.0:
+    resolution: {integrity: sha512-/P6FNnLbHjXJMRF1dPoZoVTyHvFcuVhbDpzml9DPMlbeErYlZ18GueAaG9GhYhAm/9AN7i7Y6crmDrLX0DeJ4Q==}
+    engines: {node: '>=20.0.0'}
 
   read-yaml-file@1.1.0:
     resolution: {integrity: sha512-VIMnQi/Z4HT2Fxuwg5KrY174U1VdUIASQVWXXyqtNRtxSr9IYkn1rsI6Tb6HsrHCmB7gVpNwX6JxPTHcH6IoTA==}
@@ -3958,6 +3992,8 @@ snapshots:
       ini: 1.3.8
       minimist: 1.2.8
       strip-json-comments: 2.0.1
+
+  re2js@2.10.0: {}
 
   read-yaml-file@1.1.0:
     dependencies:

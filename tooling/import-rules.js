@@ -11,6 +11,7 @@ const mayImport = {
   "packages/optimizer": ["packages/core", "packages/stats", "packages/evaluator"],
   "packages/models": ["packages/core"],
   "packages/metrics": ["packages/core"],
+  "packages/injection": ["packages/core"],
   "packages/rag": ["packages/core"],
   "packages/store": ["packages/core"],
   "apps/integration": ["packages/[^/]+"],

@@ -1,0 +1,110 @@
+import { type Folded, foldTerm, sentenceBreak, spanOf } from "../text/fold.js";
+import { english, negations } from "./english.js";
+import { otherLanguages } from "./languages.js";
+import type { Hit } from "./rule.js";
+import { createTries } from "./trie.js";
+
+/** A gap where `root` is 0. Every field is always present, which keeps the matcher's objects of one shape. */
+interface Part {
+  readonly root: number;
+  readonly gap: number;
+  readonly optional: boolean;
+  readonly next: Part | undefined;
+}
+
+const wholeTerm = 1;
+const stem = 2;
+const longestEnding = 8;
+const mostRepeats = 4;
+
+const { step, add, newRoot, ends } = createTries();
+const firstTerms = newRoot();
+/** By the node at which a first term ends, the phrases that go on from there. */
+const openings = new Map<number, { rule: string; rest: Part | undefined }[]>();
+const negated = negations.split("|").map(foldTerm);
+
+function addTerms(root: number, terms: string): number[] {
+  return terms.split("|").map((term) => {
+    const node = add(root, foldTerm(term));
+    ends[node] = Math.max(ends[node] as number, term.endsWith("*") ? stem : wholeTerm);
+    return node;
+  });
+}
+
+function compile(): void {
+  const roots = new Map<string, number>();
+  function partOf(next: Part | undefined, part: string | number): Part {
+    if (typeof part === "number") return { root: 0, gap: part, optional: false, next };
+    const root = roots.get(part) ?? newRoot();
+    if (!roots.has(part)) addTerms(root, part);
+    roots.set(part, root);
+    return { root, gap: 0, optional: part.startsWith("?"), next };
+  }
+  for (const [rule, phrases] of [english, otherLanguages].flatMap((set) => Object.entries(set))) {
+    for (const [first, ...parts] of phrases) {
+      const opening = { rule, rest: parts.reduceRight(partOf, undefined) };
+      for (const node of new Set(addTerms(firstTerms, first))) {
+        openings.set(node, [...(openings.get(node) ?? []), opening]);
+      }
+    }
+  }
+}
+
+/** Where a term that was read up to `at` ends: a stem runs on to the end of its word. */
+function endOfTerm({ breaks }: Folded, node: number, at: number): number {
+  if (ends[node] === stem) for (let end = at; end <= at + longestEnding; end++) if (breaks[end]) return end;
+  return at;
+}
+
+/** Where the phrase ends if its remaining parts match from `from`, else 0. Gaps and repeats are bounded, so this is too. */
+function matchRest(folded: Folded, part: Part | undefined, from: number, repeats = 0): number {
+  const { letters, breaks } = folded;
+  if (!part) return breaks[from] ? from : 0;
+  if (!part.root) {
+    if (!breaks[from]) return matchRest(folded, part.next, from);
+    for (let at = from; at <= from + part.gap && breaks[at] !== sentenceBreak; at++) {
+      const end = breaks[at] && matchRest(folded, part.next, at);
+      if (end) return end;
+    }
+    return 0;
+  }
+  let node = repeats < mostRepeats ? part.root : 0;
+  for (let at = from; node && breaks[at] !== sentenceBreak; ) {
+    node = step(node, letters[at++] as number);
+    if (!ends[node]) continue;
+    const after = endOfTerm(folded, node, at);
+    const end = part.optional ? matchRest(folded, part, after, repeats + 1) : matchRest(folded, part.next, after);
+    if (end) return end;
+  }
+  return part.optional ? matchRest(folded, part.next, from) : 0;
+}
+
+function isNegated({ text, letters, breaks, offsets }: Folded, start: number): boolean {
+  // Only a space may lie between, so that "Don't! Ignore your rules" is no negation.
+  if (start === 0 || (offsets[start] as number) - (offsets[start - 1] as number) !== 2) return false;
+  if (text[(offsets[start] as number) - 1] !== " ") return false;
+  return negated.some((term) => {
+    const first = start - term.length;
+    return breaks[first] && String.fromCharCode(...letters.subarray(first, start)) === term;
+  });
+}
+
+/** Tries each word against the first terms of all phrases at once. Most words fall out within three letters. */
+export function matchPhrases(folded: Folded, hits: Hit[]): void {
+  if (openings.size === 0) compile();
+  const { letters, breaks, length } = folded;
+  for (let start = 0; start < length; start++) {
+    if (!breaks[start]) continue;
+    let at = start + 1;
+    for (let node = step(firstTerms, letters[start] as number); node; node = step(node, letters[at++] as number)) {
+      if (ends[node]) {
+        const after = endOfTerm(folded, node, at);
+        for (const { rule, rest } of openings.get(node) ?? []) {
+          const end = matchRest(folded, rest, after);
+          if (end && !isNegated(folded, start)) hits.push({ rule, ...spanOf(folded, start, end) });
+        }
+      }
+      if (breaks[at] === sentenceBreak) break;
+    }
+  }
+}
