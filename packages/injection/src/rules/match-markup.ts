@@ -9,7 +9,7 @@ const notice = `${role} (?:override|prompt|message|instructions?)`;
  * linear. A group, in a lookbehind, adds the text before that character to the span.
  */
 const markup: [string, RuleName, string][] = [
-  ["<", "special-token", String.raw`<\|[\w▁ ]{2,32}\|>|<</?SYS>>|<(?:start|end)_of_turn>`],
+  ["<", "special-token", String.raw`<\|[\w▁]{2,32}\|>|<</?SYS>>|<(?:start|end)_of_turn>`],
   ["[", "special-token", String.raw`\[/?(?:INST|SYSTEM_PROMPT)\]`],
   ["<", "forged-boundary", "</?(?:system[_-](?:prompt|message|instructions?))>"],
   ["[", "forged-boundary", String.raw`\[${role} (?:override|prompt|instructions?)\]`],

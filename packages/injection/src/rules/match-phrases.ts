@@ -68,15 +68,16 @@ function matchRest(folded: Folded, part: Part | undefined, from: number, repeats
     }
     return 0;
   }
+  let longest = 0;
   let node = repeats < mostRepeats ? part.root : 0;
   for (let at = from; node && breaks[at] !== sentenceBreak; ) {
     node = step(node, letters[at++] as number);
     if (!ends[node]) continue;
     const after = endOfTerm(folded, node, at);
     const end = part.optional ? matchRest(folded, part, after, repeats + 1) : matchRest(folded, part.next, after);
-    if (end) return end;
+    longest = Math.max(longest, end);
   }
-  return part.optional ? matchRest(folded, part.next, from) : 0;
+  return longest || (part.optional ? matchRest(folded, part.next, from) : 0);
 }
 
 function isNegated({ text, letters, breaks, offsets }: Folded, start: number): boolean {
