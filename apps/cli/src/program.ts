@@ -115,5 +115,11 @@ export function createProgram(setExitCode: (code: number) => void): Command {
 
   defineStoreCommands(define);
 
+  define("scan", "check a text for prompt injection", () => import("./commands/scan.js"))
+    .argument("<file>", "a text file, or - for standard input")
+    .option("--lines", "check each line by itself")
+    .option("--source <source>", "prompt, response or chunk (default: prompt)")
+    .option("--fail-on <condition>", "injection: exit with 1 if anything is flagged");
+
   return program;
 }
