@@ -13,6 +13,7 @@ const mayImport = {
   "packages/metrics": ["packages/core"],
   "packages/injection": ["packages/core"],
   "packages/rag": ["packages/core"],
+  "packages/strategies": ["packages/core"],
   "packages/store": ["packages/core"],
   "apps/integration": ["packages/[^/]+"],
   "apps/cli": ["packages/[^/]+", "apps/integration"],
