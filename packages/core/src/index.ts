@@ -18,6 +18,7 @@ export { inputVariables, optionalVariables, variablesOf } from "./prompt/layout.
 export * from "./prompt/prompt.js";
 export { createRenderer, type Renderer, type RendererOptions, render, textOfInput } from "./prompt/render.js";
 export { asText, compileTemplate, lookUp, type Syntax, type Template, type Variables } from "./prompt/template.js";
+export { explainVariants, forModel, type VariantChoice } from "./prompt/variants/for-model.js";
 export { type Random, seededRandom, shuffled } from "./random.js";
 export { type ScriptedModel, scriptedModel } from "./scripted-model.js";
 export { costOf, withBudget } from "./with-budget.js";

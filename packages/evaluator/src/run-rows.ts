@@ -2,11 +2,13 @@ import {
   createRenderer,
   type DotpromptEngine,
   type ErrorCode,
+  forModel,
   isWhetstoneError,
   type Model,
   mapConcurrent,
   messageOf,
   type Prompt,
+  type PromptStrategy,
   type Renderer,
   type RetrieverLookup,
   type Variables,
@@ -36,6 +38,8 @@ export interface RunOptions {
   readonly model: Model;
   /** Answers a row. Default: one call of `model` with the rendered prompt. */
   readonly task?: Task;
+  /** Gives the task that answers for a prompt with a `strategy`. */
+  readonly strategyTask?: (strategy: PromptStrategy) => Task;
   /** Default: `exactMatch()`. */
   readonly scorer?: Scorer;
   /** The model that scorers consult. Default: `model`. */
@@ -48,9 +52,25 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
 }
 
-/** The most model calls that running and scoring one row takes. */
-export function callsPerRow({ task, scorer }: Pick<RunOptions, "task" | "scorer">): number {
-  return callsOf(task) + (scorer?.calls ?? 0);
+type Answering = Pick<RunOptions, "task" | "strategyTask">;
+
+/**
+ * The most model calls that running and scoring one row takes.
+ * @param prompt As its model gets it: see `forModel`.
+ */
+export function callsPerRow(
+  options: Answering & Pick<RunOptions, "scorer">,
+  prompt: Pick<Prompt, "strategy"> = {},
+): number {
+  return callsOf(taskFor(prompt, options)) + (options.scorer?.calls ?? 0);
+}
+
+function taskFor({ strategy }: Pick<Prompt, "strategy">, { task, strategyTask }: Answering): Task | undefined {
+  if (!strategy) return task;
+  if (strategyTask && !task) return strategyTask(strategy);
+  throw new WhetstoneError("INVALID_ARGUMENT", `The prompt is run by the strategy "${strategy.name}".`, {
+    hint: task ? "A task would run it otherwise: leave one of them out." : "Use the facade, or give a strategyTask.",
+  });
 }
 
 /** Runs batches of rows through one prompt. */
@@ -60,8 +80,10 @@ export type RowRunner = (rows: readonly Row[]) => Promise<RowResult[]>;
 const unreachableInARow = 3;
 
 /** Prepares a prompt once, for callers that run it on several batches. */
-export function createRowRunner(prompt: Prompt, options: RunOptions): RowRunner {
-  const { model, task, judge = model, scorer = exactMatch(), retrievers, concurrency = 8, signal } = options;
+export function createRowRunner(given: Prompt, options: RunOptions): RowRunner {
+  const prompt = forModel(given, options.model.id);
+  const task = taskFor(prompt, options);
+  const { model, judge = model, scorer = exactMatch(), retrievers, concurrency = 8, signal } = options;
   let renderer: Promise<Renderer> | undefined;
   let unreachable = 0;
 
@@ -106,7 +128,10 @@ export function createRowRunner(prompt: Prompt, options: RunOptions): RowRunner 
   }
 
   return async (rows) => {
-    renderer ??= createRenderer(prompt, { retrievers, dotprompt: options.dotprompt, signal });
+    renderer ??= createRenderer(
+      { ...prompt, strategy: undefined },
+      { retrievers, dotprompt: options.dotprompt, signal },
+    );
     const render = await renderer;
     return mapConcurrent(rows, concurrency, (row) => run(row, render));
   };

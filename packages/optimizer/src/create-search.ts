@@ -10,6 +10,7 @@ export interface SearchOptions extends RunOptions, GuardOptions {
   readonly rewriter: Model;
   readonly retrieverIds: readonly string[];
   readonly random: Random;
+  readonly maxCallsPerRow?: number;
   readonly target?: number;
   readonly patience?: number;
 }
@@ -36,7 +37,7 @@ export const targetRows = 30;
 export function createSearch(options: SearchOptions): SearchState {
   const { original, train, validation, budget, random, signal, target = Infinity, patience = Infinity } = options;
   const run = createTrials(options);
-  const rowCost = callsPerRow(options);
+  const rowCost = ({ prompt }: Proposal) => callsPerRow(options, prompt);
   const rewriter = withBudget(options.rewriter, budget);
   const objection = createGuard(options);
   const entries = new Map<string, Entry>();
@@ -45,11 +46,12 @@ export function createSearch(options: SearchOptions): SearchState {
 
   function enter(proposal: Proposal): Entry {
     const { prompt, origin } = proposal;
+    const isDear = rowCost(proposal) > (options.maxCallsPerRow ?? Infinity);
     const entry = entries.get(idOf(prompt)) ?? {
       prompt,
       origin,
       calls: budget.spent.calls,
-      rejected: prompt === original ? undefined : objection(prompt),
+      rejected: prompt === original ? undefined : isDear ? "it takes too many calls a row" : objection(prompt),
       validated: [],
     };
     entries.set(idOf(prompt), entry);
@@ -97,7 +99,7 @@ export function createSearch(options: SearchOptions): SearchState {
     get callsLeft() {
       return reachedTarget() || entries.size - madeAtLastGain >= patience
         ? 0
-        : Math.floor(budget.remaining.calls / rowCost);
+        : Math.floor(budget.remaining.calls / rowCost(best));
     },
     async ask(messages, settings) {
       try {
@@ -127,9 +129,17 @@ export function createSearch(options: SearchOptions): SearchState {
     async challenge(proposals, allowed = Infinity) {
       const calls = Math.min(allowed, search.callsLeft);
       const field = new Set([best, ...proposals.map(enter).filter((entry) => !entry.rejected)]);
-      const affordable = Math.max(2, Math.floor(calls / Math.min(fewestRaceRows, validation.length)));
-      const winner = await race([...field].slice(0, affordable), {
+      // `calls` counts rows of the best prompt, and a row of another strategy may cost several of those.
+      const unit = rowCost(best);
+      const price = (entry: Entry) => (unit === 0 ? 1 : rowCost(entry) / unit);
+      let left = calls;
+      const affordable = [...field].filter((entry, at) => {
+        left -= price(entry) * Math.min(fewestRaceRows, validation.length);
+        return at < 2 || left >= 0;
+      });
+      const winner = await race(affordable, {
         calls,
+        price,
         rows: validation.length,
         known: (entry) => entry.validated.length,
         score: async (entry, rows) => (await validate(entry, rows)).map((result) => result.score),

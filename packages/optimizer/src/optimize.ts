@@ -1,4 +1,12 @@
-import { createBudget, isWhetstoneError, type Model, type Prompt, seededRandom, WhetstoneError } from "@x/core";
+import {
+  createBudget,
+  forModel,
+  isWhetstoneError,
+  type Model,
+  type Prompt,
+  seededRandom,
+  WhetstoneError,
+} from "@x/core";
 import { callsPerRow, type Row, type RunOptions } from "@x/evaluator";
 import { createSearch, fewestRaceRows, targetRows } from "./create-search.js";
 import { describeAnswers } from "./edits/answer-format.js";
@@ -21,6 +29,8 @@ export interface OptimizeOptions extends RunOptions {
   readonly retrieverIds?: readonly string[];
   /** The most characters of a candidate's own text. Default: twice the original's plus 1,500, and room for the labels. */
   readonly maxLength?: number;
+  /** Rejects a candidate whose strategy takes more calls than this to run and score a row. */
+  readonly maxCallsPerRow?: number;
   /** Stops once the best prompt has this score on the validation rows. */
   readonly target?: number;
   /** Stops after this many candidates in a row that did not become the best. */
@@ -43,7 +53,16 @@ export const smallestBudget = 3 * fewestRaceRows;
 export async function optimize(original: Prompt, options: OptimizeOptions): Promise<Optimized> {
   const { train, validation, optimizer = auto(), seed = 0 } = options;
   const { calls } = options.budget;
-  const fewest = smallestBudget * callsPerRow(options);
+  if (forModel(original, options.model.id) !== original) {
+    throw new WhetstoneError(
+      "INVALID_ARGUMENT",
+      "This prompt has variants by model, which would hide a change to its base.",
+      {
+        hint: "Optimise forModel(prompt, model.id), or use the facade's improve, which keeps the variants.",
+      },
+    );
+  }
+  const fewest = smallestBudget * callsPerRow(options, original);
   if (!(calls >= fewest && Number.isFinite(calls))) {
     throw new WhetstoneError("BUDGET_TOO_SMALL", `A search needs a budget of ${fewest} calls or more, not ${calls}.`);
   }

@@ -7,6 +7,8 @@ export interface RaceOptions<T> {
   readonly rows: number;
   /** How many (contestant, row) pairs may be scored that were not scored before. */
   readonly calls: number;
+  /** How many of `calls` one row of a contestant takes. Default: 1. */
+  readonly price?: (contestant: T) => number;
   /** The rows that a contestant has been scored on already, at no further cost. */
   readonly known?: (contestant: T) => number;
   /** Hears who leads after each round, so that an interrupted race still has a result. */
@@ -24,20 +26,21 @@ const hopeless = 2.2;
  * which leaves more rows for the rest. Ties go to the earlier contestant.
  */
 export async function race<T>(contestants: readonly T[], options: RaceOptions<T>): Promise<T> {
-  const { score, rows, known = () => 0, onLead } = options;
+  const { score, rows, known = () => 0, price = () => 1, onLead } = options;
   let calls = options.calls;
   let alive = [...contestants];
   let done = 0;
 
   while (alive.length > 1) {
+    const meanPrice = alive.reduce((sum, each) => sum + price(each), 0) / alive.length;
     const deadline = nextDrop(
       alive.length,
       done,
       rows,
-      calls + alive.reduce((sum, each) => sum + Math.max(0, known(each) - done), 0),
+      (calls + alive.reduce((sum, each) => sum + price(each) * Math.max(0, known(each) - done), 0)) / meanPrice,
     );
     const cost = (upTo: number) =>
-      alive.reduce((sum, each) => sum + Math.max(0, upTo - Math.max(done, known(each))), 0);
+      alive.reduce((sum, each) => sum + price(each) * Math.max(0, upTo - Math.max(done, known(each))), 0);
     let upTo = Math.min(Math.max(deadline, 1), done + Math.max(block, Math.floor(done / 4)));
     while (upTo > done && cost(upTo) > calls) upTo--;
     if (upTo === 0) break;

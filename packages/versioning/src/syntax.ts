@@ -1,4 +1,4 @@
-import { compileTemplate, isSlot, type Prompt, type Syntax } from "@x/core";
+import { compileTemplate, isSlot, type Prompt, type Section, type Syntax } from "@x/core";
 
 /**
  * The prompts with their variables written in one syntax: `preferred` where that changes no meaning, else the other.
@@ -15,15 +15,26 @@ export function inOneSyntax(prompts: readonly Prompt[], preferred: Syntax): Prom
 export function inSyntax(prompt: Prompt, syntax: Syntax): Prompt | undefined {
   if (prompt.syntax === syntax) return prompt;
   if (prompt.syntax === "dotprompt") return undefined;
-  const sections = prompt.sections.map((section) => {
-    if (isSlot(section)) return section;
-    const content = fill(section.content, prompt.syntax, (name) => (syntax === "single" ? `{${name}}` : `{{${name}}}`));
+  let keepsMeaning = true;
+  function convert(text: string): string {
+    const converted = fill(text, prompt.syntax, (name) => (syntax === "single" ? `{${name}}` : `{{${name}}}`));
     const mark = (name: string) => `\0${name}\0`;
-    return fill(content, syntax, mark) === fill(section.content, prompt.syntax, mark)
-      ? { ...section, content }
-      : undefined;
-  });
-  return sections.every((section) => section !== undefined) ? { ...prompt, syntax, sections } : undefined;
+    keepsMeaning &&= fill(converted, syntax, mark) === fill(text, prompt.syntax, mark);
+    return converted;
+  }
+  const convertAll = (sections: readonly Section[]) =>
+    sections.map((section) => (isSlot(section) ? section : { ...section, content: convert(section.content) }));
+  const sections = convertAll(prompt.sections);
+  const variants = prompt.variants && {
+    overrides: prompt.variants.overrides?.map((override) => ({
+      ...override,
+      system: override.system && convert(override.system),
+      user: override.user && convert(override.user),
+      sections: override.sections && convertAll(override.sections),
+    })),
+    addOns: prompt.variants.addOns?.map((addOn) => ({ ...addOn, content: convert(addOn.content) })),
+  };
+  return keepsMeaning ? { ...prompt, syntax, sections, ...(variants && { variants }) } : undefined;
 }
 
 export function fill(text: string, syntax: Syntax, value: (name: string) => string): string {

@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { canonicalJson } from "../canonical.js";
-import { type Place, WhetstoneError } from "../error.js";
+import { isWhetstoneError, type Place, WhetstoneError } from "../error.js";
 import { dotpromptFault } from "./dotprompt.js";
 import { inputVariables, optionalVariables } from "./layout.js";
 import { type Include, isSlot, type Prompt, type PromptInput, type Section } from "./prompt.js";
 import { detectSyntax, lookUp } from "./template.js";
+import { applyLayers, variantTexts } from "./variants/apply.js";
+import { variantsFault } from "./variants/fault.js";
 
 // z.record would drop a key named "__proto__", which a column may be called.
 const record = z.custom<Record<string, unknown>>(
@@ -34,6 +36,45 @@ const examples = z.strictObject({
     .min(1)
     .optional(),
 });
+const settings = z.strictObject({
+  temperature: z.number().min(0).optional(),
+  topP: z.number().gt(0).max(1).optional(),
+  maxTokens: z.int().positive().optional(),
+  stop: z.array(z.string().min(1)).optional(),
+  seed: z.int().optional(),
+});
+const filled = z.string().regex(/\S/, "It must not be blank");
+const repeats = z.int().min(1).max(100).optional();
+const language = filled.optional();
+const strategy = z.discriminatedUnion(
+  "name",
+  [
+    z.strictObject({ name: z.literal("simple") }),
+    z.strictObject({ name: z.literal("cot"), language }),
+    z.strictObject({ name: z.literal("self_consistent"), samples: repeats, language }),
+    z.strictObject({ name: z.enum(["multi_hop", "step_back", "least_to_most"]), steps: repeats, language }),
+  ],
+  "A stored strategy is { name } with one of simple, cot, multi_hop, self_consistent, step_back and least_to_most",
+);
+const words = z.union([filled, z.array(filled).min(1)], "It must be a text or a list of texts").optional();
+const match = z.strictObject({ model: filled.optional(), family: words, tier: words });
+const override = match.extend({
+  name: filled,
+  system: z.string().optional(),
+  user: filled.optional(),
+  sections: z.array(z.union([slot, text])).optional(),
+  examples: examples.omit({ references: true }).optional(),
+  settings: settings.optional(),
+  strategy: strategy.optional(),
+});
+const equals = z.union([z.string(), z.number(), z.boolean()]).optional();
+const addOn = z.strictObject({
+  name: filled,
+  when: match.extend({ variable: filled.optional(), equals, contains: words }).optional(),
+  role: z.enum(["system", "user"]).optional(),
+  content: filled,
+});
+const variants = z.strictObject({ overrides: z.array(override).optional(), addOns: z.array(addOn).optional() });
 const fields = z.strictObject({
   syntax: z.enum(["double", "single", "dotprompt"]).optional(),
   template: z.string().optional(),
@@ -41,15 +82,9 @@ const fields = z.strictObject({
   messages: z.array(z.unknown()).optional(),
   sections: z.array(z.unknown()).optional(),
   examples: z.unknown().optional(),
-  settings: z
-    .strictObject({
-      temperature: z.number().min(0).optional(),
-      topP: z.number().gt(0).max(1).optional(),
-      maxTokens: z.int().positive().optional(),
-      stop: z.array(z.string().min(1)).optional(),
-      seed: z.int().optional(),
-    })
-    .optional(),
+  settings: settings.optional(),
+  variants: variants.optional(),
+  strategy: strategy.optional(),
   tools: z
     .array(z.strictObject({ name: z.string().min(1), description: z.string().optional(), parameters: record }))
     .optional(),
@@ -105,8 +140,9 @@ export function definePrompt(input: PromptInput, place?: Place): Prompt {
   const shown: Prompt["examples"] = Array.isArray(given.examples)
     ? { pool: parse(pool, given.examples, "examples") }
     : parse(examples.optional(), given.examples, "examples");
+  const [overrides, addOns] = [unlessEmpty(given.variants?.overrides), unlessEmpty(given.variants?.addOns)];
   const prompt: Prompt = {
-    syntax: given.syntax ?? detectSyntax(texts.map((section) => section.content)),
+    syntax: given.syntax ?? detectSyntax([...texts.map((section) => section.content), ...variantTexts(given)]),
     sections: sections.map((section) =>
       isSlot(section) ? section : { ...section, frozen: section.frozen || Boolean(section.included) || undefined },
     ),
@@ -115,11 +151,29 @@ export function definePrompt(input: PromptInput, place?: Place): Prompt {
     tools: given.tools?.length ? given.tools : undefined,
     inputSchema: given.inputSchema,
     outputSchema: given.outputSchema,
+    variants: overrides || addOns ? { overrides, addOns } : undefined,
+    strategy: given.strategy?.name === "simple" ? undefined : given.strategy,
     dotprompt: given.dotprompt,
     includes: includes.length > 0 ? includes : undefined,
   };
   const fault = dotpromptFault(prompt);
   if (fault) refuse(fault, "syntax");
+  if (prompt.strategy && (prompt.tools || prompt.outputSchema)) {
+    refuse(
+      "A strategy has the model reason in plain text, so it goes with neither tools nor an output schema.",
+      "strategy",
+    );
+  }
+  const wrong = variantsFault(prompt);
+  if (wrong) refuse(...wrong);
+  for (const [at, layer] of (overrides ?? []).entries()) {
+    try {
+      definePrompt(applyLayers(prompt, [layer]));
+    } catch (error) {
+      if (!isWhetstoneError(error, "INVALID_PROMPT")) throw error;
+      refuse(`Under this override the prompt is not valid. ${error.message}`, `variants.overrides.${at}`);
+    }
+  }
   if (prompt.examples && !prompt.includes) {
     const needed = inputVariables(prompt);
     if (needed.length === 0) refuse("Examples need a last user message that has a variable.", "examples");
@@ -136,4 +190,8 @@ export function definePrompt(input: PromptInput, place?: Place): Prompt {
   const copy: Prompt = JSON.parse(canonicalJson(prompt), (_, value) => Object.freeze(value));
   defined.add(copy);
   return copy;
+}
+
+function unlessEmpty<T>(list?: readonly T[]): readonly T[] | undefined {
+  return list?.length ? list : undefined;
 }

@@ -1,6 +1,6 @@
 import { WhetstoneError } from "../error.js";
 import { dotpromptSource } from "./dotprompt.js";
-import { isSlot, type Prompt, type SlotSection, type TextSection } from "./prompt.js";
+import { type AddOn, isSlot, type Prompt, type SlotSection, type TextSection } from "./prompt.js";
 import { compileTemplate, type Template } from "./template.js";
 
 export interface Turn {
@@ -11,7 +11,10 @@ export interface Turn {
 /** A prompt compiled for rendering. */
 export interface Layout {
   readonly turns: readonly (Turn | SlotSection)[];
+  readonly addOns: readonly (AddOn & { readonly template: Template })[];
   readonly variables: readonly string[];
+  /** Those of `variables` that may be absent. */
+  readonly optional: readonly string[];
   /** The last user message, which examples imitate. */
   readonly input?: Turn;
   /** Examples stand before this turn: the conversation's slot if it comes before the input, else the input. */
@@ -34,15 +37,14 @@ export function layoutOf(prompt: Prompt): Layout {
   return layout;
 }
 
-/** The names that a prompt needs values for, slots included, each once. */
+/** The names that a prompt needs values for, slots and every variant included, each once. */
 export function variablesOf(prompt: Prompt): readonly string[] {
   return layoutOf(prompt).variables;
 }
 
-/** Those of `variablesOf` that may be absent. Only a `dotprompt` prompt has any. */
+/** Those of `variablesOf` that may be absent. Only a `dotprompt` template and the condition of an add-on have any. */
 export function optionalVariables(prompt: Prompt): readonly string[] {
-  const needed = prompt.dotprompt ? namesIn(layoutOf(prompt).turns) : [];
-  return prompt.dotprompt?.optional.filter((name) => !needed.includes(name)) ?? [];
+  return prompt.dotprompt || prompt.variants ? layoutOf(prompt).optional : [];
 }
 
 /** The variables of the last user message: those that an example needs. */
@@ -53,7 +55,7 @@ export function inputVariables(prompt: Prompt): readonly string[] {
   return input ? namesIn([input]) : [];
 }
 
-function compile({ sections, syntax, dotprompt }: Prompt): Layout {
+function compile({ sections, syntax, dotprompt, variants }: Prompt): Layout {
   const source = dotpromptSource({ sections, syntax });
   const turns: (Turn | SlotSection)[] = [];
   for (const section of sections) {
@@ -69,8 +71,22 @@ function compile({ sections, syntax, dotprompt }: Prompt): Layout {
   }
   const input = turns.findLast((turn): turn is Turn => "role" in turn && turn.role === "user");
   const examplesAt = turns.findIndex((turn) => turn === input || "slot" in turn);
-  const variables = [...new Set([...namesIn(turns), ...(dotprompt?.variables ?? [])])];
-  return { turns, variables, input, examplesAt };
+  const addOns = (variants?.addOns ?? []).map((addOn) => ({
+    ...addOn,
+    template: compileTemplate(addOn.content, syntax),
+  }));
+  const needed = [
+    ...namesIn(turns),
+    ...(variants?.overrides ?? []).flatMap(({ system = "", user = "", sections = [] }) => [
+      ...[system, user].flatMap((text) => compileTemplate(text, syntax).variables),
+      ...compile({ sections, syntax }).variables,
+    ]),
+    ...addOns.flatMap(({ template, when }) => template.variables.filter((name) => name !== when?.variable)),
+  ];
+  const tested = addOns.flatMap(({ when }) => when?.variable ?? []);
+  const variables = [...new Set([...needed, ...tested, ...(dotprompt?.variables ?? [])])];
+  const optional = [...new Set([...tested, ...(dotprompt?.optional ?? [])])].filter((name) => !needed.includes(name));
+  return { turns, addOns, variables, optional, input, examplesAt };
 }
 
 function namesIn(turns: readonly (Turn | SlotSection)[]): string[] {

@@ -63,6 +63,57 @@ export interface DotpromptDetails {
   readonly partials: Readonly<Record<string, string>>;
 }
 
+/** How a prompt is run, where one call is not the way. `@x/strategies` has the procedures. */
+export interface PromptStrategy {
+  readonly name: "simple" | "cot" | "multi_hop" | "self_consistent" | "step_back" | "least_to_most";
+  readonly samples?: number;
+  readonly steps?: number;
+  readonly language?: string;
+}
+
+/** Which models are meant. Of a list, any word will do. */
+export interface ModelMatch {
+  /** One model's whole id, such as `openai:gpt-4o`. */
+  readonly model?: string;
+  /** A word of the model's name, such as `gpt` or `deepseek`. */
+  readonly family?: string | readonly string[];
+  /** A word of the model's name, such as `mini` or `70b`. */
+  readonly tier?: string | readonly string[];
+}
+
+/** What some models get in place of the base. Each part comes from the narrowest override that has it. */
+export interface Override extends ModelMatch {
+  readonly name: string;
+  /** Replaces the opening system text, except what is frozen. */
+  readonly system?: string;
+  /** Replaces the last user message, except what is frozen. */
+  readonly user?: string;
+  /** Replaces all of the text, for one `model`. */
+  readonly sections?: readonly Section[];
+  readonly examples?: Omit<Examples, "references">;
+  readonly settings?: ModelSettings;
+  readonly strategy?: PromptStrategy;
+}
+
+/** Text that closes the system message or the last user message when all of `when` holds. */
+export interface AddOn {
+  readonly name: string;
+  readonly when?: ModelMatch & {
+    /** With neither test, the variable must have a value that is not blank, false, 0 or "no". */
+    readonly variable?: string;
+    readonly equals?: string | number | boolean;
+    readonly contains?: string | readonly string[];
+  };
+  /** Default: `user`. */
+  readonly role?: "system" | "user";
+  readonly content: string;
+}
+
+export interface Variants {
+  readonly overrides?: readonly Override[];
+  readonly addOns?: readonly AddOn[];
+}
+
 /** A prompt is immutable, plain data. Make one with `definePrompt`. */
 export interface Prompt {
   readonly syntax: Syntax;
@@ -73,6 +124,8 @@ export interface Prompt {
   /** Describes the variables, as one object. */
   readonly inputSchema?: JsonSchema;
   readonly outputSchema?: JsonSchema;
+  readonly variants?: Variants;
+  readonly strategy?: PromptStrategy;
   readonly dotprompt?: DotpromptDetails;
   /** Includes yet to be resolved; `at` counts them and the sections together, from 0. No stored version has any. */
   readonly includes?: readonly (Include & { readonly at?: number })[];

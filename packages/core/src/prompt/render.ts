@@ -6,9 +6,13 @@ import type { DotpromptEngine } from "./dotprompt.js";
 import { inputVariables, layoutOf, optionalVariables, type Turn } from "./layout.js";
 import type { Example, Prompt } from "./prompt.js";
 import { asText, lookUp, requireVariables, type Variables } from "./template.js";
+import { forModel } from "./variants/for-model.js";
+import { inputMeets } from "./variants/match.js";
 
 /** The messages of a prompt. One that chooses its examples per input, or is of the syntax `dotprompt`, needs `createRenderer`. */
-export function render(prompt: Prompt, variables: Variables = {}): Message[] {
+export function render(given: Prompt, variables: Variables = {}): Message[] {
+  const prompt = forModel(given, undefined);
+  requireOneCall(prompt);
   if (prompt.dotprompt) throw needsEngine();
   requireExamples(prompt);
   if (prompt.examples?.nearest) throw needsRetriever(prompt.examples.nearest.retriever);
@@ -21,13 +25,17 @@ export type Renderer = (variables: Variables, options?: CallOptions) => Promise<
 export interface RendererOptions extends CallOptions {
   readonly retrievers?: RetrieverLookup;
   readonly dotprompt?: DotpromptEngine;
+  /** The id of the model that the requests are for. A prompt with variants by model needs it. */
+  readonly model?: string;
 }
 
 /** Prepares any prompt for many inputs: its example pool is indexed once. */
 export async function createRenderer(
-  prompt: Prompt,
-  { retrievers, dotprompt, signal }: RendererOptions = {},
+  given: Prompt,
+  { retrievers, dotprompt, model, signal }: RendererOptions = {},
 ): Promise<Renderer> {
+  const prompt = forModel(given, model);
+  requireOneCall(prompt);
   requireExamples(prompt);
   const { examples, settings, tools, outputSchema } = prompt;
   const request = (messages: Message[]): ModelRequest => ({ messages, settings, tools, outputSchema });
@@ -56,8 +64,12 @@ export function textOfInput(input: Variables, names: readonly string[]): string 
 }
 
 function assemble(prompt: Prompt, variables: Variables, examples: readonly Example[]): Message[] {
-  const { turns, input, examplesAt, variables: names } = layoutOf(prompt);
-  requireVariables(names, variables);
+  const { turns, input, examplesAt, addOns, optional, variables: names } = layoutOf(prompt);
+  requireVariables(optional.length > 0 ? requiredBy(prompt) : names, variables);
+  const added = (role: "system" | "user") =>
+    addOns
+      .filter((addOn) => (addOn.role ?? "user") === role && inputMeets(addOn, variables))
+      .map(({ template }) => template.render(variables));
   if (!input) requirePlaceForHistory(prompt, variables);
   const messages: Message[] = [];
   turns.forEach((turn, at) => {
@@ -68,8 +80,19 @@ function assemble(prompt: Prompt, variables: Variables, examples: readonly Examp
     }
     if ("slot" in turn) messages.push(...readConversation(lookUp(variables, turn.slot), turn.slot));
     else messages.push(message(turn, variables));
+    if (turn === input && addOns.length > 0) extend(messages, messages.length - 1, "user", added("user"));
   });
+  if (addOns.length === 0) return messages;
+  if (!input) extend(messages, messages.length, "user", added("user"));
+  extend(messages, 0, "system", added("system"));
   return messages;
+}
+
+/** Adds paragraphs to the message at `at` if it has this role, and otherwise puts them there as a message. */
+function extend(messages: Message[], at: number, role: "system" | "user", paragraphs: readonly string[]): void {
+  if (paragraphs.length === 0) return;
+  const own = messages[at]?.role === role ? [messages[at].content] : [];
+  messages.splice(at, own.length, { role, content: [...own, ...paragraphs].join("\n\n") });
 }
 
 type Assembler = (variables: Variables, examples: readonly Example[]) => Message[];
@@ -124,6 +147,17 @@ function needsEngine(): WhetstoneError {
 
 function message({ role, templates }: Turn, variables: Variables): Message {
   return { role, content: templates.map((template) => template.render(variables)).join("\n\n") };
+}
+
+function requireOneCall({ strategy }: Prompt): void {
+  if (!strategy) return;
+  throw new WhetstoneError(
+    "INVALID_ARGUMENT",
+    `This prompt is run by the strategy "${strategy.name}", not by one request.`,
+    {
+      hint: "Run it with whetstone.evaluate, or see the messages that the strategy starts from with whetstone.explain.",
+    },
+  );
 }
 
 function requireExamples({ examples }: Prompt): void {

@@ -1,5 +1,6 @@
 import {
   asText,
+  forModel,
   isWhetstoneError,
   limits,
   type Model,
@@ -43,8 +44,9 @@ const rowsPerCall = 8;
 const patience = 4;
 
 /** Has a model write distinct rows for a prompt. Throws when it yields none. */
-export async function draftExamples(prompt: Prompt, options: DraftOptions): Promise<Drafts> {
+export async function draftExamples(given: Prompt, options: DraftOptions): Promise<Drafts> {
   const { model, count, labels, seed = 0, signal } = options;
+  const prompt = { ...forModel(given, model.id), strategy: undefined };
   const variables = variablesOf(prompt);
   check(variables, options);
   const shares = (labels ?? [undefined]).map((label, at, all) => ({

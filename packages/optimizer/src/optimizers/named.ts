@@ -23,6 +23,8 @@ export interface OptimizerSettings {
   readonly criteria?: string;
   /** For `cot-distillation`: recorded runs, none of them of a validation or holdout row. */
   readonly traces?: readonly Trace[];
+  /** Further optimisers by name. Each is made only if it is named. */
+  readonly others?: Readonly<Record<string, () => Optimizer>>;
 }
 
 const optimizers = new Map<string, (settings: OptimizerSettings) => Optimizer>([
@@ -44,14 +46,15 @@ const optimizers = new Map<string, (settings: OptimizerSettings) => Optimizer>([
 
 /** The optimiser that `--optimizer NAME,...` means. Several names make a chain, and `SECTION=NAME` rewrites one section. */
 export function optimizerNamed(names: string, settings: OptimizerSettings = {}): Optimizer {
+  const known = new Map([...optimizers, ...Object.entries(settings.others ?? {})]);
   return chain(
     ...names.split(",").map((step) => {
       const at = step.lastIndexOf("=");
       const name = step.slice(at + 1).trim();
-      const optimizer = optimizers.get(name)?.(settings);
+      const optimizer = known.get(name)?.(settings);
       if (!optimizer) {
         throw new WhetstoneError("INVALID_ARGUMENT", `There is no optimiser "${name}".`, {
-          hint: `Choose from: ${[...optimizers.keys()].join(", ")}.`,
+          hint: `Choose from: ${[...known.keys()].join(", ")}.`,
         });
       }
       if (at === -1) return optimizer;

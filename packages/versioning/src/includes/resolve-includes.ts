@@ -50,10 +50,12 @@ export async function resolveIncludes(store: PromptStore, input: PromptInput): P
 
 async function pieceOf(store: PromptStore, { include, role, name }: Include): Promise<Prompt> {
   const version = await withContents(store, await resolve(store, include));
-  const { syntax, sections, examples, tools, dotprompt } = version.prompt;
+  const { syntax, sections, examples, tools, variants, strategy, dotprompt } = version.prompt;
   const extra =
     (examples && "examples") ||
     (tools && "tools") ||
+    (variants && "variants") ||
+    (strategy && "a strategy") ||
     (sections.some(isSlot) && "a slot") ||
     (dotprompt && "dotprompt logic");
   if (extra) {

@@ -4,7 +4,7 @@ import { listOf } from "../names.js";
 import { inOneSyntax } from "../syntax.js";
 import { type Conflict, type Decide, mapSides, type Resolution, type Sides } from "./conflict.js";
 import { mergeSections } from "./merge-sections.js";
-import { type Merger, mergeData, mergeFields, mergeItems, merger, mergeWhole } from "./merge-values.js";
+import { type Merger, mergeData, mergeFields, mergeItems, merger, mergeText, mergeWhole } from "./merge-values.js";
 
 export interface Resolutions {
   /** By the `path` of each conflict. */
@@ -36,8 +36,18 @@ const mergeReferences: Merger = (...args) => {
   )(...args) as unknown[];
   return merged.length > 0 ? merged : undefined;
 };
+const mergeVariant = mergeFields((key) => (["system", "user", "content"].includes(key) ? mergeText : mergeWhole));
+const mergeVariants = emptyAs(
+  [],
+  mergeItems((variant) => String(own(variant as object, "name")), mergeVariant),
+);
 const mergers: Readonly<Record<string, Merger>> = {
   sections: mergeSections,
+  variants: emptyAs(
+    {},
+    mergeFields(() => mergeVariants),
+  ),
+  strategy: mergeWhole,
   settings: emptyAs({}, mergeData),
   tools: emptyAs(
     [],

@@ -56,7 +56,11 @@ export async function validatePrompt(input: PromptInput): Promise<Validation> {
     toolNames.add(name);
     await compile(parameters, `tools.${at}.parameters`);
   }
-  const warnings = [...templateWarnings(prompt), ...exampleWarnings(prompt, checkInput, checkOutput)];
+  const warnings = [
+    ...templateWarnings(prompt),
+    ...matchWarnings(prompt),
+    ...exampleWarnings(prompt, checkInput, checkOutput),
+  ];
   if (checkInput && !prompt.includes) {
     const { properties, additionalProperties, patternProperties, type = "object" } = prompt.inputSchema ?? {};
     if (![type].flat().includes("object")) errors.push(finding("inputSchema.type", 'The variables are an "object".'));
@@ -90,17 +94,41 @@ const slips: readonly { pattern: RegExp; syntax?: Prompt["syntax"]; advice: stri
 ];
 
 /** One warning for each kind of slip in a section: a page about templates would otherwise drown the rest. */
-function templateWarnings({ sections, syntax }: Prompt): Finding[] {
-  return sections.flatMap((section, at) => {
-    if (isSlot(section) || section.included || syntax === "dotprompt") return [];
-    const field = `sections.${at}.content`;
-    if (section.content.trim() === "") return finding(field, "This section is empty.");
-    const lines = section.content.includes("{") ? section.content.split("\n") : [];
+function templateWarnings({ sections, syntax, variants: { overrides = [], addOns = [] } = {} }: Prompt): Finding[] {
+  if (syntax === "dotprompt") return [];
+  const textsOf = (list: Prompt["sections"], path: string) =>
+    list.flatMap((section, at) =>
+      isSlot(section) || section.included ? [] : { field: `${path}.${at}.content`, content: section.content },
+    );
+  const texts = [
+    ...textsOf(sections, "sections"),
+    ...overrides.flatMap((override, at) => [
+      ...(["system", "user"] as const).flatMap((part) =>
+        override[part] ? { field: `variants.overrides.${at}.${part}`, content: override[part] } : [],
+      ),
+      ...textsOf(override.sections ?? [], `variants.overrides.${at}.sections`),
+    ]),
+    ...addOns.map(({ content }, at) => ({ field: `variants.addOns.${at}.content`, content })),
+  ];
+  return texts.flatMap(({ field, content }) => {
+    if (content.trim() === "") return finding(field, "This section is empty.");
+    const lines = content.includes("{") ? content.split("\n") : [];
     return slips.flatMap(({ pattern, advice, syntax: only = syntax }) => {
       const line = only === syntax ? lines.findIndex((text) => pattern.test(text)) : -1;
       const slip = pattern.exec(lines[line] ?? "")?.[0];
       return slip ? finding(field, `${slip} is sent as it is written. ${advice}`, line + 1) : [];
     });
+  });
+}
+
+/** Overrides that would probably never apply. */
+function matchWarnings({ variants }: Prompt): Finding[] {
+  return (variants?.overrides ?? []).flatMap(({ model, family = [] }, at) => {
+    const field = `variants.overrides.${at}`;
+    if (model?.includes(":") === false)
+      return finding(`${field}.model`, `A model's id is whole, as in "openai:${model}".`);
+    if (![family].flat().some((word) => /^(?:openai|anthropic|local)(?::|$)/i.test(word))) return [];
+    return finding(`${field}.family`, 'A family is a word of the name after the colon, such as "gpt" or "claude".');
   });
 }
 
