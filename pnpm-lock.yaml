@@ -272,6 +272,9 @@ importers:
       '@x/store':
         specifier: workspace:^
         version: link:../../packages/store
+      '@x/strategies':
+        specifier: workspace:^
+        version: link:../../packages/strategies
       '@x/versioning':
         specifier: workspace:^
         version: link:../../packages/versioning

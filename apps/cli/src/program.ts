@@ -45,6 +45,8 @@ export function createProgram(setExitCode: (code: number) => void): Command {
   define("render", "show the messages that a prompt sends", () => import("./commands/render.js"))
     .argument("<prompt>", promptHelp)
     .option("--var <name=value>", "a variable's value", collect)
+    .option("--model <model>", "the model whose variant to show (default: WHETSTONE_MODEL, else a small local model)")
+    .option("--explain", "say which variant gave each part")
     .option("--base-url <url>", "the server of a hosted embedder, where the prompt uses one");
 
   withDataFlags(define("eval", "score a prompt on every row", () => import("./commands/eval.js")))

@@ -4,7 +4,7 @@ import { resolveModel } from "@x/models";
 import type { Context, ModelSource } from "./context.js";
 import { beginEvaluating, type EvaluateOptions } from "./evaluate-prompt.js";
 import { type RunReport, startRun } from "./run.js";
-import { isExampleOf, loadPrompt, loadRows, type PromptSource } from "./sources.js";
+import { isExampleOf, loadPrompt, loadPromptFor, loadRows, type PromptSource } from "./sources.js";
 
 export interface CompareOptions extends EvaluateOptions {
   /** The loss of score that `noWorse` allows: 0.02 is two points. */
@@ -25,8 +25,9 @@ export async function comparePrompts(
 ): Promise<CompareResult> {
   const { margin = 0, by } = options;
   checkMargin(margin);
-  const { prompt: baseline } = await loadPrompt(context, sources[0]);
-  const { prompt: candidate } = await loadPrompt(context, sources[1]);
+  const { prompt: baseline } = await loadPromptFor(context, sources[0], options.model);
+  const candidateId = async () => (await candidateModelOf(context, await context.model(options.model), options)).id;
+  const { prompt: candidate } = await loadPrompt(context, sources[1], candidateId);
   const prompts = [baseline, candidate];
   const run = await startRun(context, options);
   const model = await candidateModelOf(context, run.model, options);
@@ -55,7 +56,7 @@ export async function comparePrompts(
 
   if (by !== undefined) requireColumn(rows, by);
   const sides = [run.running(), run.running(model)] as const;
-  beginEvaluating(run, 2 * rows.length);
+  beginEvaluating(run, rows.length, prompts);
   const before = await evaluate(baseline, { ...sides[0], rows });
   const after = await evaluate(candidate, { ...sides[1], rows });
   return { ...compareEvaluations(before, after, { margin, by }), ...run.report(), candidateModel: model.id };

@@ -36,6 +36,8 @@ export interface Context {
   readonly retrievers: RetrieverLookup;
   /** The given model, or else the configured one. */
   model(source?: ModelSource): Promise<Model>;
+  /** The id of the configured model. A name needs no key for this. */
+  modelId(): Promise<string>;
   /** The options for a model or embedder of this name: the key and address only if they are its provider's. */
   optionsFor(source: ModelSource): ModelOptions;
   /** The retrievers worth trying beside `model`, the preferred one first. */
@@ -72,6 +74,7 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
       models.set(source, model);
       return model;
     },
+    modelId: async () => (typeof main === "string" ? main : (await resolveModel(main, optionsFor(main))).id),
     optionsFor,
     retrieverIds(model) {
       const embedder = options.embedder ?? (model.id.startsWith("local:") ? localEmbedder : "none");

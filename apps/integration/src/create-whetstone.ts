@@ -15,6 +15,7 @@ import { type CompareOptions, type CompareResult, comparePrompts } from "./compa
 import { openContext, type WhetstoneOptions } from "./context.js";
 import { draftRows, type ExamplesOptions, type ExamplesResult } from "./draft-rows.js";
 import { type EvaluateOptions, type EvaluateResult, evaluatePrompt } from "./evaluate-prompt.js";
+import { type Explanation, explain } from "./explain.js";
 import { measured } from "./feed-metrics.js";
 import { type FeedbackMembers, feedbackMembers } from "./feedback/members.js";
 import { estimate, type ImproveEstimate } from "./improve/estimate.js";
@@ -40,6 +41,11 @@ export interface Whetstone<Prompts = AnyPrompts> extends FeedbackMembers, StoreT
     prompt: Source,
     ...variables: ArgumentsFor<Prompts, Source>
   ): Promise<readonly Message[]>;
+  /** Renders for the facade's model, and says which variant gave each part. */
+  explain<Source extends SourceIn<Prompts>>(
+    prompt: Source,
+    ...variables: ArgumentsFor<Prompts, Source>
+  ): Promise<Explanation>;
   diff(from: SourceIn<Prompts>, to: SourceIn<Prompts>): Promise<string>;
   evaluate(prompt: SourceIn<Prompts>, options: EvaluateOptions): Promise<EvaluateResult>;
   compare(baseline: SourceIn<Prompts>, candidate: SourceIn<Prompts>, options: CompareOptions): Promise<CompareResult>;
@@ -74,11 +80,12 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
       );
     },
     async render(source: PromptSource, variables: Variables = {}) {
-      const prompt = await promptOf(source);
+      const { prompt } = await loadPrompt(context, source, context.modelId);
       await checkInput(prompt, variables);
       const renderer = await createRenderer(prompt, { retrievers, dotprompt: dotpromptEngine });
       return (await renderer(variables)).messages;
     },
+    explain: (source: PromptSource, variables: Variables = {}) => explain(context, source, variables),
     diff: async (from, to) => diffPrompts(await promptOf(from), await promptOf(to)),
     evaluate: (source, run) => evaluatePrompt(context, source, run),
     compare: (baseline, candidate, run) => comparePrompts(context, [baseline, candidate], run),

@@ -1,7 +1,7 @@
 import { draftExamples, newDataFile } from "@x/evaluator";
 import type { Context } from "./context.js";
 import { type RunReport, type RunSettings, startRun } from "./run.js";
-import { loadPrompt, type PromptSource } from "./sources.js";
+import { loadPromptFor, type PromptSource } from "./sources.js";
 
 export interface ExamplesOptions
   extends Pick<RunSettings, "model" | "budget" | "seed" | "signal" | "onProgress" | "onWarning"> {
@@ -23,7 +23,7 @@ export async function draftRows(
   options: ExamplesOptions,
 ): Promise<ExamplesResult> {
   const { count, labels, out, budget, seed, signal, onProgress } = options;
-  const { prompt } = await loadPrompt(context, source);
+  const { prompt } = await loadPromptFor(context, source, options.model);
   const write = out === undefined ? undefined : await newDataFile(out);
   // Progress counts rows here, since nobody knows how many calls they will take.
   const run = await startRun(context, { ...options, onProgress: undefined });

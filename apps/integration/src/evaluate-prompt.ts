@@ -1,8 +1,8 @@
-import { WhetstoneError } from "@x/core";
+import { type Prompt, WhetstoneError } from "@x/core";
 import { callsPerRow, type Evaluation, evaluate } from "@x/evaluator";
 import type { Context } from "./context.js";
 import { type DataRunOptions, type Run, type RunReport, startRun } from "./run.js";
-import { isExampleOf, loadPrompt, loadRows, type PromptSource } from "./sources.js";
+import { isExampleOf, loadPromptFor, loadRows, type PromptSource } from "./sources.js";
 
 export interface EvaluateOptions extends DataRunOptions {
   /** A column to break the results down by. */
@@ -16,7 +16,7 @@ export async function evaluatePrompt(
   source: PromptSource,
   options: EvaluateOptions,
 ): Promise<EvaluateResult> {
-  const { prompt } = await loadPrompt(context, source);
+  const { prompt } = await loadPromptFor(context, source, options.model);
   const run = await startRun(context, options);
   const inputs = run.task?.inputs;
   const rows = await loadRows(options.data, {
@@ -31,14 +31,14 @@ export async function evaluatePrompt(
   if (shown > 0)
     run.warn(`${shown} of the ${rows.length} rows are among the prompt's own examples, which flatters its score.`);
 
-  beginEvaluating(run, rows.length);
+  beginEvaluating(run, rows.length, [prompt]);
   const evaluation = await evaluate(prompt, { ...run.running(), rows, by: options.by });
   return { ...evaluation, ...run.report() };
 }
 
-/** Refuses, before anything is spent, a budget that cannot pay for `rows` rows. */
-export function beginEvaluating(run: Run, rows: number): void {
-  const calls = rows * callsPerRow(run);
+/** Refuses, before anything is spent, a budget that cannot pay for `rows` rows of each prompt. */
+export function beginEvaluating(run: Run, rows: number, prompts: readonly Prompt[]): void {
+  const calls = prompts.reduce((sum, prompt) => sum + rows * callsPerRow(run, prompt), 0);
   if (run.budget.remaining.calls < calls) {
     throw new WhetstoneError(
       "BUDGET_TOO_SMALL",

@@ -5,6 +5,7 @@ export { type ModelSource, storeLocation, type WhetstoneOptions } from "./contex
 export { createWhetstone, type MoveOptions, type Whetstone } from "./create-whetstone.js";
 export type { ExamplesOptions, ExamplesResult } from "./draft-rows.js";
 export type { EvaluateOptions, EvaluateResult } from "./evaluate-prompt.js";
+export type { Explanation } from "./explain.js";
 export type { ExportFeedbackOptions, FeedbackTarget } from "./feedback/members.js";
 export type { ImproveEstimate } from "./improve/estimate.js";
 export type { ImproveOptions, ImproveResult } from "./improve/options.js";

@@ -8,6 +8,7 @@ import { type Involvement, involvement } from "./feedback/involvement.js";
 import { loadTask } from "./load-task.js";
 import { chooseScorer, type ScorerChoice } from "./scorers.js";
 import type { DataSource } from "./sources.js";
+import { strategyTask } from "./strategy/answer.js";
 
 export interface Progress {
   readonly phase: "evaluate" | "search" | "prove" | "draft";
@@ -60,7 +61,7 @@ export interface RunReport {
 }
 
 /** The state of one `evaluate`, `compare` or `improve`. */
-export interface Run extends ScorerChoice {
+export interface Run extends ScorerChoice, Pick<RunOptions, "strategyTask"> {
   readonly model: Model;
   readonly task?: Task;
   /** The same for every model that the run tries; `model` unless another was named. */
@@ -131,6 +132,7 @@ export async function startRun(context: Context, options: RunSettings): Promise<
   return {
     model: main,
     task,
+    strategyTask,
     judge,
     get scorer() {
       return choice.scorer;
@@ -147,6 +149,7 @@ export async function startRun(context: Context, options: RunSettings): Promise<
       return {
         model,
         task,
+        strategyTask,
         judge: judging,
         scorer: choice.scorer,
         retrievers: context.retrievers,

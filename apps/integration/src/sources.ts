@@ -1,5 +1,13 @@
 import { basename, extname } from "node:path";
-import { inputVariables, optionalVariables, type Prompt, type PromptFields, textOfInput, variablesOf } from "@x/core";
+import {
+  forModel,
+  inputVariables,
+  optionalVariables,
+  type Prompt,
+  type PromptFields,
+  textOfInput,
+  variablesOf,
+} from "@x/core";
 import {
   draftWarning,
   normalizeInput,
@@ -11,7 +19,7 @@ import {
   tableOf,
 } from "@x/evaluator";
 import { readPromptFile, type Version } from "@x/versioning";
-import type { Context } from "./context.js";
+import type { Context, ModelSource } from "./context.js";
 import { withHeldExamples } from "./feedback/held-examples.js";
 import type { Involvement } from "./feedback/involvement.js";
 
@@ -24,16 +32,27 @@ export type DataSource = string | readonly Record<string, unknown>[];
 export interface LoadedPrompt {
   /** Ready to render: users' examples stand in the place of their references. */
   readonly prompt: Prompt;
-  /** With the references. Only this form may be stored. */
+  /** With the references and every variant. Only this form may be stored. */
   readonly stored: Prompt;
   /** The stored name, or the file's name without its extension. */
   readonly name?: string;
   readonly version?: Version;
 }
 
-export async function loadPrompt(context: Context, source: PromptSource): Promise<LoadedPrompt> {
-  const found = await findPrompt(context, source);
-  return { ...found, stored: found.prompt, prompt: await withHeldExamples(context, found.prompt) };
+/** @param modelId Asked only where the prompt has variants, of which `prompt` is then that model's. */
+export async function loadPrompt(
+  context: Context,
+  source: PromptSource,
+  modelId?: () => Promise<string>,
+): Promise<LoadedPrompt> {
+  const { prompt: stored, ...found } = await findPrompt(context, source);
+  const chosen = stored.variants && modelId ? forModel(stored, await modelId()) : stored;
+  return { ...found, stored, prompt: await withHeldExamples(context, chosen) };
+}
+
+/** The prompt as `model` gets it. */
+export function loadPromptFor(context: Context, source: PromptSource, model?: ModelSource): Promise<LoadedPrompt> {
+  return loadPrompt(context, source, async () => (await context.model(model)).id);
 }
 
 async function findPrompt({ registry }: Context, source: PromptSource): Promise<Omit<LoadedPrompt, "stored">> {

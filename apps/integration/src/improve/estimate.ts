@@ -3,7 +3,8 @@ import type { Row } from "@x/evaluator";
 import { dotpromptEngine } from "@x/versioning";
 import type { Context } from "../context.js";
 import { startRun } from "../run.js";
-import { loadPrompt, type PromptSource } from "../sources.js";
+import { loadPromptFor, type PromptSource } from "../sources.js";
+import { reasoningTokens } from "../strategy/optimizer.js";
 import { withCriteriaScorer } from "./criteria.js";
 import type { ImproveOptions } from "./options.js";
 import { prepare } from "./prepare.js";
@@ -16,7 +17,9 @@ export interface ImproveEstimate {
   readonly split: { readonly train: number; readonly validation: number; readonly holdout: number };
   /** The most that the search and the proof make, and the most in all, with retries. */
   readonly calls: { readonly search: number; readonly proof: number; readonly total: number };
-  /** From no candidate being longer than the prompt, to all of them carrying eight examples. */
+  /** The most calls that running and scoring one row takes. They differ where strategies are tried. */
+  readonly callsPerRow: { readonly baseline: number; readonly candidate: number };
+  /** From no candidate being longer than the prompt, to all of them carrying eight examples and, under a strategy, long reasoning. */
   readonly tokens: Range;
   /** In US dollars, at the dearest of the run's models; `null` where a price is unknown. */
   readonly cost: Range | null;
@@ -36,14 +39,15 @@ export async function estimate(
   source: PromptSource,
   given: ImproveOptions,
 ): Promise<ImproveEstimate> {
-  const { prompt } = await loadPrompt(context, source);
+  const loaded = await loadPromptFor(context, source, given.model);
+  const { prompt } = loaded;
   const options = await withCriteriaScorer(prompt, given);
   const run = await startRun(context, options);
-  const { train, validation, holdout, calls, rewriter } = await prepare(context, run, prompt, options);
+  const { train, validation, holdout, calls, rewriter, perRow, reasons } = await prepare(context, run, loaded, options);
 
   const rows = train.slice(0, sampledRows);
   const mean = (size: (row: Row) => number) => rows.reduce((sum, row) => sum + size(row), 0) / rows.length;
-  const render = await createRenderer(asShown(prompt), { dotprompt: dotpromptEngine });
+  const render = await createRenderer({ ...asShown(prompt), strategy: undefined }, { dotprompt: dotpromptEngine });
   // A task may fill some variables itself, with text whose length is not known here.
   const blanks = Object.fromEntries(variablesOf(prompt).map((name) => [name, ""]));
   const requests = await Promise.all(rows.map((row) => render({ ...blanks, ...row.input })));
@@ -61,9 +65,12 @@ export async function estimate(
     );
   const planned = calls.search + calls.proof;
   const low = { inputTokens: planned * input, outputTokens: planned * answer };
+  const reply = (prompt.settings?.maxTokens ?? Math.max(2 * answer, longAnswer)) + (reasons ? reasoningTokens : 0);
+  // Each call of a strategy repeats the replies before it: on average, half of a row's.
+  const repeated = reasons ? (reply * (perRow.candidate - 1)) / 2 + longAnswer : 0;
   const high = {
-    inputTokens: planned * (input + examplesAtMost * example),
-    outputTokens: planned * (prompt.settings?.maxTokens ?? Math.max(2 * answer, longAnswer)),
+    inputTokens: planned * (input + examplesAtMost * example + repeated),
+    outputTokens: planned * reply,
   };
 
   const prices = [run.model, run.judge, rewriter].map((model) => model.price);
@@ -73,6 +80,7 @@ export async function estimate(
     model: run.model.id,
     split: { train: train.length, validation: validation.length, holdout: holdout.length },
     calls,
+    callsPerRow: perRow,
     tokens: [tokens(low), tokens(high)],
     cost: prices.includes(undefined) ? null : [cost(low), cost(high)],
     warnings: run.report().warnings,

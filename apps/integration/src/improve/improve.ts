@@ -4,8 +4,9 @@ import { diffPrompts } from "@x/versioning";
 import type { Context } from "../context.js";
 import { withReferences } from "../feedback/held-examples.js";
 import { startRun } from "../run.js";
-import { loadPrompt, type PromptSource } from "../sources.js";
+import { loadPromptFor, type PromptSource } from "../sources.js";
 import { withCriteriaScorer } from "./criteria.js";
+import { variesByModel, withWinner } from "./keep-variants.js";
 import type { ImproveOptions, ImproveResult } from "./options.js";
 import { prepare } from "./prepare.js";
 import { prove } from "./prove.js";
@@ -14,7 +15,7 @@ import { promoteCandidate, storeBaseline } from "./versions.js";
 
 export async function improve(context: Context, source: PromptSource, given: ImproveOptions): Promise<ImproveResult> {
   const { registry } = context;
-  const loaded = await loadPrompt(context, source);
+  const loaded = await loadPromptFor(context, source, given.model);
   const { prompt } = loaded;
   const options = await withCriteriaScorer(prompt, given);
   const { name = loaded.name, seed, signal } = options;
@@ -22,7 +23,7 @@ export async function improve(context: Context, source: PromptSource, given: Imp
     throw new WhetstoneError("INVALID_ARGUMENT", "A prompt given inline needs a `name` to be stored under.");
 
   const run = await startRun(context, options);
-  const { holdout, ...plan } = await prepare(context, run, prompt, options);
+  const { holdout, ...plan } = await prepare(context, run, loaded, options);
   const retriever = await context.retrievers(context.retrieverIds(run.model)[0]);
   const baseline = await storeBaseline(registry, name, loaded);
   const production = (await registry.labels(name)).production;
@@ -32,10 +33,14 @@ export async function improve(context: Context, source: PromptSource, given: Imp
   const origin = found.history.find((entry) => entry.prompt === found.prompt)?.origin;
   const known = [...plan.train, ...plan.validation];
   const origins = { baseline: prompt, rows: known, feedbackOf: run.feedback.feedbackOf };
+  const toStore = async () =>
+    variesByModel(loaded.stored, run)
+      ? withWinner(loaded.stored, run.model.id, found.prompt)
+      : withReferences(context, found.prompt, origins);
   // Stored before the proof, so that it is not lost if the proof fails. It becomes nobody's prompt until it is promoted.
   const candidate = unchanged
     ? baseline
-    : await registry.commit(name, await withReferences(context, found.prompt, origins), {
+    : await registry.commit(name, await toStore(), {
         parent: baseline.id,
         advance: false,
         message: `Candidate: ${origin}`,

@@ -1,8 +1,9 @@
 import { type Model, type Prompt, WhetstoneError } from "@x/core";
-import { type Row, rubricJudge } from "@x/evaluator";
+import { callsPerRow, type Row, rubricJudge } from "@x/evaluator";
 import { defaultMargin, type Optimizer, optimizerNamed } from "@x/optimizer";
 import type { Context } from "../context.js";
 import type { Run } from "../run.js";
+import { dearestRow, strategyOptimizer } from "../strategy/optimizer.js";
 import type { ImproveOptions } from "./options.js";
 import { loadTraces } from "./traces.js";
 
@@ -11,6 +12,10 @@ export interface Method {
   readonly optimizer: Optimizer;
   readonly rewriter: Model;
   readonly margin?: number;
+  /** The most calls that running and scoring one row takes. */
+  readonly perRow: { readonly baseline: number; readonly candidate: number };
+  /** Whether the prompt or a candidate may have a strategy. */
+  readonly reasons: boolean;
 }
 
 export async function chooseMethod(
@@ -38,16 +43,22 @@ export async function chooseMethod(
     run.warn("The traces are not used: only the optimiser cot-distillation reads them.");
   const traces =
     options.traces === undefined ? undefined : await loadTraces(options.traces, { prompt, judging, warn: run.warn });
+  const others = { strategy: () => strategyOptimizer(run, prompt) };
+  const named =
+    typeof optimizer === "string" ? optimizerNamed(optimizer, { prompt, margin, criteria, traces, others }) : optimizer;
+  const triesStrategies = /(?:^|[,=])\s*strategy\s*(?:,|$)/.test(names);
+  const baseline = callsPerRow(run, prompt);
   return {
-    optimizer:
-      typeof optimizer === "string" ? optimizerNamed(optimizer, { prompt, margin, criteria, traces }) : optimizer,
+    optimizer: named,
+    perRow: { baseline, candidate: Math.max(baseline, triesStrategies ? dearestRow(run) : 0) },
+    reasons: triesStrategies || prompt.strategy !== undefined,
     rewriter: rewriter === undefined ? run.model : await context.model(rewriter),
     margin,
   };
 }
 
 /** A dotprompt template is a program, which no optimiser rewrites. These add instructions or examples beside it. */
-const addingOnly = ["auto", "gepa", "instructions", "few-shot", "knn-few-shot"];
+const addingOnly = ["auto", "gepa", "instructions", "few-shot", "knn-few-shot", "strategy"];
 
 function requireAddingOnly(names: string): void {
   const steps = names.split(",").map((step) => step.trim());

@@ -14,7 +14,7 @@ export interface Plan {
 export interface PlanOptions {
   readonly calls?: number;
   /** The most calls that running and scoring one row takes. */
-  readonly perRow: number;
+  readonly perRow: { readonly baseline: number; readonly candidate: number };
   /** The user chose the holdout, so it is used whole wherever a search still fits beside it. */
   readonly holdoutGiven: boolean;
   readonly file?: string;
@@ -29,7 +29,7 @@ const retryShare = 0.02;
 
 export function planImprovement(
   { train, validation, holdout }: Split,
-  { calls, perRow, holdoutGiven, file }: PlanOptions,
+  { calls, perRow: { baseline, candidate: perRow }, holdoutGiven, file }: PlanOptions,
 ): Plan {
   const units = countUnits(holdout);
   if (units < fewestHoldoutUnits || train.length < 2 || validation.length < 2) {
@@ -44,17 +44,19 @@ export function planImprovement(
     );
   }
 
+  // The proof is planned for the dearest candidate, since the plan is made before the winner is known.
+  const perPair = baseline + perRow;
   const usualRows = holdoutGiven ? holdout.length : Math.min(holdout.length, defaults.holdoutRows);
-  const total = Math.floor(calls ?? (perRow * (2 * usualRows + defaults.searchCalls)) / (1 - retryShare));
+  const total = Math.floor(calls ?? (perPair * usualRows + perRow * defaults.searchCalls) / (1 - retryShare));
   const usable = total - Math.floor(total * retryShare);
   const forProof = Math.min(usable - perRow * smallestBudget, holdoutGiven ? Infinity : usable * largestProofShare);
-  const rows = holdout.slice(0, calls === undefined ? usualRows : Math.max(0, Math.floor(forProof / (2 * perRow))));
+  const rows = holdout.slice(0, calls === undefined ? usualRows : Math.max(0, Math.floor(forProof / perPair)));
   if (countUnits(rows) < fewestHoldoutUnits) {
     throw new WhetstoneError("BUDGET_TOO_SMALL", `A budget of ${total} calls cannot pay for a search and a proof.`, {
-      hint: `A proof costs ${2 * perRow} calls a row and a search at least ${perRow * smallestBudget}; ${perRow * (2 * usualRows + 100)} would do for these rows.`,
+      hint: `A proof costs ${perPair} calls a row and a search at least ${perRow * smallestBudget}; ${perPair * usualRows + perRow * 100} would do for these rows.`,
     });
   }
-  const proof = 2 * perRow * rows.length;
+  const proof = perPair * rows.length;
   return { train, validation, holdout: rows, calls: { total, search: usable - proof, proof } };
 }
 

@@ -1,9 +1,10 @@
-import { hashOf, type Prompt } from "@x/core";
-import { callsPerRow, type Row, splitRows } from "@x/evaluator";
+import { hashOf } from "@x/core";
+import { type Row, splitRows } from "@x/evaluator";
 import { alphaForLook, detectableLift } from "@x/stats";
 import type { Context } from "../context.js";
 import type { Run } from "../run.js";
-import { isExampleOf, loadRows } from "../sources.js";
+import { isExampleOf, type LoadedPrompt, loadRows } from "../sources.js";
+import { requireErasable } from "./keep-variants.js";
 import { chooseMethod, type Method } from "./method.js";
 import type { ImproveOptions } from "./options.js";
 import { countUnits, type Plan, planImprovement } from "./plan.js";
@@ -15,7 +16,7 @@ const usualDisagreement = 0.25;
 export async function prepare(
   context: Context,
   run: Run,
-  prompt: Prompt,
+  { prompt, stored }: LoadedPrompt,
   options: ImproveOptions,
 ): Promise<Plan & Method> {
   const binding = {
@@ -29,6 +30,7 @@ export async function prepare(
   };
   const rows = await loadRows(options.data, binding);
   const given = options.holdout === undefined ? undefined : await loadRows(options.holdout, binding);
+  requireErasable(stored, run, rows);
   const split = splitRows(rows, { holdout: given });
   const method = await chooseMethod(context, run, prompt, options, [...split.validation, ...split.holdout]);
   if (split.leftOut.length > 0) {
@@ -48,7 +50,7 @@ export async function prepare(
   const file = typeof options.data === "string" ? options.data : undefined;
   const plan = planImprovement(
     { ...split, holdout, validation },
-    { calls: options.budget?.calls, perRow: callsPerRow(run), holdoutGiven: !!given, file },
+    { calls: options.budget?.calls, perRow: method.perRow, holdoutGiven: !!given, file },
   );
   if (plan.holdout.length < holdout.length) {
     run.warn(`The budget pays for a proof on ${plan.holdout.length} of the ${holdout.length} holdout rows.`);

@@ -17,7 +17,7 @@ export async function prove(context: Context, run: Run, trial: Trial): Promise<C
   const { baseline, candidate, holdout: rows, margin } = trial;
   const running = { ...run.running(), rows };
   const unchanged = hashOf(baseline) === hashOf(candidate);
-  run.enter("prove", (unchanged ? 1 : 2) * rows.length * callsPerRow(run));
+  run.enter("prove", rows.length * (callsPerRow(run, baseline) + (unchanged ? 0 : callsPerRow(run, candidate))));
   try {
     const before = await evaluate(baseline, running);
     if (unchanged) return compareEvaluations(before, before);

@@ -26,12 +26,18 @@ export async function search(
     budget: { calls: plan.calls.search },
     retrieverIds: context.retrieverIds(run.model),
     optimizer: plan.optimizer,
+    maxCallsPerRow: plan.perRow.candidate,
     maxLength,
     target,
     patience,
     seed,
   });
   for (const warning of found.warnings) run.warn(warning);
+  const unrun = found.history.filter(
+    ({ prompt, origin, rows, rejected }) =>
+      prompt.strategy && origin.startsWith("strategy ") && rows === 0 && !rejected,
+  );
+  if (unrun.length > 0) run.warn(`The search had no calls left for ${unrun.map(({ origin }) => origin).join(", ")}.`);
   return found;
 }
 
