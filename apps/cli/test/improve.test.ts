@@ -65,3 +65,13 @@ test("retries count against the budget, and still leave enough for the proof", a
   expect(server.requests.length).toBeLessThanOrEqual(600);
   expect(result).toMatchObject({ calls: server.requests.length, verdict: "better" });
 });
+
+test("a burst of refusals at the start does not end the search", async () => {
+  let requests = 0;
+  const { json } = await project(files, (request) =>
+    ++requests <= 6 ? { status: 429, headers: { "retry-after-ms": "1" } } : simulated(request),
+  );
+  const result = await json(...improve);
+  expect(result.verdict).toBe("better");
+  expect(result.history.length).toBeGreaterThan(4);
+});

@@ -69,8 +69,8 @@ export interface Run extends ScorerChoice, Pick<RunOptions, "strategyTask"> {
   readonly budget: Budget;
   /** Must be shown the prompts and rows before the first call, so that its answers can be erased. */
   readonly feedback: Involvement;
-  /** Requests sent for each one that was answered: 1 until something is retried. */
-  readonly attemptsPerAnswer: number;
+  /** The requests that were sent to a model so far, by how they ended. */
+  readonly attempts: { readonly answered: number; readonly failed: number };
   /** Options for the evaluator and the optimiser, with `model` and the judge cached, retried and drawing on `budget`. */
   running(model?: Model, budget?: Budget): RunOptions;
   warn(warning: string): void;
@@ -92,7 +92,7 @@ export async function startRun(context: Context, options: RunSettings): Promise<
   const started = clock();
   const warnings: string[] = [];
   const progress = { phase: "evaluate" as Progress["phase"], done: 0, cached: 0, total: 0 };
-  let answered = 0;
+  const attempts = { answered: 0, failed: 0 };
   let cost: number | null = 0;
   const feedback = involvement(context, warn);
   const choice = await chooseScorer(context, options, { model: main, warn });
@@ -104,10 +104,14 @@ export async function startRun(context: Context, options: RunSettings): Promise<
 
   function count(model: string, { cached, response }: { cached: boolean; response?: ModelResponse }): void {
     feed(context.options.metrics, (to) => to.recordModelCall({ model, cached, response }));
+    if (!response) {
+      attempts.failed++;
+      return;
+    }
     progress.done++;
     if (cached) progress.cached++;
-    else if (response) {
-      answered++;
+    else {
+      attempts.answered++;
       cost = cost === null || response.cost === undefined ? null : cost + response.cost;
     }
     options.onProgress?.({ ...progress, total: Math.max(progress.total, progress.done) });
@@ -140,9 +144,7 @@ export async function startRun(context: Context, options: RunSettings): Promise<
     scorerFor: choice.scorerFor,
     budget,
     feedback,
-    get attemptsPerAnswer() {
-      return Math.max(1, budget.spent.calls / Math.max(1, answered));
-    },
+    attempts,
     running(source = main, share = budget) {
       const model = manage(source, share);
       const judging = judge === source ? model : manage(judge, share);

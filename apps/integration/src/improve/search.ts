@@ -48,7 +48,8 @@ function searchBudget(run: Run, { calls }: SearchPlan): Budget {
   const share = calls.search / (calls.search + 1.5 * calls.proof);
   const budget = createBudget({ tokens: tokens * share, cost: cost * share }, run.budget);
   const reserve: Budget["reserve"] = (estimate) => {
-    const forRetries = (run.attemptsPerAnswer - 1) * 1.25;
+    // A burst of refusals at the start is no rate yet, so it is spread over at least half of the search.
+    const forRetries = (1.25 * run.attempts.failed) / Math.max(run.attempts.answered, calls.search / 2);
     if (run.budget.remaining.calls <= calls.proof * (1 + forRetries)) {
       throw new WhetstoneError("BUDGET_EXHAUSTED", "The calls that are left are needed for the proof.");
     }
