@@ -51,7 +51,7 @@ export async function runCell(method: Method, options: CellOptions): Promise<Cel
   let meter: Meter | undefined;
 
   async function counted<T>(work: () => Promise<T>, limit?: number): Promise<[T, Count]> {
-    meter = endpoint.meter(upstream, { seed, limit });
+    meter = endpoint.meter(upstream, { seed, limit, hideCap: method.side === "peer" });
     const result = await work();
     const { fault, ...count } = meter;
     if (fault) throw new Error(fault);

@@ -25,10 +25,18 @@ export interface Upstream {
   readonly maxTokens: { readonly task: number; readonly writer: number };
 }
 
+interface MeterOptions {
+  readonly seed: number;
+  /** Calls past this many are refused. */
+  readonly limit?: number;
+  /** Reports a reply that reached the cap on tokens as complete. Ax would throw it away, right or wrong. */
+  readonly hideCap?: boolean;
+}
+
 export interface Endpoint {
   readonly url: string;
-  /** Sends what follows to `upstream` and counts it afresh. Calls past `limit` are refused. */
-  meter(upstream: Upstream, options: { seed: number; limit?: number }): Meter;
+  /** Sends what follows to `upstream` and counts it afresh. */
+  meter(upstream: Upstream, options: MeterOptions): Meter;
   close(): Promise<void>;
 }
 
@@ -77,7 +85,7 @@ export async function startEndpoint(): Promise<Endpoint> {
   };
 }
 
-function countedChat(upstream: Upstream, meter: Meter, { seed, limit = Infinity }: { seed: number; limit?: number }) {
+function countedChat(upstream: Upstream, meter: Meter, { seed, limit = Infinity, hideCap }: MeterOptions) {
   const seen = new Map<string, number>();
   return async ({ model, messages: sent, temperature: wanted = 1 }: Body) => {
     if (meter.fault) throw new Error(meter.fault);
@@ -96,20 +104,20 @@ function countedChat(upstream: Upstream, meter: Meter, { seed, limit = Infinity 
     if (temperature === 0 && earlier > 0) meter.repeats++;
 
     const settings = { temperature, maxTokens: upstream.maxTokens[model] };
-    const { text, usage } = await upstream.model.generate(
+    const { text, usage, finishReason } = await upstream.model.generate(
       temperature === 0 ? { messages, settings } : { messages, settings: { ...settings, seed }, sample: earlier },
     );
     if (!usage) throw new Error(`${upstream.model.id} does not report its tokens.`);
     const { inputTokens: input, outputTokens: output } = usage;
     meter.inputTokens += input;
     meter.outputTokens += output;
+    const finish_reason = finishReason === "length" && !hideCap ? "length" : "stop";
     return {
       id: `call-${meter.calls}`,
       object: "chat.completion",
       created: 0,
       model,
-      // Ax throws away a reply that is marked as cut off, which would make our cap on tokens its failure.
-      choices: [{ index: 0, message: { role: "assistant", content: text }, finish_reason: "stop" }],
+      choices: [{ index: 0, message: { role: "assistant", content: text }, finish_reason }],
       usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
     };
   };

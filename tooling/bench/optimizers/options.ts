@@ -7,6 +7,7 @@ export const usage = `Usage: npm run script -- tooling/bench/optimizers/run.ts [
   --methods LIST      all (default), ours, peers, none (only report), or names such as auto,dspy-gepa
   --budgets LIST      calls of a search (100,200,400)
   --seeds N           (10 on the simulator, else 1)
+  --first-seed N      (0) develop on other seeds than those that are reported
   --redo              runs the chosen cells again; otherwise only those that are missing or failed
   --ablate            also scores a winner's instructions and its examples alone
   --dspy-adapter A    xml (DSPy's default), chat or json
@@ -30,6 +31,7 @@ const flags = {
   methods: text("all"),
   budgets: text("100,200,400"),
   seeds: { type: "string" },
+  "first-seed": text("0"),
   redo: { type: "boolean", default: false },
   ablate: { type: "boolean", default: false },
   "dspy-adapter": text("xml"),
@@ -64,6 +66,7 @@ export function readOptions(args: string[]) {
     ...values,
     budgets: counts("budgets", values.budgets),
     seeds: one("seeds", values.seeds ?? (values.model ? "1" : "10")),
+    firstSeed: values["first-seed"] === "0" ? 0 : one("first-seed", values["first-seed"]),
     labels: one("labels", values.labels),
     concurrency: one("concurrency", values.concurrency),
     rows: counts("rows", values.rows, 3) as [number, number, number],

@@ -29,7 +29,7 @@ async function runCells(suite: Suite, methods: readonly Method[], options: Optio
   const { redo, ablate, concurrency } = options;
   const isDone = (cell?: Cell) =>
     cell && "holdout" in cell && !(ablate && cell.rewritten && cell.examples > 0 && !cell.ablation);
-  const trials = Array.from({ length: options.seeds }, (_, seed) => seed).flatMap((seed) =>
+  const trials = Array.from({ length: options.seeds }, (_, at) => options.firstSeed + at).flatMap((seed) =>
     suite.trials(seed).map((trial) => ({ ...trial, seed })),
   );
   const endpoint = await startEndpoint();

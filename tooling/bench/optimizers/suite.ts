@@ -15,16 +15,17 @@ import type { Task } from "./task.js";
 /** The tasks of one benchmark and the model behind them. */
 export interface Suite {
   readonly title: string;
-  /** Named after all that decides a cell's result but our own code, so that unlike cells never meet in a report. */
+  /** Named after the model, the rows and the peers' versions, so that unlike cells never meet in a report. */
   readonly folder: string;
   trials(seed: number): { task: Task; upstream: Upstream }[];
   close(): Promise<void>;
 }
 
 export async function openSuite(options: Options): Promise<Suite> {
-  const { model: spec, data, maxTokens, concurrency, out } = options;
+  const { model: spec, data, maxTokens, concurrency, firstSeed, out } = options;
   const folderFor = (name: string, ...settings: unknown[]) => {
-    const folder = join(out, `${name}-${hashOf([axPin, dspyPins, options.adapter, settings]).slice(0, 8)}`);
+    const hash = hashOf([axPin, dspyPins, options.adapter, settings]).slice(0, 8);
+    const folder = join(out, `${name}-${hash}${firstSeed > 0 ? `-from-${firstSeed}` : ""}`);
     mkdirSync(join(folder, "cells"), { recursive: true });
     return folder;
   };
