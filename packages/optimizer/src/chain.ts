@@ -12,7 +12,7 @@ export function chain(...optimizers: readonly Optimizer[]): Optimizer {
 }
 
 /** The same search, showing only `share` of the calls that are left. */
-function withShare(search: Search, share: number): Search {
+export function withShare(search: Search, share: number): Search {
   const kept = Math.ceil(search.callsLeft * (1 - share));
   const callsLeft = () => Math.max(0, search.callsLeft - kept);
   const challenge: Search["challenge"] = (proposals, calls = Infinity) =>

@@ -91,6 +91,7 @@ export function createSearch(options: SearchOptions): SearchState {
     train,
     random,
     run,
+    target: options.target,
     validationRows: validation.length,
     retrievers: options.retrieverIds,
     get best() {

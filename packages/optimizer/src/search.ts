@@ -22,6 +22,8 @@ export interface Search {
   readonly callsLeft: number;
   /** The ids of the retrievers that examples may be chosen with, the preferred one first. */
   readonly retrievers: readonly string[];
+  /** Where set, the search ends once `best` has been validated at this score. */
+  readonly target?: number;
   readonly random: Random;
   /** Runs a prompt on training rows. A row that it has run on before costs nothing. */
   run(prompt: Prompt, rows: readonly Row[]): Promise<RowResult[]>;

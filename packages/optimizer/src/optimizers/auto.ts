@@ -1,34 +1,31 @@
+import { withShare } from "../chain.js";
 import { withAnswerFormat } from "../edits/answer-format.js";
 import { canShowExamples } from "../edits/examples.js";
 import type { Optimizer, Proposal, Search } from "../search.js";
 import { fixedExamples, nearestExamples } from "./few-shot.js";
 import { gepa } from "./gepa/gepa.js";
 
-/** With fewer calls than this, all of them go to the first race. */
-const callsToReflect = 100;
+/** With fewer calls than this, all of them go to racing the edits that cost no call to make. */
+const callsToReflect = 60;
 /** A model that cannot write a better prompt shows it within a few rounds, and the calls are better spent on examples. */
-const idleRounds = 5;
+const idleRounds = 6;
+const reflectingShare = 0.8;
 
 /**
- * Races the edits that cost no call to make, reflects on the winner's mistakes for as long as that pays, and spends
- * what is left on the number of examples.
+ * Reflects on mistakes for as long as that pays, then races the answer format and examples on top of the result, and
+ * spends what is left on the number of examples. Examples come last because they hide the mistakes that teach rules.
  */
 export function auto(): Optimizer {
   return async (search) => {
-    const reflects = search.callsLeft >= callsToReflect;
-    const edits = search.section ? [] : freeEdits(search);
-    await search.challenge(
-      edits,
-      reflects ? Math.max(8 * (edits.length + 1), Math.floor(search.callsLeft / 4)) : undefined,
-    );
-    if (reflects || edits.length === 0) await gepa({ patience: idleRounds })(search);
-    if (search.callsLeft < 40 || search.section) return;
+    if (search.section) return gepa()(search);
+    if (search.callsLeft >= callsToReflect) await gepa({ patience: idleRounds })(withShare(search, reflectingShare));
+    await search.challenge(freeEdits(search), Math.max(60, Math.floor(search.callsLeft / 2)));
+    if (search.callsLeft < 24) return;
 
     const { best } = search;
     const nearest = best.examples?.nearest;
     if (nearest) await search.challenge([8, 2].map((count) => nearestExamples(search, best, count, nearest.retriever)));
     else if (best.examples) await search.challenge([8, 16].map((count) => fixedExamples(search, best, count)));
-    else await search.challenge(freeEdits(search));
   };
 }
 

@@ -2,7 +2,6 @@ import { compileTemplate, definePrompt, isSlot, type Prompt } from "@x/core";
 import { instructionIn, rewritable } from "../edits/rewritable.js";
 import { replaceSection } from "../edits/sections.js";
 import type { Optimizer, Proposal, Search } from "../search.js";
-import { difference } from "./gepa/family.js";
 
 export interface CompressOptions {
   /** The loss of score that counts as no worse. Default: 0.05. */
@@ -72,6 +71,14 @@ export function compress({ margin = defaultMargin }: CompressOptions = {}): Opti
     const tighter = search.callsLeft > rows && (await tightened(search));
     if (tighter) await holds({ prompt: tighter, origin: "shortened by a model" });
   };
+}
+
+type Scores = readonly (number | undefined)[];
+
+/** The sum of `a - b` over the rows that both have a score for. */
+function difference(a: Scores, b: Scores): { sum: number; rows: number } {
+  const differences = a.flatMap((score, at) => (score === undefined || b[at] === undefined ? [] : score - b[at]));
+  return { sum: differences.reduce((sum, each) => sum + each, 0), rows: differences.length };
 }
 
 function sentencesOf(text: string): string[] {

@@ -4,32 +4,18 @@ import type { Proposal } from "../../search.js";
 /** A candidate that passed its minibatch. */
 export interface Member extends Proposal {
   readonly parents: readonly Member[];
-  /** Its scores on the validation rows that the front is kept on. */
-  readonly scores: readonly (number | undefined)[];
-  /** Its estimated gain over the first member. */
-  readonly gain: number;
+  /** Its scores on the validation rows that the front is kept on; none until it is put on the front. */
+  scores: readonly (number | undefined)[];
 }
 
-/**
- * A child that passed its minibatch is likelier to help than to harm, and a few rows say little against that. So the
- * gain measured on them is drawn towards a small one, as if `rows` more rows had shown it.
- */
-const prior = { gain: 0.03, rows: 24 };
+/** Each minibatch that a line has passed is evidence too, which a few validation rows should not simply overrule. */
+const creditPerGeneration = 0.02;
 
-/** The gain over the first member of a child with these `scores`. */
-export function estimateGain(parent: Member, scores: Member["scores"]): number {
-  const { sum, rows } = difference(scores, parent.scores);
-  return parent.gain + (sum + prior.gain * prior.rows) / (rows + prior.rows);
-}
-
-/** The sum of `a - b` over the rows that both have a score for. */
-export function difference(a: Member["scores"], b: Member["scores"]): { sum: number; rows: number } {
-  const differences = a.flatMap((score, at) => (score === undefined || b[at] === undefined ? [] : score - b[at]));
-  return { sum: differences.reduce((sum, each) => sum + each, 0), rows: differences.length };
-}
-
+/** The members that have scores, the most promising first. */
 export function ranked(family: readonly Member[]): Member[] {
-  return family.toSorted((a, b) => b.gain - a.gain);
+  const mean = ({ scores }: Member) => scores.reduce<number>((sum, score) => sum + (score ?? 0), 0) / scores.length;
+  const promise = (member: Member) => mean(member) + creditPerGeneration * lineage(member).length;
+  return family.filter((member) => member.scores.length > 0).sort((a, b) => promise(b) - promise(a));
 }
 
 /** Each member that is best on some row, with the number of rows it leads. One that leads nowhere alone is dropped. */

@@ -79,7 +79,7 @@ test("stops at the target score, and after its patience", async () => {
   expect(idle.calls).toBeLessThan(50);
 });
 
-test("says so when the budget cannot pay for a round", async () => {
+test("says so when the budget cannot pay for two rounds", async () => {
   expect((await run({ budget: { calls: 30 } })).warnings.join()).toMatch(/too few calls.*tried no candidate/);
 });
 
@@ -102,7 +102,6 @@ const member = (system: string, template: string, scores: number[], ...parents: 
   origin: "test",
   scores,
   parents,
-  gain: scores.reduce((a, b) => a + b, 0),
 });
 
 test("the front keeps a weak member that leads one row, and drops one that leads nowhere alone", () => {

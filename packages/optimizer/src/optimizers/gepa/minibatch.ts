@@ -9,7 +9,10 @@ export interface Minibatch {
   readonly successes: readonly RowResult[];
 }
 
-export const minibatchSize = { mistakes: 4, successes: 2, mostRows: 16 };
+const minibatchSize = { mistakes: 4, successes: 2, mostRows: 16 };
+/** The reflection, and running the child on the minibatch. */
+const childCost = 1 + minibatchSize.mistakes + minibatchSize.successes;
+export const smallestRound = minibatchSize.mistakes + childCost;
 /** A row that two reflections did not mend may be mislabelled, and must not crowd the others out. */
 const mostShowings = 2;
 
@@ -30,12 +33,14 @@ export function createMinibatches(search: Search) {
     return results;
   }
 
-  async function draw(parent: Prompt): Promise<Minibatch> {
+  /** @param calls What the whole round may cost. */
+  async function draw(parent: Prompt, calls: number): Promise<Minibatch> {
+    const mostRows = Math.min(minibatchSize.mostRows, calls - childCost);
     const known = [...hard].filter((row) => (showings.get(row) ?? 0) < mostShowings);
     const results = new Map<Row, RowResult>();
     const mistakes = () => [...results.values()].filter(isMistake);
-    for (let drawn = 0; drawn < minibatchSize.mostRows && mistakes().length < minibatchSize.mistakes; ) {
-      const count = Math.min(minibatchSize.mistakes - mistakes().length, minibatchSize.mostRows - drawn);
+    for (let drawn = 0; drawn < mostRows && mistakes().length < minibatchSize.mistakes; ) {
+      const count = Math.min(minibatchSize.mistakes - mistakes().length, mostRows - drawn);
       const rows = new Set(Array.from({ length: count }, () => known.shift() ?? (order[next++ % order.length] as Row)));
       for (const result of await run(parent, [...rows])) results.set(result.row, result);
       drawn += count;
