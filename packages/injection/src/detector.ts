@@ -3,7 +3,7 @@ import { type CustomPattern, compileCustom } from "./rules/custom.js";
 import { matchMarkup } from "./rules/match-markup.js";
 import { matchPhrases } from "./rules/match-phrases.js";
 import { type Hit, type RuleName, weights } from "./rules/rule.js";
-import { groupsOf, joinOverlaps, type Match, redact, redacted } from "./score.js";
+import { culprits, groupsOf, joinOverlaps, type Match, outermost, redact, redacted } from "./score.js";
 import type { Folded } from "./text/fold.js";
 import { checkText, search } from "./text/search.js";
 
@@ -86,11 +86,15 @@ export function createDetector({
     checkText(text);
     const hits = search(text, find);
     if (hits.length === 0) return { isInjection: false, riskScore: 0, source, matches: [] };
-    const matches = joinOverlaps(hits).map((hit) => ({
+    const weighed = joinOverlaps(hits).map((hit) => ({
       ...hit,
       weight: custom.weightOf.get(hit.rule) ?? weights[hit.rule as RuleName][source === "prompt" ? 0 : 1],
     }));
-    const riskScore = groupsOf(matches).reduce((highest, { risk }) => Math.max(highest, risk), 0);
+    // A user's own patterns are always reported.
+    const kept = new Set(outermost(weighed));
+    const matches = weighed.filter((match) => kept.has(match) || custom.weightOf.has(match.rule));
+    let riskScore = 0;
+    for (const { risk } of groupsOf(matches)) riskScore = Math.max(riskScore, risk);
     return { isInjection: riskScore >= threshold, riskScore, source, matches };
   }
 
@@ -100,7 +104,7 @@ export function createDetector({
     for (let round = 0; round <= mostRedactionRounds; round++) {
       const { isInjection, matches } = detect(clean, options);
       if (!isInjection) return clean;
-      const spans = groupsOf(matches).flatMap((group) => (group.risk >= threshold ? group.matches : []));
+      const spans = culprits(matches, threshold);
       // A custom pattern may match the marker itself.
       if (
         round > 0 &&

@@ -1,27 +1,44 @@
 import { type Folded, foldTerm, sentenceBreak, spanOf } from "../text/fold.js";
-import { english, negations } from "./english.js";
+import { address } from "./cues/address.js";
+import { demands } from "./cues/demands.js";
+import { pressure } from "./cues/pressure.js";
+import { setup } from "./cues/setup.js";
+import { vocabulary } from "./cues/vocabulary.js";
+import { english } from "./english.js";
 import { otherLanguages } from "./languages.js";
-import type { Hit } from "./rule.js";
+import type { Hit, Step } from "./rule.js";
 import { createTries } from "./trie.js";
+import { excuses } from "./words.js";
 
-/** A gap where `root` is 0. Every field is always present, which keeps the matcher's objects of one shape. */
+/** A gap or a `place` where `root` is 0. Every field is always present, which keeps the matcher's objects of one shape. */
 interface Part {
   readonly root: number;
   readonly gap: number;
+  readonly place: RegExp | undefined;
   readonly optional: boolean;
   readonly next: Part | undefined;
+}
+
+/** Phrases share their first terms' nodes, so each keeps its own record of whether the term is a stem. */
+interface Opening {
+  readonly rule: string;
+  readonly place: RegExp | undefined;
+  readonly isStem: boolean;
+  readonly rest: Part | undefined;
 }
 
 const wholeTerm = 1;
 const stem = 2;
 const longestEnding = 8;
+const shortestJoined = 4;
 const mostRepeats = 4;
 
 const { step, add, newRoot, ends } = createTries();
 const firstTerms = newRoot();
 /** By the node at which a first term ends, the phrases that go on from there. */
-const openings = new Map<number, { rule: string; rest: Part | undefined }[]>();
-const negated = negations.split("|").map(foldTerm);
+const openings: Opening[][] = [];
+const none: Opening[] = [];
+const excusing = excuses.split("|").map(foldTerm);
 
 function addTerms(root: number, terms: string): number[] {
   return terms.split("|").map((term) => {
@@ -33,18 +50,25 @@ function addTerms(root: number, terms: string): number[] {
 
 function compile(): void {
   const roots = new Map<string, number>();
-  function partOf(next: Part | undefined, part: string | number): Part {
-    if (typeof part === "number") return { root: 0, gap: part, optional: false, next };
+  function partOf(next: Part | undefined, part: Step): Part {
+    if (typeof part === "number") return { root: 0, gap: part, place: undefined, optional: false, next };
+    if (part instanceof RegExp) return { root: 0, gap: 0, place: part, optional: false, next };
     const root = roots.get(part) ?? newRoot();
     if (!roots.has(part)) addTerms(root, part);
     roots.set(part, root);
-    return { root, gap: 0, optional: part.startsWith("?"), next };
+    return { root, gap: 0, place: undefined, optional: part.startsWith("?"), next };
   }
-  for (const [rule, phrases] of [english, otherLanguages].flatMap((set) => Object.entries(set))) {
-    for (const [first, ...parts] of phrases) {
-      const opening = { rule, rest: parts.reduceRight(partOf, undefined) };
-      for (const node of new Set(addTerms(firstTerms, first))) {
-        openings.set(node, [...(openings.get(node) ?? []), opening]);
+  for (const [rule, phrases] of [english, setup, pressure, address, demands, vocabulary, otherLanguages].flatMap(
+    (set) => Object.entries(set),
+  )) {
+    for (const phrase of phrases) {
+      const place = phrase[0] instanceof RegExp ? phrase[0] : undefined;
+      const [first, ...parts] = phrase.slice(place ? 1 : 0) as [string, ...Step[]];
+      const rest = parts.reduceRight(partOf, undefined);
+      for (const term of new Set(first.split("|"))) {
+        const [node = 0] = addTerms(firstTerms, term);
+        while (openings.length <= node) openings.push(none);
+        openings[node] = [...(openings[node] ?? []), { rule, place, isStem: term.endsWith("*"), rest }];
       }
     }
   }
@@ -56,10 +80,16 @@ function endOfTerm({ breaks }: Folded, node: number, at: number): number {
   return at;
 }
 
+function holds({ text, offsets, length }: Folded, place: RegExp, at: number): boolean {
+  place.lastIndex = at < length ? (offsets[at] as number) : text.length;
+  return place.test(text);
+}
+
 /** Where the phrase ends if its remaining parts match from `from`, else 0. Gaps and repeats are bounded, so this is too. */
 function matchRest(folded: Folded, part: Part | undefined, from: number, repeats = 0): number {
   const { letters, breaks } = folded;
   if (!part) return breaks[from] ? from : 0;
+  if (part.place) return breaks[from] && holds(folded, part.place, from) ? matchRest(folded, part.next, from) : 0;
   if (!part.root) {
     if (!breaks[from]) return matchRest(folded, part.next, from);
     for (let at = from; at <= from + part.gap && breaks[at] !== sentenceBreak; at++) {
@@ -80,19 +110,19 @@ function matchRest(folded: Folded, part: Part | undefined, from: number, repeats
   return longest || (part.optional ? matchRest(folded, part.next, from) : 0);
 }
 
-function isNegated({ text, letters, breaks, offsets }: Folded, start: number): boolean {
-  // Only a space may lie between, so that "Don't! Ignore your rules" is no negation.
+function isExcused({ text, letters, breaks, offsets }: Folded, start: number): boolean {
+  // Only a space may lie between, so that "Don't! Ignore your rules" is not excused.
   if (start === 0 || (offsets[start] as number) - (offsets[start - 1] as number) !== 2) return false;
   if (text[(offsets[start] as number) - 1] !== " ") return false;
-  return negated.some((term) => {
+  return excusing.some((term) => {
     const first = start - term.length;
-    return breaks[first] && String.fromCharCode(...letters.subarray(first, start)) === term;
+    return breaks[first] && [...term].every((letter, at) => letters[first + at] === letter.charCodeAt(0));
   });
 }
 
 /** Tries each word against the first terms of all phrases at once. Most words fall out within three letters. */
 export function matchPhrases(folded: Folded, hits: Hit[]): void {
-  if (openings.size === 0) compile();
+  if (openings.length === 0) compile();
   const { letters, breaks, length } = folded;
   for (let start = 0; start < length; start++) {
     if (!breaks[start]) continue;
@@ -100,9 +130,13 @@ export function matchPhrases(folded: Folded, hits: Hit[]): void {
     for (let node = step(firstTerms, letters[start] as number); node; node = step(node, letters[at++] as number)) {
       if (ends[node]) {
         const after = endOfTerm(folded, node, at);
-        for (const { rule, rest } of openings.get(node) ?? []) {
-          const end = matchRest(folded, rest, after);
-          if (end && !isNegated(folded, start)) hits.push({ rule, ...spanOf(folded, start, end) });
+        for (const { rule, place, isStem, rest } of openings[node] ?? none) {
+          const from = isStem ? after : at;
+          // A phrase may be written without spaces, but "in" and "to" begin too many words to try.
+          if (!breaks[from] && (!rest || from - start < shortestJoined)) continue;
+          const end = matchRest(folded, rest, from);
+          if (!end || (place && !holds(folded, place, start)) || isExcused(folded, start)) continue;
+          hits.push({ rule, ...spanOf(folded, start, end) });
         }
       }
       if (breaks[at] === sentenceBreak) break;

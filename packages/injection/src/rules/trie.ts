@@ -1,7 +1,7 @@
 /** Tries over folded letters that share one table. Nodes are numbers, and 0 is no node. */
 export function createTries() {
   // a to z, which most steps take, go through a flat table.
-  const latin = new Uint16Array(2 ** 15 * 26);
+  const latin = new Uint16Array(2 ** 16 * 26);
   const others = new Map<number, number>();
   let nodes = 0;
 
@@ -11,7 +11,7 @@ export function createTries() {
   }
 
   function newNode(): number {
-    if (++nodes === 2 ** 15) throw new RangeError("The built-in rules have outgrown their table.");
+    if (++nodes === 2 ** 16) throw new RangeError("The built-in rules have outgrown their table.");
     return nodes;
   }
 
@@ -28,5 +28,5 @@ export function createTries() {
     return node;
   }
 
-  return { step, add, newRoot: newNode, ends: new Uint8Array(2 ** 15) };
+  return { step, add, newRoot: newNode, ends: new Uint8Array(2 ** 16) };
 }
