@@ -266,6 +266,9 @@ importers:
       '@x/optimizer':
         specifier: workspace:^
         version: link:../../packages/optimizer
+      '@x/search':
+        specifier: workspace:^
+        version: link:../../packages/search
       '@x/stats':
         specifier: workspace:^
         version: link:../../packages/stats
@@ -412,6 +415,15 @@ importers:
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
+
+  packages/search:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      zod:
+        specifier: ^4.6.0
+        version: 4.6.7
 
   packages/stats:
     dependencies:

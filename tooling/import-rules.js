@@ -14,6 +14,7 @@ const mayImport = {
   "packages/injection": ["packages/core"],
   "packages/rag": ["packages/core"],
   "packages/strategies": ["packages/core"],
+  "packages/search": ["packages/core"],
   "packages/store": ["packages/core"],
   "apps/integration": ["packages/[^/]+"],
   "apps/cli": ["packages/[^/]+", "apps/integration"],

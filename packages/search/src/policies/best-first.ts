@@ -1,0 +1,48 @@
+import { logOf } from "../check.js";
+import type { SearchPolicy } from "../source.js";
+import type { Branching, TreeNode } from "../tree.js";
+import { type Bounds, bounded, closeAll } from "./bounds.js";
+import { heap } from "./heap.js";
+
+export interface BestFirstOptions extends Bounds {
+  /** From 0 to 1: how promising one more child is, of a branch at `depth` that has had `children`. Default: 1. */
+  readonly prior?: (depth: number, children: number) => number;
+}
+
+interface Entry {
+  readonly node: Branching;
+  readonly order: number;
+  readonly priority: number;
+}
+
+/** Draws the next child of the branch whose confidence times prior is highest, and of the oldest among equals. */
+export function bestFirst({ prior = () => 1, ...bounds }: BestFirstOptions = {}): SearchPolicy {
+  const draw = bounded(bounds);
+  return {
+    kind: "search",
+    name: "bestFirst",
+    async *open(scope, tree) {
+      const queue = heap<Entry>((a, b) => (a.priority === b.priority ? a.order < b.order : a.priority > b.priority));
+      const enqueue = (node: Branching, order: number) => {
+        if (node.exhausted) return;
+        queue.push({ node, order, priority: node.logConfidence + logOf(prior(node.depth, node.children), "A prior") });
+      };
+      let best: Entry | undefined;
+      try {
+        let node: TreeNode | undefined = await tree(scope);
+        for (let order = 0; ; order++) {
+          if (node?.kind === "success") yield node.found;
+          if (node?.kind === "branch") enqueue(node, order);
+          best = queue.pop();
+          if (!best) return;
+          const follow = await draw(best.node, scope);
+          if (follow) enqueue(best.node, best.order);
+          node = await follow?.();
+        }
+      } finally {
+        await best?.node.close();
+        await closeAll(queue.items.map(({ node }) => node));
+      }
+    },
+  };
+}
