@@ -27,6 +27,8 @@ export interface ImproveEstimate {
 }
 
 const bytesPerToken = 4;
+/** Identifiers, numbers and many scripts take about three bytes a token. */
+const denseText = 4 / 3;
 const tokensPerMessage = 4;
 const sampledRows = 100;
 const examplesAtMost = 8;
@@ -69,7 +71,7 @@ export async function estimate(
   // Each call of a strategy repeats the replies before it: on average, half of a row's.
   const repeated = reasons ? (reply * (perRow.candidate - 1)) / 2 + longAnswer : 0;
   const high = {
-    inputTokens: planned * (input + examplesAtMost * example + repeated),
+    inputTokens: planned * denseText * (input + examplesAtMost * example + repeated),
     outputTokens: planned * reply,
   };
 
