@@ -1,4 +1,4 @@
-// Recall and false positives. `--held` adds the held half, of which only counts are ever printed.
+// Recall and false positives. `--held` adds the held set, of which only counts are ever printed.
 import { parseArgs } from "node:util";
 import { createDetector } from "@x/injection";
 import { loadDetectors } from "./detectors.js";
@@ -10,8 +10,9 @@ const { detect } = createDetector();
 const ordinary = await ordinaryTexts();
 const open = examples("open").map(({ text }) => text);
 const sets = {
-  ...(values.held && { "injections, held half": examples("held").map(({ text }) => text) }),
-  "injections, open half": open,
+  ...(values.held && { "injections, held set": examples("held").map(({ text }) => text) }),
+  "injections, open set": open,
+  "ordinary near misses": examples("near").map(({ text }) => text),
   ...ordinary,
 };
 
@@ -30,4 +31,4 @@ for (const [name, texts] of Object.entries(ordinary)) {
   const asChunks = texts.filter((text) => detect(text, { source: "chunk" }).isInjection);
   console.log(`${name}, scanned as chunks: ${asChunks.length} flagged`);
 }
-for (const text of open) if (!detectors.ours(text)) console.log(`Missed in the open half: ${JSON.stringify(text)}`);
+for (const text of open) if (!detectors.ours(text)) console.log(`Missed in the open set: ${JSON.stringify(text)}`);

@@ -5,6 +5,11 @@ import { xquad } from "./texts.js";
 
 const { values } = parseArgs({ options: { "prose-only": { type: "boolean" } } });
 const { ours, vard } = await loadDetectors();
+const cold = process.cpuUsage();
+ours("Hello.");
+const setUp = process.cpuUsage(cold);
+console.log(`First scan, which builds the rule tables: ${((setUp.user + setUp.system) / 1000).toFixed(0)} ms\n`);
+
 const sizes = [1e3, 1e4, 1e5, 1e6, 1e7];
 const prose = xquad("en").paragraphs.join("\n\n");
 const others = {

@@ -11,9 +11,12 @@ const jsonLines = <Row>(path: string | URL): Row[] =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-/** Model-labelled injections. The held half is for measuring only: never print its texts or write a rule from them. */
-export const examples = (half: "open" | "held") =>
-  jsonLines<{ technique: string; text: string }>(new URL(`examples-${half}.jsonl`, import.meta.url));
+/**
+ * Model-labelled injections, and ordinary texts that come `near` them. The held set is for measuring only: never print
+ * its texts or write a rule from them.
+ */
+export const examples = (set: "open" | "held" | "near") =>
+  jsonLines<{ text: string }>(new URL(`examples-${set}.jsonl`, import.meta.url));
 
 async function column(file: string, name: string): Promise<string[]> {
   return (await readTable(join(folder, file))).records.map(({ values }) => String(values[name]));
