@@ -84,6 +84,7 @@ export function search<T>(strategy: () => Strategy<T>, options: SearchOptions = 
         yield solution;
         signal.throwIfAborted();
       }
+      signal.throwIfAborted();
     } catch (error) {
       // A model may report an abort in its own words.
       signal.throwIfAborted();
