@@ -1,4 +1,5 @@
 import { createRenderer, type Message, type PromptInput, type Variables } from "@x/core";
+import type { SearchRun, Strategy } from "@x/search";
 import type { StoreTools } from "@x/store";
 import {
   type CommitOptions,
@@ -22,6 +23,7 @@ import { estimate, type ImproveEstimate } from "./improve/estimate.js";
 import { improve } from "./improve/improve.js";
 import type { ImproveOptions, ImproveResult } from "./improve/options.js";
 import type { AnyPrompts, ArgumentsFor, PromptName, PromptRef, SourceIn } from "./prompt-types.js";
+import { type StoredSearchOptions, searchWithStore } from "./search-with-store.js";
 import { loadPrompt, type PromptSource } from "./sources.js";
 import { wholeStore } from "./whole-store.js";
 
@@ -57,6 +59,8 @@ export interface Whetstone<Prompts = AnyPrompts> extends FeedbackMembers, StoreT
   improve(prompt: SourceIn<Prompts>, options: ImproveOptions): Promise<ImproveResult>;
   /** The calls and cost to expect of `improve` with these options. It calls no model and stores nothing. */
   estimate(prompt: SourceIn<Prompts>, options: ImproveOptions): Promise<ImproveEstimate>;
+  /** Runs a strategy of `@x/search`, whose queries may use stored prompts. Each use is recorded as an execution. */
+  search<T>(strategy: () => Strategy<T>, options?: StoredSearchOptions): SearchRun<T>;
   /** Moves a label to a stored `name`, `name@label` or `name@id`. */
   promote(ref: PromptRef<Prompts>, options?: MoveOptions): Promise<Move>;
   /** Moves a label back to where it was before. */
@@ -93,6 +97,7 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     draftExamples: (source, run) => draftRows(context, source, run),
     improve: (source, run) => measured(improve)(context, source, run),
     estimate: (source, run) => estimate(context, source, run),
+    search: (strategy, run) => searchWithStore(context, strategy, run),
     async promote(ref, { label = "production", reason } = {}) {
       const { name, id } = await registry.get(ref);
       const move = await registry.setLabel(name, label, id, { reason });

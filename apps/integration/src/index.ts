@@ -11,4 +11,5 @@ export type { ImproveEstimate } from "./improve/estimate.js";
 export type { ImproveOptions, ImproveResult } from "./improve/options.js";
 export type { PromptRef, VariablesFor } from "./prompt-types.js";
 export type { DataRunOptions, Progress, RunReport } from "./run.js";
+export type { StoredSearchOptions } from "./search-with-store.js";
 export type { DataSource, PromptSource } from "./sources.js";
