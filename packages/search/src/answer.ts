@@ -1,5 +1,6 @@
 import type { JsonSchema } from "@x/core";
 import * as z from "zod";
+import { checkSchema } from "./check.js";
 
 const rejection = Symbol.for("whetstone.rejection");
 
@@ -32,6 +33,7 @@ export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
 export function readerOf<T>(format: AnswerFormat<T> | undefined): Reader<T> {
   if (format === undefined) return { read: async (text) => text as T };
   if (typeof format === "function") return { read: async (text) => format(text) };
+  checkSchema(format, '"answer", unless it is a function,');
   const own = jsonSchemaOf(format);
   // Providers take only an object at the root of a schema.
   const wrapped = own.type !== "object";

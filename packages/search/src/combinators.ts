@@ -1,5 +1,5 @@
 import { type BudgetLimits, canonicalJson, createBudget, WhetstoneError } from "@x/core";
-import { checkCounts } from "./check.js";
+import { checkBudget, checkCounts } from "./check.js";
 import {
   checkKind,
   type Found,
@@ -11,10 +11,18 @@ import {
   watched,
 } from "./source.js";
 
+function checkSource(source: unknown): void {
+  if ("open" in Object(source)) return;
+  throw new WhetstoneError("INVALID_ARGUMENT", "A combinator takes a space or a policy.", {
+    hint: "Call the policy, as in depthFirst(). To make a space of a list, write nested(() => branch(list)).",
+  });
+}
+
 function transform<K extends Kind, T, U>(
   source: Source<K, T>,
   change: (stream: AsyncIterable<Found<T>>) => AsyncIterable<Found<U>>,
 ): Source<K, U> {
+  checkSource(source);
   return { ...source, open: (scope, subject) => change(source.open(scope, subject)) };
 }
 
@@ -33,11 +41,8 @@ export function take<K extends Kind, T>(source: Source<K, T>, count: number): So
 
 /** Gives each use of `source` a budget of its own, which also draws on every budget around it. */
 export function limit<K extends Kind, T>(source: Source<K, T>, budget: BudgetLimits): Source<K, T> {
-  if (typeof budget !== "object") {
-    throw new WhetstoneError("INVALID_ARGUMENT", "A limit must be an object, such as { calls: 5 }.");
-  }
-  // Made once now, so that a bad amount is reported where it was written.
-  createBudget(budget);
+  checkSource(source);
+  checkBudget(budget);
   return {
     ...source,
     open: (scope, subject) => source.open({ ...scope, budget: createBudget(budget, scope.budget) }, subject),
@@ -96,6 +101,7 @@ export function keyOf(value: unknown): string {
 
 /** `main`, or `other` if that gives nothing. */
 export function orElse<K extends Kind, T, U>(main: Source<K, T>, other: Source<NoInfer<K>, U>): Source<K, T | U> {
+  checkSource(main);
   checkKind(other, main.kind, "The second argument of orElse");
   return {
     ...main,
@@ -145,6 +151,7 @@ export function sequence<K extends Kind, T>(
   }
   const first = at(0);
   if (!first) throw new WhetstoneError("INVALID_ARGUMENT", "A sequence needs at least one policy or space.");
+  checkSource(first);
   return {
     ...first,
     async *open(outer: Scope, subject: Subjects[K]) {

@@ -1,7 +1,7 @@
 import { asText, isWhetstoneError, type Message, messageOf, type ToolCall } from "@x/core";
 import * as z from "zod";
 import { isRejection, jsonSchemaOf, type Rejection, reject } from "./answer.js";
-import { checkCounts } from "./check.js";
+import { checkCounts, checkSchema } from "./check.js";
 import { type QueryOptions, querySpace, type Reply } from "./query.js";
 import type { Space } from "./source.js";
 import { branch, type Cancellable, compute, perform, type Strategy } from "./strategy.js";
@@ -54,6 +54,7 @@ export function* interact<Answer = string, Checked = Answer>({
   maxToolRounds = 8,
 }: InteractOptions<Answer, Checked>): Strategy<Interaction<Accepted<Checked>>> {
   checkCounts({ maxRejections, maxToolRounds });
+  for (const [name, { parameters }] of Object.entries(tools)) checkSchema(parameters, `The parameters of "${name}"`);
   const messages: Message[] = [];
   const offered = () =>
     Object.entries(tools).map(([name, { description, parameters }]) => ({

@@ -28,7 +28,9 @@ export function* branch<const T>(choices: Space<T> | Iterable<T> | AsyncIterable
   if (Array.isArray(choices) || choices instanceof Set) {
     return (yield { kind: "branch", name: name ?? "branch", choices: [...choices] }) as T;
   }
-  const space = isIterable(choices) ? spaceOf(choices) : checkKind(choices, "space", "What is not a list of choices");
+  const space = isIterable(choices)
+    ? spaceOf(choices)
+    : checkKind(choices, "space", "The argument of branch, unless it is a list,");
   return (yield { kind: "branch", name: name ?? space.name, choices: space }) as T;
 }
 

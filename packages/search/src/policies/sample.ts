@@ -1,4 +1,5 @@
-import { checkCounts } from "../check.js";
+import { WhetstoneError } from "@x/core";
+import { checkCounts, checkModel } from "../check.js";
 import type { Asking } from "../query.js";
 import { linkedController } from "../run/signals.js";
 import type { PromptingPolicy } from "../source.js";
@@ -6,13 +7,19 @@ import type { PromptingPolicy } from "../source.js";
 export interface SampleOptions extends Asking {
   /** The most answers to ask for, unreadable ones included. Each is asked for only when it is needed. Default: 1. */
   readonly samples?: number;
-  /** How many to ask for at once. Default: 1. */
+  /** How many to ask for at once, up to 1,000. Default: 1. */
   readonly batch?: number;
 }
+
+const largestBatch = 1000;
 
 /** The prompting policy: which model answers a query, how, how often and after which examples. */
 export function sample({ samples = 1, batch = 1, ...asking }: SampleOptions = {}): PromptingPolicy {
   checkCounts({ samples, batch }, 1);
+  if (Math.min(samples, batch) > largestBatch) {
+    throw new WhetstoneError("INVALID_ARGUMENT", `A batch can hold at most ${largestBatch} samples, not ${batch}.`);
+  }
+  if (asking.model !== undefined) checkModel(asking.model);
   return {
     kind: "prompting",
     name: "sample",

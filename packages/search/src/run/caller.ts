@@ -8,6 +8,7 @@ import {
   WhetstoneError,
   withBudget,
 } from "@x/core";
+import { checkModel } from "../check.js";
 import type { Scope } from "../source.js";
 import { gate } from "./gate.js";
 import { recordedAnswers } from "./recorded-answers.js";
@@ -62,13 +63,7 @@ export function createCaller({ model: given, host, replay, concurrency = 8 }: Se
   }
 
   return {
-    async model() {
-      const model = recorded?.model ?? (typeof given === "function" ? await given() : given);
-      if (typeof model?.generate === "function") return model;
-      throw new WhetstoneError("INVALID_ARGUMENT", "This search asks a model, but has none.", {
-        hint: "Give a Model, not its name, to search() or sample(). resolveModel of @x/models makes one from a name.",
-      });
-    },
+    model: async () => checkModel(recorded?.model ?? (typeof given === "function" ? await given() : given)),
     async prompt(ref, model) {
       if (!host) {
         throw new WhetstoneError("INVALID_ARGUMENT", `The stored prompt "${ref}" needs a store.`, {

@@ -252,6 +252,13 @@ test("mistakes are refused in words", async () => {
     [() => valuesOf(oneWord, { budget: 5 as never }), "must be an object"],
     [() => valuesOf(oneWord, { replay: { format: 2 } as never }), "not a search trace"],
     [() => valuesOf(() => branch(query({ prompt: { stored: "a" } })), { model: saying("") }), "whetstone.search"],
+    [() => limit(word, { call: 1 } as never), "calls, tokens and cost"],
+    [() => guess(Number as never), "schema of zod"],
+    [() => valuesOf(() => branch(query({ prompt: "?", answer: { type: "string" } as never }))), "schema of zod"],
+    [() => take([1] as never, 1), "a space or a policy"],
+    [() => nofail([] as never, 1), "a space or a policy"],
+    [() => sample({ model: "openai:name" as never }), "not its name"],
+    [() => sample({ samples: Infinity, batch: Infinity }), "at most 1000"],
     [() => parallel({ concurrency: 0 }), "1 or more"],
     [() => search(oneWord).trace(), "trace: true"],
   ];

@@ -1,5 +1,5 @@
 import { createBudget, type Spend, WhetstoneError } from "@x/core";
-import { checkCounts } from "../check.js";
+import { checkBudget, checkCounts } from "../check.js";
 import { depthFirst } from "../policies/depth-first.js";
 import { sample } from "../policies/sample.js";
 import { checkKind, firstOf } from "../source.js";
@@ -40,9 +40,7 @@ export function search<T>(strategy: () => Strategy<T>, options: SearchOptions = 
   const { maxNodes = 1_000_000, maxNesting = 1000, concurrency = 8 } = options;
   checkCounts({ maxNodes, maxNesting });
   checkCounts({ concurrency }, 1);
-  if (options.budget !== undefined && typeof options.budget !== "object") {
-    throw new WhetstoneError("INVALID_ARGUMENT", "A budget must be an object, such as { calls: 20 }.");
-  }
+  checkBudget(options.budget ?? {});
   const policy = checkKind(options.policy ?? depthFirst(), "search", '"policy"');
   const prompting = checkKind(options.prompting ?? sample(), "prompting", '"prompting"');
   const budget = createBudget({ ...options.budget, calls: options.budget?.calls ?? 100 });
