@@ -78,3 +78,9 @@ test("labels are told from free text", () => {
   expect(labelsOf(withAnswers((n) => (n < 10 ? "rare" : "common")))).toEqual(["common", "rare"]);
   expect(labelsOf(withAnswers((n) => `answer ${n}`))).toBeUndefined();
 });
+
+test("a history column that is there for another prompt is not given to one without a place for it", async () => {
+  const records = [{ n: 1, history: [{ role: "user", content: "before" }], expected: "yes" }];
+  const rows = rowsOf(tableOf(records), { variables: ["n", "history"] });
+  expect(await rightOn(rows, (n) => n === 1)).toMatchObject({ errors: 0, score: 1 });
+});

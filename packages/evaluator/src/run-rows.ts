@@ -12,6 +12,7 @@ import {
   type Renderer,
   type RetrieverLookup,
   type Variables,
+  variablesOf,
   WhetstoneError,
 } from "@x/core";
 import type { Row } from "./row.js";
@@ -101,8 +102,11 @@ export function createRowRunner(given: Prompt, options: RunOptions): RowRunner {
   }
 
   async function answer({ input }: Row, renderer: Renderer): Promise<Answer> {
-    if (!task) return answerOf(await model.generate(await renderer(input, { signal }), { signal }));
-    const render = (variables?: Variables) => renderer({ ...input, ...variables }, { signal });
+    // The column may be there for the other prompt of a comparison, or for the task.
+    const own =
+      "history" in input && !variablesOf(prompt).includes("history") ? { ...input, history: undefined } : input;
+    if (!task) return answerOf(await model.generate(await renderer(own, { signal }), { signal }));
+    const render = (variables?: Variables) => renderer({ ...own, ...variables }, { signal });
     return runTask(task, { prompt, input, model, render, signal });
   }
 

@@ -52,7 +52,8 @@ export async function estimate(
   const render = await createRenderer({ ...asShown(prompt), strategy: undefined }, { dotprompt: dotpromptEngine });
   // A task may fill some variables itself, with text whose length is not known here.
   const blanks = Object.fromEntries(variablesOf(prompt).map((name) => [name, ""]));
-  const requests = await Promise.all(rows.map((row) => render({ ...blanks, ...row.input })));
+  const unplaced = "history" in blanks ? {} : { history: undefined };
+  const requests = await Promise.all(rows.map((row) => render({ ...blanks, ...row.input, ...unplaced })));
   const input =
     requests.flatMap(({ messages }) => messages).reduce((sum, { content }) => sum + tokensIn(content), 0) / rows.length;
   const answer = mean((row) => tokensIn(row.expected ?? ""));

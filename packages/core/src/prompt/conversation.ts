@@ -22,6 +22,12 @@ export function readConversation(value: unknown, slot: string): Message[] {
   });
 }
 
+/** Whether a value is a list of messages, or its JSON, with at least one in it. */
+export function holdsMessages(value: unknown): boolean {
+  const list = typeof value === "string" ? fromJson(value) : value;
+  return Array.isArray(list) && list.some((item) => typeof item?.role === "string");
+}
+
 function fromJson(text: string): unknown {
   try {
     return JSON.parse(text.trim() || "[]");

@@ -1,7 +1,7 @@
 import { WhetstoneError } from "../error.js";
 import type { CallOptions, Message, ModelRequest } from "../ports/model.js";
 import type { RetrieverLookup } from "../ports/retrieval.js";
-import { readConversation } from "./conversation.js";
+import { holdsMessages, readConversation } from "./conversation.js";
 import type { DotpromptEngine } from "./dotprompt.js";
 import { inputVariables, layoutOf, optionalVariables, type Turn } from "./layout.js";
 import type { Example, Prompt } from "./prompt.js";
@@ -70,7 +70,7 @@ function assemble(prompt: Prompt, variables: Variables, examples: readonly Examp
     addOns
       .filter((addOn) => (addOn.role ?? "user") === role && inputMeets(addOn, variables))
       .map(({ template }) => template.render(variables));
-  if (!input) requirePlaceForHistory(prompt, variables);
+  requirePlaceForHistory(prompt, variables);
   const messages: Message[] = [];
   turns.forEach((turn, at) => {
     if (at === examplesAt && input) {
@@ -107,7 +107,7 @@ async function dotpromptAssembler(prompt: Prompt, engine?: DotpromptEngine): Pro
     requireVariables(required, variables);
     const turns = run(variables);
     const input = turns.findLast(isAsking);
-    if (!input) requirePlaceForHistory(prompt, variables);
+    requirePlaceForHistory(prompt, variables);
     const examplesAt = turns.findIndex((turn) => turn === input || "slot" in turn);
     const shown = examples.flatMap((example): Message[] => {
       const asked = run(example.input).findLast(isAsking);
@@ -126,10 +126,10 @@ async function dotpromptAssembler(prompt: Prompt, engine?: DotpromptEngine): Pro
   };
 }
 
-/** Dotprompt adds a conversation wherever one is given. Here it would be dropped, and the model asked nothing. */
+/** Dotprompt adds a conversation wherever one is given. Here it would be dropped, and the model would answer without it. */
 function requirePlaceForHistory(prompt: Prompt, { history }: Variables): void {
-  if (!Array.isArray(history) || layoutOf(prompt).variables.includes("history")) return;
-  throw new WhetstoneError("INVALID_PROMPT", 'The prompt has no user message and no place for the "history" given.', {
+  if (history === undefined || layoutOf(prompt).variables.includes("history") || !holdsMessages(history)) return;
+  throw new WhetstoneError("INVALID_PROMPT", 'The prompt has no place for the "history" given.', {
     hint: "Add a slot of that name, or {{history}} in a .prompt file.",
   });
 }

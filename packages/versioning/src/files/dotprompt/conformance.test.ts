@@ -73,7 +73,7 @@ test("every case of dotprompt's own suite passes or is refused by name", async (
     {
       "The dotprompt key "custom" is not supported.": 1,
       "The output schema cannot be read: Picoschema: could not find schema with name 'Foo'.": 2,
-      "The prompt has no user message and no place for the "history" given.": 1,
+      "The prompt has no place for the "history" given.": 1,
       "Whetstone does not render the context variable "@auth.email".": 3,
       "Whetstone does not render the context variable "@state.count".": 3,
       "Whetstone does not render the helper "media".": 4,

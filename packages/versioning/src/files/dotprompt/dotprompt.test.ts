@@ -145,3 +145,11 @@ test.each([
 ])("the front matter %j is refused by name", async (front, name) => {
   await expect(read(`---\n${front}\n---\nHello`)).rejects.toThrow(name);
 });
+
+test.each(["{{text}}", "{{#if text}}{{text}}{{/if}}"])("%s refuses a history that it would drop", async (source) => {
+  const history = [{ role: "user", content: "before" }];
+  for (const given of [history, JSON.stringify(history)]) {
+    await expect(run(source, { text: "now", history: given })).rejects.toThrow('no place for the "history"');
+  }
+  expect(await run(source, { text: "now", history: [] })).toEqual([{ role: "user", content: "now" }]);
+});
