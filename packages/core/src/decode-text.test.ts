@@ -20,6 +20,13 @@ test("reads Windows-1252, with the characters that Latin-1 lacks", () => {
   expect(decodeText(Buffer.from("\x93caf\xe9\x94 \x805 \x9f", "latin1"))).toBe("“café” €5 Ÿ");
 });
 
+test.each(["مرحبا بالعالم\n", "Привет всем\n", "東京都の天気は晴れです\n"])(
+  "reads %j as UTF-16 with no mark",
+  (line) => {
+    expect(decodeText(utf16(line))).toBe(line);
+  },
+);
+
 test("no bytes are no text", () => {
   expect(decodeText(new Uint8Array())).toBe("");
 });
@@ -28,6 +35,7 @@ test.each([
   [Buffer.concat([Buffer.from(text), Buffer.from([0xe9])]), "f, line 3: The file is UTF-8, but this line is not."],
   [Buffer.from("\xef\xbb\xbfa\rcaf\xe9 caf\xe9", "latin1"), "f, line 2: The file is UTF-8, but this line is not."],
   [utf16(`\ufeff${text}`).subarray(0, -1), "f, line 2: The file is UTF-16LE, but this line is not."],
+  [Buffer.from("Route this, café.\0\nMessage: {{text}}\n"), "f, line 1: This line holds a NUL character"],
   [Buffer.from("a\nb\0c"), "f, line 2: This line holds a NUL character"],
 ])("damaged text is refused with its line (%#)", (bytes, message) => {
   expect(() => decodeText(bytes, "f")).toThrow(message);

@@ -28,6 +28,9 @@ function utf16Order(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
   const zeros = (parity: number) => head.filter((byte, at) => byte === 0 && at % 2 === parity).length;
   const [even, odd] = [zeros(0), zeros(1)];
   if (bytes.length % 2 === 1 || Math.abs(even - odd) < head.length / 40) return undefined;
+  // A stray NUL in a short file tips that count too, but leaves the rest as printable UTF-8.
+  const asUtf8 = even + odd < head.length / 4 ? decodeStrictly(bytes, "utf-8") : undefined;
+  if (asUtf8 !== undefined && !/[^\P{Cc}\0\s]/u.test(asUtf8)) return undefined;
   return odd > even ? "utf-16le" : "utf-16be";
 }
 

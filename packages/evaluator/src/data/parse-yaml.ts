@@ -1,7 +1,9 @@
 import { isWhetstoneError, limits, messageOf, WhetstoneError } from "@x/core";
 
 /** One YAML document as plain data. A number that a double cannot hold is kept as text, as in JSON. */
-export async function parseYaml(text: string, file?: string): Promise<unknown> {
+export async function parseYaml(given: string, file?: string): Promise<unknown> {
+  // YAML allows a lone CR as a line end, and the library does not.
+  const text = given.replace(/\r\n?/g, "\n");
   const { LineCounter, parseDocument, visit } = await import("yaml");
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, stringKeys: true, merge: true });

@@ -167,3 +167,9 @@ test.for([
 ] as const)("promptfoo's example %s holds code", async ([name, message], context) => {
   await expect(scores(await readTable(publicData(context, `promptfoo-examples/${name}`)), "")).rejects.toThrow(message);
 });
+
+test("YAML tests are read with any line end", async () => {
+  const lines = ["tests:", "  - vars:", "      text: a", "    assert:", "      - type: equals", "        value: b", ""];
+  for (const end of ["\n", "\r\n", "\r"])
+    expect(await scores(await read({ "t.yaml": lines.join(end) }), "b")).toEqual([1]);
+});
