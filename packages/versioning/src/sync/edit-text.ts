@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { canonicalJson, dotpromptSource, isSlot, type Prompt } from "@x/core";
-import { settingNames } from "../files/dotprompt/front-matter.js";
+import { isExtra, settingNames } from "../files/dotprompt/front-matter.js";
 import { preamble } from "../files/dotprompt/parse.js";
 import type { PromptEntry } from "../files/entries.js";
 import { isMapping, splitFrontMatter } from "../files/front-matter.js";
@@ -48,7 +48,17 @@ function dotpromptFields(old: Fields, changed: Fields, { settings = {} }: Prompt
   const { syntax, system, messages, sections, settings: _, inputSchema, outputSchema, dotprompt, ...about } = changed;
   const config = [...settingNames].flatMap(([key, name]) => (name in settings ? [[key, Object(settings)[name]]] : []));
   const kept = Object.entries(old).filter(([key]) => key === "input" || key === "output");
-  return { ...about, ...Object.fromEntries(kept), ...(config.length > 0 && { config: Object.fromEntries(config) }) };
+  // Other tools look for `variant` and their extensions at the top, where the file had them.
+  const { metadata, ...rest } = about;
+  const all = Object.entries(fieldsIn(metadata));
+  const standsAtTop = ([key]: [string, unknown]) => isExtra(key) && Object.hasOwn(old, key);
+  const nested = all.filter((each) => !standsAtTop(each));
+  return {
+    ...rest,
+    ...Object.fromEntries([...kept, ...all.filter(standsAtTop)]),
+    ...(nested.length > 0 && { metadata: Object.fromEntries(nested) }),
+    ...(config.length > 0 && { config: Object.fromEntries(config) }),
+  };
 }
 
 function dotpromptBody(prompt: Prompt): string {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { canonicalJson, WhetstoneError } from "@x/core";
 import { type Entries, entriesIn, type PromptEntry } from "../files/entries.js";
 import { yamlLines } from "../files/format-prompt.js";
@@ -54,13 +55,21 @@ export async function pullEntry(
   const file = await newFileFor(folder.path, name);
   const made = await write(file, `${yamlLines(change({ name })).join("\n")}\n`);
   if (!made) throw unwritable(name, file);
-  if (entry) {
-    await replaceFile(folder.path, entry.file, null, before).catch(async (error) => {
+  if (entry && before) {
+    await setAside(folder.path, entry.file, before).catch(async (error) => {
       await replaceFile(folder.path, file, null, folder.bytes.get(file));
       throw error;
     });
   }
   return made;
+}
+
+/** No version holds a file's comments or its licence, so its text stays, under a name that is read as no prompt. */
+async function setAside(folder: string, file: string, bytes: Uint8Array): Promise<void> {
+  let backup = `${file}.bak`;
+  for (let count = 2; existsSync(backup); count++) backup = `${file}.${count}.bak`;
+  await replaceFile(folder, backup, textOf(bytes, file));
+  await replaceFile(folder, file, null, bytes);
 }
 
 function unwritable(name: string, file: string, cause?: unknown): WhetstoneError {

@@ -60,6 +60,7 @@ test.each([
   ["a.yaml", "# top\ntemplate: old {{x}} # side\n"],
   ["a.md", "---\r\n# top\r\nauthor: Support\r\n---\r\n\r\nold {{x}}\r\n"],
   ["a.prompt", "# top\n---\nmodel: any\n---\nold {{x}}\n"],
+  ["a.prompt", "---\nvariant: short # note\ntool.key: 1\n---\nold {{x}}\n"],
   ["a.json", '{\n    "template": "old {{x}}"\n}\n'],
   ["all.yaml", "prompts:\n  # first\n  a:\n    template: old {{x}}\n  b: B # second\n"],
 ])("pulling into %s changes only the text", async (file, text) => {
@@ -69,10 +70,16 @@ test.each([
   expect([read(file), read("z.yaml")]).toEqual([text.replace("old", "new"), "template:   'Z'   #odd"]);
 });
 
-test("a version that a .prompt file cannot hold moves to YAML", async () => {
-  const { folder, registry, run } = await pushed({ "a.prompt": "{{#if x}}{{> p}}{{/if}}", "_p.prompt": "{{x}}" });
+test("a version that a .prompt file cannot hold moves to YAML, and the file's text is kept", async () => {
+  const text = "# Licence\n---\nmodel: any # why\n---\n{{#if x}}{{> p}}{{/if}}";
+  const { folder, registry, read, run } = await pushed({
+    "a.prompt": text,
+    "a.prompt.bak": "Older",
+    "_p.prompt": "{{x}}",
+  });
   await registry.commit("a", { ...(await registry.get("a")).prompt, examples: [{ input: { x: 1 }, output: "y" }] });
   expect((await pullFolder(registry, { folder })).prompts).toMatchObject([{ replaced: join(folder, "a.prompt") }]);
+  expect([read("a.prompt.bak"), read("a.prompt.2.bak")]).toEqual(["Older", text]);
   expect(await run(folderStatus)).toEqual({ a: "same" });
 });
 

@@ -27,7 +27,7 @@ export interface SyncEntry {
   /** `pushed` or `pulled` where this call acted; otherwise how the file and the store stand. */
   readonly state: SyncState | "pushed" | "pulled";
   readonly file?: string;
-  /** The file that `file` replaced, whose format could not hold the stored version. */
+  /** The file that `file` replaced, whose format could not hold the stored version. It is kept as a `.bak` file. */
   readonly replaced?: string;
   /** The id of the head of `main`. */
   readonly version?: string;
@@ -102,7 +102,8 @@ async function sync(registry: Registry, action: "status" | "push" | "pull", opti
         result.prompts.push(await syncOne(name));
       } catch (error) {
         if (!isWhetstoneError(error) || error.code === "STORE_FAILED") throw error;
-        result.refused.push({ name, file: local.get(name)?.file ?? folder, error });
+        const entry = local.get(name);
+        result.refused.push({ name, file: entry?.file ?? folder, error: withLabelHint(error, entry) });
       }
     }
   } finally {
@@ -110,6 +111,16 @@ async function sync(registry: Registry, action: "status" | "push" | "pull", opti
   }
   result.prompts.sort((a, b) => (a.name < b.name ? -1 : 1));
   return result;
+}
+
+/** Labels are not in the files, so a fresh clone meets this first. */
+function withLabelHint(error: WhetstoneError, entry?: PromptEntry): WhetstoneError {
+  const { code, problem, place } = error;
+  const include = entry?.prompt.includes?.find(({ at }) => place?.field === `sections.${at}`)?.include;
+  const label = include?.split("@")[1];
+  if (code !== "NOT_FOUND" || !label || /^(\d+|[\da-f]{7,})$/.test(label)) return error;
+  const hint = `To give the folder's prompts that label, push with --label ${label}.`;
+  return new WhetstoneError(code, problem, { place, hint: [error.hint, hint].filter(Boolean).join(" ") });
 }
 
 /** A cycle ends the descent here, and the registry refuses it. */

@@ -33,7 +33,11 @@ const command =
     const lines = result.prompts
       .filter(({ state }) => state !== "same")
       .map(({ name, state, file, replaced }) => {
-        const notes = [file, replaced && `replaces ${replaced}, which cannot hold it`, advice[state]].filter(Boolean);
+        const notes = [
+          file,
+          replaced && `replaces ${replaced}, which cannot hold it and is kept as a .bak file`,
+          advice[state],
+        ].filter(Boolean);
         return `${state.padEnd(13)}${name} (${notes.join("; ")})`;
       });
     for (const { file, message, place } of refused)

@@ -14,6 +14,9 @@ const groups = new Map([
   ["output", ["schema", "format"]],
 ]);
 
+/** A key with a dot belongs to some tool's extension, and never changes what is rendered. */
+export const isExtra = (key: string) => key === "variant" || key.includes(".");
+
 export interface FrontMatter {
   /** The keys for people. */
   readonly about: Record<string, unknown>;
@@ -54,8 +57,6 @@ export async function readFrontMatter({ fields = {}, lineOf }: TextFile, file: s
     }
   }
 
-  // A key with a dot belongs to some tool's extension, and never changes what is rendered.
-  const isExtra = (key: string) => key === "variant" || key.includes(".");
   const entries = Object.entries(fields);
   const unknown = entries.find(([key]) => !groups.has(key) && !metadataKeys.has(key) && !isExtra(key));
   if (unknown) throw await unsupported([unknown[0]], [...groups.keys(), ...metadataKeys]);
