@@ -77,7 +77,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--patience <n>", "stop searching after this many candidates in a row that were no better", wholeNumber(1))
     .option("--margin <loss>", "also test for no worse than this, such as 0.05; --promote then accepts that", fraction)
     .option("--dry-run", "print the calls and cost to expect, and run nothing")
-    .option("--name <name>", "the name to store a file's versions under (default: the file's)")
+    .option("--name <name>", "the name to store a file's versions under (default: its name key, else the file's name)")
     .option("--promote", "move production to the candidate if the verdict is better");
 
   withModelFlags(define("examples", "have a model draft rows for a prompt", () => import("./commands/examples.js")))

@@ -14,7 +14,7 @@ const promptHelp = `a prompt file, or ${storedHelp}`;
 export function defineRegistryCommands(define: Define): void {
   define("commit", "store a prompt file as a new version", () => import("./commands/commit.js"))
     .argument("<file>")
-    .option("--name <name>", "the prompt's name (default: the file's)")
+    .option("--name <name>", "the prompt's name (default: its name key, else the file's name)")
     .option("-m, --message <text>", "what changed and why")
     .option("--author <name>", "who changed it")
     .option("--branch <branch>", "the branch to add to (default: main)")

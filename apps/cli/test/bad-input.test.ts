@@ -11,6 +11,7 @@ const files = {
   "other.csv": "message,expected\nhi,red\n",
   "ragged.csv": "text,expected\nhi,red\nho,red,extra\n",
   "empty.csv": "",
+  "broken.js": "export default (",
 };
 
 test.each([
@@ -25,6 +26,8 @@ test.each([
   ["eval leaky.txt --data rows.csv", /answer column "expected"/],
   ["eval nowhere.txt --data rows.csv", /nowhere\.txt/],
   ["render p.txt", /"text"/],
+  ["commit p.txt/q.txt", /p\.txt\/q\.txt: .*cannot be read/],
+  ["eval p.txt --data rows.csv --task broken.js", /broken\.js: The file failed to load/],
 ])("%s exits 2 with one line, and makes no call", async (line, message) => {
   const { run, server } = await project(files);
   const { code, stderr } = await run(...line.split(" "));

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Message } from "@x/core";
 import { expect, test } from "vitest";
 import { improvableModel, labelledRows, simulatedPrompt } from "../../../tooling/testing/simulated.js";
@@ -74,4 +76,28 @@ test("a burst of refusals at the start does not end the search", async () => {
   const result = await json(...improve);
   expect(result.verdict).toBe("better");
   expect(result.history.length).toBeGreaterThan(4);
+});
+
+test("a dry run calls no model and stores nothing", async () => {
+  const { run, json, server } = await project(files, simulated);
+  expect(await run(...improve, "--dry-run", "--fail-on", "worse")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("checks no --fail-on"),
+    stdout: expect.stringMatching(/\d+ .*calls/),
+  });
+  expect(server.requests).toEqual([]);
+  expect((await json("list")).prompts).toEqual([]);
+});
+
+test("a failed gate exits with 1, and the report and the versions are still written under the file's name key", async () => {
+  const named = {
+    "colour.txt": `---\nname: shop/colour\n---\n${simulatedPrompt.template}`,
+    "rows.csv": csvOf(labelledRows(60)),
+  };
+  const { folder, run, json } = await project(named, () => "red");
+  const { code, stderr } = await run(...improve, "--fail-on", "not-better", "--out", "report.json");
+  expect(code).toBe(1);
+  expect(stderr).toContain("--fail-on not-better");
+  expect(JSON.parse(readFileSync(join(folder, "report.json"), "utf8"))).toMatchObject({ verdict: "not-proven" });
+  expect((await json("list")).prompts).toMatchObject([{ name: "shop/colour" }]);
 });

@@ -21,7 +21,8 @@ export async function loadDefaultExport(path: string): Promise<{ value: unknown;
   try {
     exported = await jiti.evalModule(bytes.toString("utf8"), { filename, async: true, forceTranspile: true });
   } catch (cause) {
-    throw new WhetstoneError("INVALID_ARGUMENT", `The file failed to load: ${messageOf(cause)}`, { place, cause });
+    const reason = messageOf(cause).replace(/\s*\n\s*/g, " ");
+    throw new WhetstoneError("INVALID_ARGUMENT", `The file failed to load: ${reason}`, { place, cause });
   }
   // In CommonJS, `module.exports` itself is the default export.
   const value = typeof exported === "function" ? exported : (exported as { default?: unknown } | undefined)?.default;

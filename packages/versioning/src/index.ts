@@ -6,7 +6,7 @@ export { diffPrompts } from "./diff/diff-prompts.js";
 export { applyEdits, type DiffOptions, diffText, type TextDiff, type TextEdit } from "./diff/diff-text.js";
 export { applyPatch, type Change, createPatch, type Patch } from "./diff/patch.js";
 export { dotpromptEngine } from "./files/dotprompt/engine.js";
-export type { PromptEntry, RefusedEntry } from "./files/entries.js";
+export { type PromptEntry, type RefusedEntry, readPromptDetails } from "./files/entries.js";
 export { formatPrompt } from "./files/format-prompt.js";
 export { type LoadedPrompts, loadPrompts } from "./files/load-prompts.js";
 export { isPromptFile, readPromptFile } from "./files/read-prompt-file.js";

@@ -1,7 +1,7 @@
-import { statSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
 import { describePlace } from "@x/core";
-import { type CommitOptions, type Finding, loadPrompts } from "@x/versioning";
+import { type CommitOptions, type Finding, readPromptDetails } from "@x/versioning";
 import type { StoreFlags } from "../flags.js";
 import { withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
@@ -11,8 +11,10 @@ type Flags = StoreFlags &
   Pick<CommitOptions, "message" | "author" | "branch" | "description"> & { name?: string; tag?: string[] };
 
 export async function run(file: string, flags: Flags): Promise<Outcome> {
-  const { name = basename(file, extname(file)), message, author, branch } = flags;
-  const own = await detailsIn(file);
+  // A pipe can be read only once, and the commit reports a file that cannot be read.
+  const kind = await stat(file).catch(() => undefined);
+  const own = kind?.isFile() ? await readPromptDetails(file) : undefined;
+  const { name = own?.name ?? basename(file, extname(file)), message, author, branch } = flags;
   const { description = own?.description, tag: tags = own?.tags } = flags;
   const warnings: Finding[] = [];
   const { id, number } = await withWhetstone(flags, (whetstone, status) => {
@@ -30,13 +32,4 @@ export async function run(file: string, flags: Flags): Promise<Outcome> {
   });
   const text = `${name}${branch ? `@${branch}` : ""} is at version ${number} (${shortId(id)}).`;
   return { json: { name, version: id, number, warnings }, text };
-}
-
-/** Faults in the file or its prompt are left for the commit to report. */
-async function detailsIn(file: string) {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
-  const { prompts, refused } = await loadPrompts(file);
-  const error = refused[0]?.error;
-  if (["description", "tags", "metadata"].includes(error?.place?.field ?? "")) throw error;
-  return prompts[0];
 }

@@ -41,9 +41,10 @@ export async function run(prompt: string, flags: Flags): Promise<Outcome> {
   };
   const report = await prepareReport(flags, { comparing: true, margin, inputs: [prompt, flags.holdout, flags.traces] });
   if (flags.dryRun) {
-    const estimate = await withWhetstone(flags, (whetstone, status) =>
-      whetstone.estimate(promptSource(prompt), { ...dataOptions(flags, status), ...options }),
-    );
+    const estimate = await withWhetstone(flags, (whetstone, status) => {
+      if (flags.out || flags.failOn) status.warn("A dry run writes no --out report and checks no --fail-on condition.");
+      return whetstone.estimate(promptSource(prompt), { ...dataOptions(flags, status), ...options });
+    });
     return { json: estimate, text: estimateLines(estimate).join("\n") };
   }
   const result = await withWhetstone(flags, (whetstone, status) =>

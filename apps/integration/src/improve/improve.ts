@@ -11,14 +11,14 @@ import type { ImproveOptions, ImproveResult } from "./options.js";
 import { prepare } from "./prepare.js";
 import { prove } from "./prove.js";
 import { search } from "./search.js";
-import { promoteCandidate, storeBaseline } from "./versions.js";
+import { nameOf, promoteCandidate, storeBaseline } from "./versions.js";
 
 export async function improve(context: Context, source: PromptSource, given: ImproveOptions): Promise<ImproveResult> {
   const { registry } = context;
   const loaded = await loadPromptFor(context, source, given.model);
   const { prompt } = loaded;
   const options = await withCriteriaScorer(prompt, given);
-  const { name = loaded.name, seed, signal } = options;
+  const { name = await nameOf(source, loaded), seed, signal } = options;
   if (name === undefined)
     throw new WhetstoneError("INVALID_ARGUMENT", "A prompt given inline needs a `name` to be stored under.");
 

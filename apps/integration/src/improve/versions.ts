@@ -1,7 +1,14 @@
+import { stat } from "node:fs/promises";
 import { hashOf, isWhetstoneError, WhetstoneError } from "@x/core";
 import type { Comparison } from "@x/evaluator";
-import type { Registry, Version } from "@x/versioning";
-import type { LoadedPrompt } from "../sources.js";
+import { type Registry, readPromptDetails, type Version } from "@x/versioning";
+import type { LoadedPrompt, PromptSource } from "../sources.js";
+
+/** A file's `name` key comes first, as it does for a commit or a push. A pipe cannot be read again for it. */
+export async function nameOf(source: PromptSource, loaded: LoadedPrompt): Promise<string | undefined> {
+  if (typeof source === "string" || !("file" in source) || !(await stat(source.file)).isFile()) return loaded.name;
+  return (await readPromptDetails(source.file)).name;
+}
 
 /** The version that holds the baseline. A file that was stored before is not stored again. */
 export async function storeBaseline(

@@ -1,9 +1,11 @@
+import { basename, extname } from "node:path";
 import { isWhetstoneError, type Prompt, type PromptDetails, WhetstoneError } from "@x/core";
 import { checkName } from "../names.js";
 import { detailsIn } from "./details.js";
 import { isMapping, metadataKeys } from "./front-matter.js";
 import type { Parsed } from "./parse-data.js";
 import { isCollection, located, parseFile, promptOf } from "./read-prompt-file.js";
+import { readBytes } from "./read-text.js";
 
 export interface PromptEntry extends PromptDetails {
   readonly name: string;
@@ -54,6 +56,18 @@ export async function entriesIn(bytes: Uint8Array, file: string, pathName: strin
     }
   });
   return entries;
+}
+
+/** What a file of one prompt says about it. The name is its `name` key, else the file's, and is checked when stored. */
+export async function readPromptDetails(file: string): Promise<PromptDetails & { readonly name: string }> {
+  const parsed = await parseFile(await readBytes(file), file);
+  return located(parsed, file, () => {
+    const name = nameIn(parsed.data) ?? basename(file, extname(file));
+    if (typeof name !== "string") {
+      throw new WhetstoneError("INVALID_PROMPT", "A name must be text.", { place: { field: "name" } });
+    }
+    return { name: name.normalize("NFC"), ...detailsIn(isMapping(parsed.data) ? parsed.data : {}) };
+  });
 }
 
 function nameIn(data: unknown): unknown {
