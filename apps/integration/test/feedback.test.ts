@@ -49,6 +49,10 @@ test.each(["jsonl", "csv"])("from %s rows, what was proven is served until its u
   expect(await whetstone.records.erase(users[0])).toMatchObject({ executions: 60, feedback: 60 });
   expect(stored()).not.toMatch(/private-one|user-one/);
   expect(await served()).toMatch(/private-two/);
+  expect((await whetstone.explain("colour@production", { text, txet: "" })).warnings).toEqual([
+    expect.stringContaining("examples were erased"),
+    'The prompt has no variable "txet".',
+  ]);
   expect(await served()).not.toMatch(/private-one/);
   const { id, prompt, parents } = await whetstone.prompts.get("colour@production");
   expect(hashOf({ prompt, parents })).toBe(id);

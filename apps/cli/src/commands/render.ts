@@ -14,7 +14,8 @@ export async function run(argument: string, flags: Flags): Promise<Outcome> {
   }
   const variables = Object.fromEntries((flags.var ?? []).map(parseVariable));
   const explanation = await explained(argument, variables, flags);
-  const { messages, strategy } = explanation;
+  const { messages, strategy, warnings } = explanation;
+  for (const warning of warnings) warn(warning);
   if (strategy)
     warn(`The strategy "${strategy.name}" adds to these messages, and takes the answer from the reasoning.`);
   const blocks = messages.map(({ role, content }) => `${paint("dim", `[${role}]`)}\n${content}`);
@@ -34,8 +35,8 @@ async function explained(argument: string, variables: Record<string, string>, fl
       const { messages } = await render(variables);
       await checkInput(prompt, variables);
       const unused = Object.keys(variables).filter((name) => !variablesOf(file).includes(name));
-      if (unused.length > 0) warn(`The prompt has no variable "${unused.join('", "')}".`);
-      return { model, messages, strategy, ...explainVariants(file, model, variables) };
+      const warnings = unused.length > 0 ? [`The prompt has no variable "${unused.join('", "')}".`] : [];
+      return { model, messages, strategy, warnings, ...explainVariants(file, model, variables) };
     }
   }
   const { withWhetstone } = await import("../open.js");

@@ -25,6 +25,9 @@ export function heldIn(prompt: Prompt): Omit<ResolvedExamples, "prompt"> {
   return resolutions.get(prompt) ?? { held: [], missing: 0 };
 }
 
+export const missingExamples = (count: number) =>
+  `${count} of a prompt's examples were erased or are not in this store.`;
+
 interface Origins {
   readonly baseline: Prompt;
   readonly rows: readonly Row[];

@@ -2,7 +2,7 @@ import { type AnswerCache, asText, type Prompt, type Variables, WhetstoneError }
 import type { Table } from "@x/evaluator";
 import { type FeedbackEntry, feedbackColumn, restoreRow } from "@x/feedback";
 import type { Context } from "../context.js";
-import { heldIn } from "./held-examples.js";
+import { heldIn, missingExamples } from "./held-examples.js";
 
 /** The feedback that one run draws on. Its cached answers are tagged with all of it, and deleted with any of it. */
 export interface Involvement {
@@ -33,7 +33,7 @@ export function involvement({ store, records }: Context, warn: (warning: string)
         if (admitted.has(prompt)) continue;
         admitted.add(prompt);
         const { held, missing } = heldIn(prompt);
-        if (missing > 0) warn(`${missing} of a prompt's examples were erased or are not in this store.`);
+        if (missing > 0) warn(missingExamples(missing));
         await involve(held.map(({ feedbackId }) => feedbackId));
       }
     },
