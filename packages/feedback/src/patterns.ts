@@ -37,29 +37,38 @@ type Counter = { -readonly [Field in keyof FailurePattern]: FailurePattern[Field
 /** Misra and Gries's count of frequent items, whose memory does not grow with the number of records. */
 export async function findPatterns(store: FeedbackStore, options: PatternOptions): Promise<FailurePatterns> {
   const { minCount = 3, limit = 20, ...filter } = options;
-  let found = new Map<string, Counter>();
+  const tally = new Map<string, number>();
+  const found = new Map<string, Counter>();
   let failures = 0;
   let completeAbove = 0;
   await eachFailure(store, filter, (key, entry) => {
     failures++;
-    if (found.has(key) || found.size < counters) return count(found, key, entry);
+    const seen = tally.get(key);
+    if (seen !== undefined || tally.size < counters) {
+      tally.set(seen === undefined ? copyOf(key) : key, (seen ?? 0) + 1);
+      // After an overflow the second pass gathers the details, and most gathered here would soon be garbage.
+      if (completeAbove === 0) count(found, key, entry);
+      return;
+    }
     completeAbove++;
-    for (const [other, counter] of found) if (--counter.count === 0) found.delete(other);
+    found.clear();
+    for (const [other, times] of tally) {
+      if (times === 1) tally.delete(other);
+      else tally.set(other, times - 1);
+    }
   });
-  if (completeAbove > 0) {
-    const candidates = new Set(found.keys());
-    found = new Map();
-    await eachFailure(store, filter, (key, entry) => candidates.has(key) && count(found, key, entry));
-  }
+  if (completeAbove > 0) await eachFailure(store, filter, (key, entry) => tally.has(key) && count(found, key, entry));
   const patterns = [...found.values()].filter((each) => each.count >= minCount).sort((a, b) => b.count - a.count);
   return { failures, patterns: patterns.slice(0, limit), completeAbove };
 }
 
+/** A slice of a string keeps the whole of it in memory, and a comment may be long. */
+const copyOf = (text: string): string => JSON.parse(JSON.stringify(text));
+
 function count(found: Map<string, Counter>, key: string, { id, at, type, severity }: FeedbackEntry): void {
   let counter = found.get(key);
   if (!counter) {
-    // A copy: a slice of a string keeps the whole of it in memory, and a comment may be long.
-    const own = structuredClone(key);
+    const own = copyOf(key);
     const pattern = own.slice(type.length + 1);
     counter = { type, pattern, count: 0, meanSeverity: 0, firstAt: at, lastAt: at, feedbackIds: [] };
     found.set(own, counter);

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { withWhetstone } from "../../open.js";
 import type { Outcome } from "../../outcome.js";
 import { counted } from "../../print/text.js";
@@ -8,6 +9,8 @@ export async function run(
   flags: FilterFlags & { minCount?: number; limit?: number },
 ): Promise<Outcome> {
   const { minCount, limit } = flags;
+  // Nearly all that this reads is garbage a page later, yet V8 would grow its young generation by some 50 MB for it.
+  setFlagsFromString("--semi-space-growth-factor=1");
   const found = await withWhetstone(flags, async (whetstone) =>
     whetstone.records.patterns({ ...(await filterOf(whetstone, prompt, flags)), type: typeOf(flags), minCount, limit }),
   );
