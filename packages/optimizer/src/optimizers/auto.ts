@@ -18,14 +18,18 @@ const reflectingShare = 0.8;
 export function auto(): Optimizer {
   return async (search) => {
     if (search.section) return gepa()(search);
+    const original = search.best;
     if (search.callsLeft >= callsToReflect) await gepa({ patience: idleRounds })(withShare(search, reflectingShare));
-    await search.challenge(freeEdits(search), Math.max(60, Math.floor(search.callsLeft / 2)));
+    const edits = freeEdits(search);
+    await search.challenge(edits, Math.max(60, Math.floor(search.callsLeft / 2)));
     if (search.callsLeft < 24) return;
 
     const { best } = search;
     const nearest = best.examples?.nearest;
     if (nearest) await search.challenge([8, 2].map((count) => nearestExamples(search, best, count, nearest.retriever)));
     else if (best.examples) await search.challenge([8, 16].map((count) => fixedExamples(search, best, count)));
+    // A short race can miss a real gain. With nothing else to try, the rest of the calls lengthen it.
+    else if (best === original) await search.challenge(edits);
   };
 }
 
