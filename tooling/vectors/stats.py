@@ -10,6 +10,7 @@ import json
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ from scipy import stats
 from statsmodels.stats import contingency_tables, inter_rater, multitest, proportion
 
 Case = dict[str, object]
-Floats = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.float64]
 Runs = list[tuple[float, int]]  # (value, repeats), which keeps large samples short
 Units = list[tuple[float, int, int]]  # (difference, size, repeats)
 
