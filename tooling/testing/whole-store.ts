@@ -23,6 +23,21 @@ export async function fillStore({ prompts, answers, looks, feedback }: Store): P
   await registry.commit("reused", "Again: {{text}}");
   const details = { description: "No longer used", tags: ["old"], metadata: { team: "support" } };
   await prompts.setRecord({ name: "archived", revision: 1, archivedAt: clock(), ...details }, undefined);
+  await registry.commit("policy", "Promise no refund.");
+  await registry.commit("rich", {
+    sections: [
+      { include: "policy" },
+      { role: "system", name: "tone", content: "Be kind.", frozen: true },
+      { slot: "history" },
+      { role: "user", content: "{{text}}" },
+    ],
+    examples: { pool: [{ input: { text: "Late" }, output: "shipping" }], nearest: { retriever: "lexical", count: 1 } },
+    settings: { temperature: 0 },
+    inputSchema: { type: "object" },
+  });
+  await registry.createBranch("rich", "draft");
+  const variants = { overrides: [{ name: "small", tier: ["mini"], system: "One word." }] };
+  await registry.commit("rich", { template: "{{text}}", variants, strategy: { name: "cot" } }, { branch: "draft" });
 
   const of = { name: "triage", version: first.id };
   const input = { text: "I was charged twice" };

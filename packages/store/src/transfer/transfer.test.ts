@@ -136,7 +136,7 @@ test("an import adds to what the store has, says what overlapped, and can be rep
   await target.looks.record({ key: "my look", rows: ["row 2"] });
   await target.feedback.add({ executions: [sealed({ id: "late", at: 0, name: "mine", version: id, success: false })] });
   expect(await load(target, text)).toMatchObject({
-    added: { prompts: 3 },
+    added: { prompts: 5 },
     unchanged: 1,
     keptAnswers: 1,
     raisedLooks: 1,
