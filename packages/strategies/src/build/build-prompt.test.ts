@@ -162,5 +162,7 @@ test.each([
 });
 
 test("the words that stored prompts were proven with are unchanged", () => {
-  expect(hashOf([strategies, phrases])).toMatchInlineSnapshot(`"64b0833c8593d31bcac43ef859176cb83fb97d3a5c7d0cbcc79aecc12ccf379c"`);
+  expect(hashOf([strategies, phrases])).toMatchInlineSnapshot(
+    `"64b0833c8593d31bcac43ef859176cb83fb97d3a5c7d0cbcc79aecc12ccf379c"`,
+  );
 });
