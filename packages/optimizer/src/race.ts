@@ -81,7 +81,7 @@ function nextDrop(alive: number, done: number, rows: number, calls: number): num
 }
 
 /** A contestant that fails on most rows, as one that overflows the context does, ranks last. */
-function meanOf(scores: readonly (number | undefined)[]): number {
+export function meanOf(scores: readonly (number | undefined)[]): number {
   const scored = scores.filter((score) => score !== undefined);
   return scored.length * 2 <= scores.length ? -1 : scored.reduce((sum, score) => sum + score, 0) / scored.length;
 }

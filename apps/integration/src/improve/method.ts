@@ -26,27 +26,27 @@ export async function chooseMethod(
   judging: readonly Row[],
 ): Promise<Method> {
   const { optimizer = "auto", rewriter, criteria } = options;
+  const names = typeof optimizer === "string" ? optimizer : "";
+  const uses = (name: string) => names.split(",").some((step) => step.split("=").at(-1)?.trim() === name);
   // A shorter prompt is not meant to score higher, so without a margin its proof would say nothing.
-  const compresses = typeof optimizer === "string" && /(?:^|[,=])\s*compress\s*(?:,|$)/.test(optimizer);
-  const margin = options.margin ?? (compresses ? defaultMargin : undefined);
+  const margin = options.margin ?? (uses("compress") ? defaultMargin : undefined);
   if (margin !== undefined && !(margin > 0 && margin < 1)) {
     throw new WhetstoneError(
       "INVALID_ARGUMENT",
       `A margin lies between 0 and 1, such as 0.05 for five points; ${margin} does not.`,
     );
   }
-  const names = typeof optimizer === "string" ? optimizer : "";
   if (prompt.dotprompt) requireAddingOnly(names);
-  if (criteria !== undefined && !names.includes("prefpo") && run.scorer.id !== rubricJudge(criteria).id)
+  if (criteria !== undefined && !uses("prefpo") && run.scorer.id !== rubricJudge(criteria).id)
     run.warn("The criteria are not used: only the optimiser prefpo reads them.");
-  if (options.traces !== undefined && !names.includes("cot-distillation"))
+  if (options.traces !== undefined && !uses("cot-distillation"))
     run.warn("The traces are not used: only the optimiser cot-distillation reads them.");
   const traces =
     options.traces === undefined ? undefined : await loadTraces(options.traces, { prompt, judging, warn: run.warn });
   const others = { strategy: () => strategyOptimizer(run, prompt) };
   const named =
     typeof optimizer === "string" ? optimizerNamed(optimizer, { prompt, margin, criteria, traces, others }) : optimizer;
-  const triesStrategies = /(?:^|[,=])\s*strategy\s*(?:,|$)/.test(names);
+  const triesStrategies = uses("strategy");
   const baseline = callsPerRow(run, prompt);
   return {
     optimizer: named,

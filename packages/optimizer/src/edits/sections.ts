@@ -1,4 +1,16 @@
-import { definePrompt, isSlot, type Prompt, type Section, type TextSection } from "@x/core";
+import {
+  compileTemplate,
+  definePrompt,
+  isSlot,
+  type Prompt,
+  type Section,
+  type Syntax,
+  type TextSection,
+} from "@x/core";
+
+export function hasVariables(text: string, syntax: Syntax): boolean {
+  return compileTemplate(text, syntax).variables.length > 0;
+}
 
 export function textSections(prompt: Prompt): TextSection[] {
   return prompt.sections.filter((section): section is TextSection => !isSlot(section));

@@ -1,5 +1,5 @@
-import { compileTemplate, type Prompt, type Syntax } from "@x/core";
-import { replaceSection, textSections, withSystemSection } from "./sections.js";
+import type { Prompt, Syntax } from "@x/core";
+import { hasVariables, replaceSection, textSections, withSystemSection } from "./sections.js";
 
 /** Text up to this long beside a variable is its caption, such as "Message:", and stays with it. */
 const longestCaption = 60;
@@ -29,7 +29,7 @@ export function separateInput(prompt: Prompt): Prompt {
 
 function cut(text: string, syntax: Syntax): [before: string, input: string, after: string] {
   const pieces = text.split(/(?<=\n|[.!?] |[。！？])/);
-  const hasVariable = (piece: string) => compileTemplate(piece, syntax).variables.length > 0;
+  const hasVariable = (piece: string) => hasVariables(piece, syntax);
   let first = pieces.findIndex(hasVariable);
   let last = pieces.findLastIndex(hasVariable);
   if (first === -1) return ["", text, ""];

@@ -1,7 +1,8 @@
-import { compileTemplate, definePrompt, isSlot, type Prompt } from "@x/core";
+import { definePrompt, isSlot, type Prompt } from "@x/core";
 import { instructionIn, rewritable } from "../edits/rewritable.js";
-import { replaceSection } from "../edits/sections.js";
+import { hasVariables, replaceSection } from "../edits/sections.js";
 import type { Optimizer, Proposal, Search } from "../search.js";
+import { shownInstruction } from "./common/requests.js";
 
 export interface CompressOptions {
   /** The loss of score that counts as no worse. Default: 0.05. */
@@ -91,7 +92,7 @@ function sentencesOf(text: string): string[] {
 function piecesOf(search: Search, prompt: Prompt): Piece[] {
   const sentences = rewritable(search, prompt).flatMap((section) =>
     sentencesOf(section.content).flatMap((text, at) =>
-      text.trim() === "" || compileTemplate(text, prompt.syntax).variables.length > 0
+      text.trim() === "" || hasVariables(text, prompt.syntax)
         ? []
         : { key: `${prompt.sections.indexOf(section)}:${at}`, length: text.length },
     ),
@@ -124,7 +125,7 @@ async function tightened(search: Search): Promise<Prompt | undefined> {
   const [section] = rewritable(search, search.best);
   if (!section || section.content.length < 80) return undefined;
   const request = [
-    `<instruction>\n${section.content}\n</instruction>`,
+    shownInstruction(section.content),
     "Say the same in as few words as you can. Keep every rule, and every placeholder in braces exactly as it is.",
     "Reply with the new instruction between <instruction> and </instruction>.",
   ].join("\n\n");

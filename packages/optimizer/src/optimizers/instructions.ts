@@ -1,7 +1,8 @@
 import { shuffled } from "@x/core";
 import { withAnswerFormat } from "../edits/answer-format.js";
 import type { Optimizer, Proposal } from "../search.js";
-import { isMistake, reflect, reflectable, sectionsToReflectOn } from "./reflect.js";
+import { isMistake } from "./common/probe.js";
+import { reflect, reflectable, sectionsToReflectOn } from "./reflect.js";
 
 const rowsToLearnFrom = 8;
 

@@ -1,16 +1,14 @@
-import { asText, compileTemplate, type Prompt, type TextSection } from "@x/core";
+import { asText, type Prompt, type TextSection } from "@x/core";
 import type { RowResult } from "@x/evaluator";
-import { instructionIn, rewritable } from "../edits/rewritable.js";
-import { replaceSection, textSections, withSystemSection } from "../edits/sections.js";
+import { rewritable } from "../edits/rewritable.js";
+import { hasVariables, replaceSection, textSections, withSystemSection } from "../edits/sections.js";
 import { separateInput } from "../edits/separate-input.js";
 import type { Search } from "../search.js";
+import { shownInstruction } from "./common/requests.js";
+import { askForText } from "./common/target.js";
 
 /** Of a value shown to the rewriting model, in characters. */
 const longestValue = 1500;
-
-export function isMistake({ score }: RowResult): boolean {
-  return score !== undefined && score < 1;
-}
 
 /** `prompt` with its instructions apart from its input, so that a rewrite cannot lose a placeholder. */
 export function reflectable(search: Search, prompt: Prompt): Prompt {
@@ -23,7 +21,9 @@ export function reflectable(search: Search, prompt: Prompt): Prompt {
 /** The sections worth rewriting: beside real instructions, the few words around the input are not. */
 export function sectionsToReflectOn(search: Search, prompt: Prompt): TextSection[] {
   const open = rewritable(search, prompt).filter((section) => search.section || section.role !== "assistant");
-  const instructions = open.filter((section) => !hasVariables(section.content, prompt) || section.content.length > 200);
+  const instructions = open.filter(
+    (section) => !hasVariables(section.content, prompt.syntax) || section.content.length > 200,
+  );
   return instructions.length > 0 ? instructions : open;
 }
 
@@ -37,7 +37,7 @@ export async function reflect(
   const others = textSections(prompt).filter((each) => each !== section);
   const request = [
     "A language model was given this instruction:",
-    `<instruction>\n${section.content}\n</instruction>`,
+    shownInstruction(section.content),
     ...(others.length > 0
       ? [`The rest of its prompt, which stays as it is: ${JSON.stringify(others.map((each) => clip(each.content)))}`]
       : []),
@@ -48,16 +48,16 @@ export async function reflect(
       "Work out which general rules the model is missing, and write a better instruction that states them.",
       "Keep the rules that are already there unless a mistake shows them wrong, and be brief.",
       "Quote no input: the instruction must work for inputs that you have not seen.",
-      ...(hasVariables(section.content, prompt) ? ["Keep every placeholder in braces exactly as it is."] : []),
+      ...(hasVariables(section.content, prompt.syntax) ? ["Keep every placeholder in braces exactly as it is."] : []),
       "Reply with the whole new instruction between <instruction> and </instruction>.",
     ].join(" "),
   ].join("\n\n");
 
-  const content = instructionIn(await search.ask([{ role: "user", content: request }], { temperature: 0.8 }));
+  const content = await askForText(search, request, 0.8);
   if (!content) return undefined;
   // Models often return instructions alone. Those can stand beside the message that holds the input.
   const leftInputOut =
-    section.role === "user" && hasVariables(section.content, prompt) && !hasVariables(content, prompt);
+    section.role === "user" && hasVariables(section.content, prompt.syntax) && !hasVariables(content, prompt.syntax);
   if (leftInputOut && !search.section) return withSystemSection(prompt, "guidance", content);
   return replaceSection(prompt, section, { ...section, content });
 }
@@ -76,8 +76,4 @@ function describe({ row, output = "", reason, trace }: RowResult): string {
 
 function clip(text: string): string {
   return text.length > longestValue ? `${text.slice(0, longestValue / 2)} […] ${text.slice(-longestValue / 2)}` : text;
-}
-
-function hasVariables(text: string, { syntax }: Prompt): boolean {
-  return compileTemplate(text, syntax).variables.length > 0;
 }

@@ -23,9 +23,3 @@ export function withoutPool(prompt: Prompt): Prompt {
 export function isMistake({ score }: RowResult): boolean {
   return score !== undefined && score < 1;
 }
-
-/** As in a race, a prompt that fails on most rows ranks last. */
-export function meanOf(scores: readonly (number | undefined)[]): number {
-  const scored = scores.filter((score) => score !== undefined);
-  return scored.length * 2 <= scores.length ? -1 : scored.reduce((sum, score) => sum + score, 0) / scored.length;
-}

@@ -1,6 +1,6 @@
-import { compileTemplate, type Prompt, type TextSection } from "@x/core";
+import type { Prompt, TextSection } from "@x/core";
 import { instructionIn, rewritable } from "../../edits/rewritable.js";
-import { replaceSection } from "../../edits/sections.js";
+import { hasVariables, replaceSection } from "../../edits/sections.js";
 import { separateInput } from "../../edits/separate-input.js";
 import type { Search } from "../../search.js";
 
@@ -17,7 +17,8 @@ const longestCaption = 80;
 export function targetOf(search: Search, method: string): Target | undefined {
   const prompt = search.section === undefined ? separateInput(search.best) : search.best;
   const open = openSections(search, prompt, method);
-  const section = open.find((each) => each.content.length > longestCaption || !holdsInput(prompt, each)) ?? open[0];
+  const section =
+    open.find((each) => each.content.length > longestCaption || !hasVariables(each.content, prompt.syntax)) ?? open[0];
   return (
     section && {
       text: section.content,
@@ -38,15 +39,11 @@ export function openSections(search: Search, prompt: Prompt, method: string): Te
 
 /** Adds a paragraph where it does not come between the input and the answer. */
 export function withParagraph(prompt: Prompt, section: TextSection, paragraph: string): Prompt {
-  const asks = section.role === "user" && holdsInput(prompt, section);
+  const asks = section.role === "user" && hasVariables(section.content, prompt.syntax);
   const parts = asks ? [paragraph, section.content] : [section.content, paragraph];
   return replaceSection(prompt, section, { ...section, content: parts.filter(Boolean).join("\n\n") });
 }
 
 export async function askForText(search: Search, request: string, temperature: number): Promise<string | undefined> {
   return instructionIn(await search.ask([{ role: "user", content: request }], { temperature }));
-}
-
-function holdsInput({ syntax }: Prompt, { content }: TextSection): boolean {
-  return compileTemplate(content, syntax).variables.length > 0;
 }

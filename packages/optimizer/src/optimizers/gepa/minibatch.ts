@@ -1,7 +1,7 @@
 import { type Prompt, shuffled } from "@x/core";
 import type { Row, RowResult } from "@x/evaluator";
 import type { Search } from "../../search.js";
-import { isMistake } from "../reflect.js";
+import { isMistake } from "../common/probe.js";
 
 export interface Minibatch {
   readonly mistakes: readonly RowResult[];

@@ -1,8 +1,9 @@
 import { definePrompt, type Prompt, type PromptInput, WhetstoneError } from "@x/core";
 import { createGuard } from "../../guard.js";
+import { meanOf } from "../../race.js";
 import type { Optimizer } from "../../search.js";
 import { affords, clamp } from "../common/limits.js";
-import { meanOf, probe } from "../common/probe.js";
+import { probe } from "../common/probe.js";
 import { targetOf } from "../common/target.js";
 import { rewrite } from "../meta-prompt/meta-prompt.js";
 import { checkLimits, type Iterated, type IterateOptions, loop } from "./loop.js";

@@ -1,7 +1,7 @@
 import { shuffled } from "@x/core";
+import { meanOf } from "../../race.js";
 import type { Proposal, Search } from "../../search.js";
 import { clamp } from "../common/limits.js";
-import { meanOf } from "../common/probe.js";
 import { nextPoint, type Point, type Trial } from "./parzen.js";
 
 export interface Space {
