@@ -4,7 +4,7 @@ import { rewritable } from "../edits/rewritable.js";
 import { hasVariables, replaceSection, textSections, withSystemSection } from "../edits/sections.js";
 import { separateInput } from "../edits/separate-input.js";
 import type { Search } from "../search.js";
-import { shownInstruction } from "./common/requests.js";
+import { inertJson, shownInstruction } from "./common/requests.js";
 import { askForText } from "./common/target.js";
 
 /** Of a value shown to the rewriting model, in characters. */
@@ -65,7 +65,7 @@ export async function reflect(
 function describe({ row, output = "", reason, trace }: RowResult): string {
   const input = Object.fromEntries(Object.entries(row.input).map(([name, value]) => [name, clip(asText(value))]));
   const steps = trace?.map(({ tool, error }) => (error ? `${tool} (failed: ${clip(error)})` : tool));
-  return JSON.stringify({
+  return inertJson({
     input,
     steps,
     output: clip(output),
