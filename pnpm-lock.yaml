@@ -257,6 +257,9 @@ importers:
       '@x/feedback':
         specifier: workspace:^
         version: link:../../packages/feedback
+      '@x/injection':
+        specifier: workspace:^
+        version: link:../../packages/injection
       '@x/metrics':
         specifier: workspace:^
         version: link:../../packages/metrics
@@ -284,6 +287,9 @@ importers:
       jiti:
         specifier: ^2.7.0
         version: 2.7.0
+      zod:
+        specifier: ^4.6.0
+        version: 4.6.7
 
   packages/core:
     dependencies:

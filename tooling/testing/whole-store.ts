@@ -7,7 +7,7 @@ const answerKeys = ["plain", "tagged"];
 const holdoutRows = ["row 1", "row 2"];
 
 /** Puts something in every table and column, the same each time. A new table needs a line here. */
-export async function fillStore({ prompts, answers, looks, feedback }: Store): Promise<void> {
+export async function fillStore({ prompts, answers, looks, feedback, documents }: Store): Promise<void> {
   let now = Date.UTC(2026, 0, 1);
   const clock = () => now++;
   const registry = createRegistry({ store: prompts, clock });
@@ -56,10 +56,14 @@ export async function fillStore({ prompts, answers, looks, feedback }: Store): P
   await (await feedback.answersFor(["f1"])).set("tagged", { text: "billing" });
   await looks.record({ key: "look 1", rows: holdoutRows });
   await looks.record({ key: "look 2", rows: holdoutRows.slice(1) });
+  await documents.write([
+    { kind: "note", id: "n1", group: "triage", at: clock(), body: { quote: input.text }, sources: ["f1"] },
+    { kind: "note", id: "n2", at: clock(), body: [1, "é"], user: "u1" },
+  ]);
 }
 
 /** What the ports give of a store, as plain JSON. They cannot list answers or looks, so those are `fillStore`'s. */
-export async function readWhole({ prompts, answers, looks, feedback }: Store) {
+export async function readWhole({ prompts, answers, looks, feedback, documents }: Store) {
   const sorted = <T>(items: T[], key: (item: T) => string) => items.sort((a, b) => (key(a) < key(b) ? -1 : 1));
   const history = async (name: string) => {
     const versions = await prompts.versions(name);
@@ -74,6 +78,7 @@ export async function readWhole({ prompts, answers, looks, feedback }: Store) {
     executions: await feedback.executions(page),
     feedback: await feedback.feedback(page),
     examples: await feedback.examples(page),
+    documents: await documents.list({ kind: "note", ...page }),
     answers: await Promise.all(answerKeys.map((key) => answers.get(key))),
     looks: await Promise.all(holdoutRows.map((row) => looks.peek([row]))),
   };

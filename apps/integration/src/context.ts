@@ -4,6 +4,8 @@ import type { Metrics } from "@x/metrics";
 import { defaultModel, type ModelOptions, resolveModel, retrieverLookup } from "@x/models";
 import { openStore } from "@x/store";
 import { createRegistry, type Registry } from "@x/versioning";
+import type { ConfigInput } from "./config/schema.js";
+import { createSettings, type Settings } from "./config/settings.js";
 import { measuredStore } from "./feed-metrics.js";
 
 export type ModelSource = Parameters<typeof resolveModel>[0];
@@ -25,6 +27,8 @@ export interface WhetstoneOptions extends ModelOptions {
   readonly metrics?: Metrics;
   /** Sees every text of feedback and executions before it is stored, and returns what to store. */
   readonly redact?: Redact;
+  /** This process's defaults for serving, rollouts and self-improvement. What `configure` stored comes first. */
+  readonly config?: ConfigInput;
 }
 
 /** What the facade's operations share. */
@@ -34,6 +38,9 @@ export interface Context {
   readonly registry: Registry;
   readonly records: Collector;
   readonly retrievers: RetrieverLookup;
+  readonly settings: Settings;
+  /** What `close` waits for, the last one first, before it closes the store. */
+  readonly closing: (() => Promise<void>)[];
   /** The given model, or else the configured one. */
   model(source?: ModelSource): Promise<Model>;
   /** The id of the configured model. A name needs no key for this. */
@@ -69,6 +76,8 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
     registry: createRegistry({ store: store.prompts, clock: options.clock }),
     records: createCollector({ store: store.feedback, redact: options.redact, clock: options.clock }),
     retrievers: retrieverLookup(optionsFor("openai:")),
+    settings: createSettings(store.documents, options.config, options.clock),
+    closing: [],
     model(source = main) {
       const model = models.get(source) ?? resolveModel(source, optionsFor(source));
       models.set(source, model);

@@ -107,7 +107,11 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     rollback: (name, move) => registry.rollback(name, move),
     ...wholeStore(store),
     async close() {
-      if (!options.db || typeof options.db === "string") await store.close();
+      try {
+        while (context.closing.length > 0) await context.closing.pop()?.();
+      } finally {
+        if (!options.db || typeof options.db === "string") await store.close();
+      }
     },
   };
 }

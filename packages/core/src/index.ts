@@ -6,7 +6,9 @@ export { limits } from "./limits.js";
 export { mapConcurrent } from "./map-concurrent.js";
 export type * from "./ports/clock.js";
 export type * from "./ports/database-snapshot.js";
+export type * from "./ports/document-store.js";
 export type * from "./ports/feedback-store.js";
+export type * from "./ports/jobs.js";
 export type * from "./ports/model.js";
 export type * from "./ports/prompt-store.js";
 export type * from "./ports/retrieval.js";
@@ -21,4 +23,5 @@ export { asText, compileTemplate, lookUp, type Syntax, type Template, type Varia
 export { explainVariants, forModel, type VariantChoice } from "./prompt/variants/for-model.js";
 export { type Random, seededRandom, shuffled } from "./random.js";
 export { type ScriptedModel, scriptedModel } from "./scripted-model.js";
+export { getsCandidate, type Served, type ServedVersion } from "./serving.js";
 export { costOf, withBudget } from "./with-budget.js";

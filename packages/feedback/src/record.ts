@@ -46,6 +46,7 @@ const execution = z.strictObject({
   ...common,
   name,
   version: key,
+  rollout: key.optional(),
   success: z.boolean().optional(),
   error: z.string().optional(),
   model: z.string().optional(),

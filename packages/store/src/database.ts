@@ -1,9 +1,10 @@
 import type { Ref } from "@x/core";
 import type { Kysely } from "kysely";
+import type { DocumentTables } from "./documents/migration.js";
 import type { FeedbackTables } from "./feedback/tables.js";
 import type { PromptRecordRow } from "./prompt-records.js";
 
-export interface Tables extends FeedbackTables {
+export interface Tables extends FeedbackTables, DocumentTables {
   prompts: { name: string; created_at: number };
   prompt_records: PromptRecordRow;
   contents: { hash: string; body: string };

@@ -1,5 +1,6 @@
 import type { ColumnDefinitionBuilder } from "kysely";
 import type { Queries } from "./database.js";
+import { createDocumentTables } from "./documents/migration.js";
 import { createFeedbackTables } from "./feedback/migration.js";
 import { createPromptRecords } from "./prompt-records.js";
 
@@ -8,6 +9,7 @@ export const migrations: readonly ((db: Queries) => Promise<void>)[] = [
   createFirstTables,
   createPromptRecords,
   createFeedbackTables,
+  createDocumentTables,
 ];
 
 const required = (column: ColumnDefinitionBuilder) => column.notNull();

@@ -29,6 +29,8 @@ export interface ExecutionRecord extends SealedRecord {
   /** The version's whole id. */
   readonly version: string;
   readonly user?: string;
+  /** The id of the rollout that chose this version for the user. */
+  readonly rollout?: string;
   readonly input?: Variables;
   readonly output?: string;
   /** Whether the call gave a usable answer. */

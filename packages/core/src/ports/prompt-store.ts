@@ -1,5 +1,7 @@
 import type { Prompt } from "../prompt/prompt.js";
+import type { DocumentStore } from "./document-store.js";
 import type { FeedbackStore } from "./feedback-store.js";
+import type { Jobs } from "./jobs.js";
 import type { AnswerCache, LookLedger } from "./run-stores.js";
 
 /** A version without its contents, which may be megabytes. */
@@ -118,6 +120,8 @@ export interface Store {
   readonly answers: AnswerCache;
   readonly looks: LookLedger;
   readonly feedback: FeedbackStore;
+  readonly documents: DocumentStore;
+  readonly jobs: Jobs;
   /** Waits for the calls already made. Closing twice is harmless. */
   close(): Promise<void>;
 }

@@ -22,6 +22,7 @@ export async function removeRecords(db: Queries, filter: RecordFilter, examples:
 export async function eraseUser(db: Queries, user: string): Promise<Removed> {
   const theirs = db.selectFrom("executions").select("id").where("user_id", "=", user);
   const removed = await removeFeedback(db, sql`(user_id = ${user} or execution_id in ${theirs})`);
+  await db.deleteFrom("documents").where("user_id", "=", user).execute();
   return { executions: deleted(await db.deleteFrom("executions").where("user_id", "=", user).execute()), ...removed };
 }
 
@@ -33,6 +34,8 @@ async function removeFeedback(db: Queries, condition: Expression<SqlBool>): Prom
   const answers = deleted(await db.deleteFrom("answers").where("key", "in", keys).execute());
   await db.deleteFrom("tag_answers").where("tag", "in", tags).execute();
   await db.deleteFrom("tag_sources").where("tag", "in", tags).execute();
+  const quoting = db.selectFrom("document_sources").select(["kind", "id"]).where("feedback_id", "in", ids);
+  await db.deleteFrom("documents").where(sql<SqlBool>`(kind, id) in ${quoting}`).execute();
   const examples = deleted(await db.deleteFrom("held_examples").where("feedback_id", "in", ids).execute());
   return { feedback: deleted(await db.deleteFrom("feedback").where(condition).execute()), examples, answers };
 }

@@ -5,7 +5,9 @@ import { type AnswerCache, type Store, WhetstoneError } from "@x/core";
 import Sqlite from "better-sqlite3";
 import { Kysely, SqliteDialect } from "kysely";
 import type { Database, Tables } from "../database.js";
+import { sqlDocumentStore } from "../documents/document-store.js";
 import { sqlFeedbackStore } from "../feedback/feedback-store.js";
+import { localJobs } from "../jobs/local-jobs.js";
 import { sqlLookLedger } from "../look-ledger.js";
 import { migrations } from "../migrations.js";
 import { sqlPromptStore } from "../prompt-store.js";
@@ -59,7 +61,8 @@ export async function openSqliteStore(file: string): Promise<Store & StoreTools>
     });
     const feedback = sqlFeedbackStore(database, () => afterSnapshots(() => run(() => scrub(connection, file))));
     const tools = storeTools({ ...database, snapshot, integrity: sqliteIntegrity });
-    return { prompts: sqlPromptStore(database), answers, looks: sqlLookLedger(database), feedback, ...tools, close };
+    const [prompts, looks, documents] = [sqlPromptStore(database), sqlLookLedger(database), sqlDocumentStore(database)];
+    return { prompts, answers, looks, feedback, documents, jobs: localJobs(), ...tools, close };
   } catch (error) {
     await close();
     throw error;

@@ -39,6 +39,8 @@ const described: { readonly [Name in TableName]: Table<keyof Tables[Name]> } = {
   answers: { key: ["key"], overlap: "keep" },
   tag_sources: { key: ["tag", "feedback_id"], overlap: "equal" },
   tag_answers: { key: ["tag", "key"], overlap: "equal" },
+  documents: { key: ["kind", "id"], overlap: "equal" },
+  document_sources: { key: ["kind", "id", "feedback_id"], overlap: "equal" },
 };
 
 export const tables = Object.entries(described) as [TableName, Table][];

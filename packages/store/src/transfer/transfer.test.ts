@@ -166,7 +166,7 @@ test.each<[string, (store: Opened) => Promise<unknown>]>([
 
 test("an export of the first format is migrated", async () => {
   const text = await textOf(await filled());
-  const later = /^{"table":"(prompt_records|executions|feedback|held_examples|tag_\w+)".*\n/gm;
+  const later = /^{"table":"(prompt_records|executions|feedback|held_examples|tag_\w+|document\w+)".*\n/gm;
   const target = await open();
   await load(target, resealed(text.replace(/"storeFormat":\d+/, '"storeFormat":1').replace(later, "")));
   expect((await target.registry.get("triage@production")).number).toBe(1);

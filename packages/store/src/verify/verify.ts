@@ -38,6 +38,8 @@ const checks: Record<TableName, Check | null> = {
   answers: checkAnswers,
   tag_sources: null,
   tag_answers: null,
+  documents: null,
+  document_sources: null,
 };
 
 export async function verify(db: Queries, integrity?: (db: Queries) => Promise<string[]>): Promise<Verification> {
