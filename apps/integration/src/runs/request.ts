@@ -1,0 +1,38 @@
+import { limits, type RunRequest } from "@x/core";
+import * as z from "zod";
+
+const ref = z.string().min(1).max(1000);
+const column = z.string().min(1).max(limits.nameLength);
+const text = z.string().min(1).max(limits.promptDetailsLength);
+const records = z.array(z.record(z.string(), z.unknown())).min(1).max(limits.dataRows);
+const margin = z.number().min(0).lt(1);
+
+const common = {
+  prompt: ref,
+  data: z.union([records, z.literal("feedback")], 'Give a list of records, or "feedback"'),
+  expected: column.optional(),
+  group: column.optional(),
+  scorer: text.optional(),
+  budget: z
+    .strictObject({ calls: z.int().min(0), tokens: z.int().min(0), cost: z.number().min(0) })
+    .partial()
+    .optional(),
+  seed: z.int().min(0).max(1e9).optional(),
+};
+
+/** What `runs.start` takes. It may come over HTTP, so no field may name a file, an address, a model or code. */
+export const runRequestSchema = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("evaluate"), ...common }),
+  z.strictObject({ kind: z.literal("compare"), ...common, candidate: ref, margin: margin.optional() }),
+  z.strictObject({
+    kind: z.literal("improve"),
+    ...common,
+    holdout: records.optional(),
+    optimizer: z.string().min(1).max(1000).optional(),
+    criteria: text.optional(),
+    margin: margin.optional(),
+    maxLength: z.int().min(1).optional(),
+    target: z.number().min(0).max(1).optional(),
+    patience: z.int().min(1).optional(),
+  }),
+]) satisfies z.ZodType<RunRequest>;
