@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createDetector } from "@x/injection";
-import { installOnce, peersFolder } from "../optimizers/methods/install.js";
+import { installOnce, peersFolder } from "../peers.js";
 
 export type Flags = (text: string) => boolean;
 

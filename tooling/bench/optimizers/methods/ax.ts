@@ -1,9 +1,7 @@
-import { createRequire } from "node:module";
-import { join } from "node:path";
 import { mapConcurrent } from "@x/core";
+import { npmPeers } from "../../peers.js";
 import { grade } from "../grade.js";
 import type { Labelled } from "../task.js";
-import { installOnce, peersFolder } from "./install.js";
 import { type Found, type Job, peerSettings } from "./method.js";
 
 export const axPin = "@ax-llm/ax@24.0.21";
@@ -36,17 +34,9 @@ interface Ax {
   };
 }
 
-function loadAx(): Ax {
-  const folder = join(peersFolder, "ax");
-  installOnce("ax", axPin, [
-    ["npm", "install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", axPin],
-  ]);
-  return createRequire(join(folder, "package.json"))("@ax-llm/ax");
-}
-
 /** Runs Ax's GEPA, or its program as it starts. Ax has no cache and no tracer unless it is given one. */
 export async function runAx(job: Job, optimizer?: "gepa"): Promise<Found> {
-  const { ai, ax, AxGEPA } = loadAx();
+  const { ai, ax, AxGEPA } = npmPeers("ax", axPin)("@ax-llm/ax") as Ax;
   const connect = (model: string, temperature: number) =>
     ai({ name: "openai", apiKey: "none", apiURL: job.url, config: { model, temperature, stream: false } });
   const studentAI = connect("task", 0);

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { installOnce, noTelemetry, peersFolder } from "./install.js";
+import { installOnce, noTelemetry, peersFolder } from "../../peers.js";
 import { type Answers, type Found, type Job, peerSettings } from "./method.js";
 
 export const dspyAdapters = ["xml", "chat", "json"] as const;

@@ -1,15 +1,20 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { WhetstoneError } from "@x/core";
 
 /** Git ignores this folder, and no package depends on anything in it. */
-export const peersFolder = fileURLToPath(new URL("../../../../.tools/peers", import.meta.url));
+export const peersFolder = fileURLToPath(new URL("../../.tools/peers", import.meta.url));
 
 export const noTelemetry = {
   DO_NOT_TRACK: "1",
   HF_HUB_DISABLE_TELEMETRY: "1",
+  LANGCHAIN_TRACING: "false",
+  LANGCHAIN_TRACING_V2: "false",
+  LANGSMITH_TRACING: "false",
+  LANGSMITH_TRACING_V2: "false",
   LITELLM_LOCAL_MODEL_COST_MAP: "True",
   OTEL_SDK_DISABLED: "true",
   PIP_DISABLE_PIP_VERSION_CHECK: "1",
@@ -30,4 +35,15 @@ export function installOnce(name: string, pins: string, commands: readonly (read
     });
   }
   writeFileSync(stamp, pins);
+}
+
+/** Installs npm packages at these exact versions into a folder of their own, and returns a `require` for them. */
+export function npmPeers(name: string, ...pins: string[]): NodeJS.Require {
+  const folder = join(peersFolder, name);
+  installOnce(name, pins.join(" "), [
+    ["npm", "install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", ...pins],
+  ]);
+  // They run in this process.
+  Object.assign(process.env, noTelemetry);
+  return createRequire(join(folder, "package.json"));
 }
