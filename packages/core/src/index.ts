@@ -22,6 +22,7 @@ export { createRenderer, type Renderer, type RendererOptions, render, textOfInpu
 export { asText, compileTemplate, lookUp, type Syntax, type Template, type Variables } from "./prompt/template.js";
 export { explainVariants, forModel, type VariantChoice } from "./prompt/variants/for-model.js";
 export { type Random, seededRandom, shuffled } from "./random.js";
+export type * from "./rollout.js";
 export type * from "./run.js";
 export { type ScriptedModel, scriptedModel } from "./scripted-model.js";
 export { getsCandidate, type Served, type ServedVersion } from "./serving.js";
