@@ -1,105 +1,13 @@
-import * as z from "zod";
+import type * as z from "zod";
 import { canonicalJson } from "../canonical.js";
 import { isWhetstoneError, type Place, WhetstoneError } from "../error.js";
 import { dotpromptFault } from "./dotprompt.js";
 import { inputVariables, optionalVariables } from "./layout.js";
 import { type Include, isSlot, type Prompt, type PromptInput, type Section } from "./prompt.js";
+import { examples, fields, include, pool, slot, text } from "./schema.js";
 import { detectSyntax, lookUp } from "./template.js";
 import { applyLayers, variantTexts } from "./variants/apply.js";
 import { variantsFault } from "./variants/fault.js";
-
-// z.record would drop a key named "__proto__", which a column may be called.
-const record = z.custom<Record<string, unknown>>(
-  (value) => typeof value === "object" && value !== null && !Array.isArray(value),
-  "Invalid input: expected an object",
-);
-const slot = z.strictObject({ slot: z.string().min(1) });
-const pin = z.strictObject({
-  name: z.string().min(1),
-  id: z.string().regex(/^[\da-f]{64}$/),
-  ref: z.string().min(1).optional(),
-});
-const text = z.strictObject({
-  role: z.enum(["system", "user", "assistant"]),
-  content: z.string(),
-  name: z.string().min(1).optional(),
-  frozen: z.boolean().optional(),
-  included: z.array(pin).min(1).optional(),
-});
-const include = z.strictObject({ include: z.string().min(1), role: text.shape.role.optional(), name: text.shape.name });
-const pool = z.array(z.strictObject({ input: record, output: z.string() }));
-const examples = z.strictObject({
-  pool,
-  nearest: z.strictObject({ retriever: z.string().min(1), count: z.int().positive() }).optional(),
-  references: z
-    .array(z.strictObject({ id: pin.shape.id, at: z.int().min(0) }))
-    .min(1)
-    .optional(),
-});
-const settings = z.strictObject({
-  temperature: z.number().min(0).optional(),
-  topP: z.number().gt(0).max(1).optional(),
-  maxTokens: z.int().positive().optional(),
-  stop: z.array(z.string().min(1)).optional(),
-  seed: z.int().optional(),
-});
-const filled = z.string().regex(/\S/, "It must not be blank");
-const repeats = z.int().min(1).max(100).optional();
-const language = filled.optional();
-const strategy = z.discriminatedUnion(
-  "name",
-  [
-    z.strictObject({ name: z.literal("simple") }),
-    z.strictObject({ name: z.literal("cot"), language }),
-    z.strictObject({ name: z.literal("self_consistent"), samples: repeats, language }),
-    z.strictObject({ name: z.enum(["multi_hop", "step_back", "least_to_most"]), steps: repeats, language }),
-  ],
-  "A stored strategy is { name } with one of simple, cot, multi_hop, self_consistent, step_back and least_to_most",
-);
-const words = z.union([filled, z.array(filled).min(1)], "It must be a text or a list of texts").optional();
-const match = z.strictObject({ model: filled.optional(), family: words, tier: words });
-const override = match.extend({
-  name: filled,
-  system: z.string().optional(),
-  user: filled.optional(),
-  sections: z.array(z.union([slot, text])).optional(),
-  examples: examples.omit({ references: true }).optional(),
-  settings: settings.optional(),
-  strategy: strategy.optional(),
-});
-const equals = z.union([z.string(), z.number(), z.boolean()]).optional();
-const addOn = z.strictObject({
-  name: filled,
-  when: match.extend({ variable: filled.optional(), equals, contains: words }).optional(),
-  role: z.enum(["system", "user"]).optional(),
-  content: filled,
-});
-const variants = z.strictObject({ overrides: z.array(override).optional(), addOns: z.array(addOn).optional() });
-const fields = z.strictObject({
-  syntax: z.enum(["double", "single", "dotprompt"]).optional(),
-  template: z.string().optional(),
-  system: z.string().optional(),
-  messages: z.array(z.unknown()).optional(),
-  sections: z.array(z.unknown()).optional(),
-  examples: z.unknown().optional(),
-  settings: settings.optional(),
-  variants: variants.optional(),
-  strategy: strategy.optional(),
-  tools: z
-    .array(z.strictObject({ name: z.string().min(1), description: z.string().optional(), parameters: record }))
-    .optional(),
-  inputSchema: record.optional(),
-  outputSchema: record.optional(),
-  dotprompt: z
-    .strictObject({
-      variables: z.array(z.string()),
-      optional: z.array(z.string()),
-      defaults: record,
-      partials: z.record(z.string(), z.string()),
-    })
-    .optional(),
-  includes: z.array(include.extend({ at: z.int().min(0).optional() })).optional(),
-});
 
 const defined = new WeakSet<object>();
 
@@ -133,9 +41,11 @@ export function definePrompt(input: PromptInput, place?: Place): Prompt {
   if (parts.every((part) => "content" in part && part.content.trim() === "")) refuse("The prompt is empty.");
 
   const texts = sections.flatMap((section) => (isSlot(section) ? [] : [section]));
-  const names = texts.flatMap((section) => section.name ?? []);
-  const repeated = names.find((name, at) => names.indexOf(name) !== at);
-  if (repeated) refuse(`Two sections are named "${repeated}".`, bodies[0]);
+  const names = new Set<string>();
+  for (const name of texts.flatMap((section) => section.name ?? [])) {
+    if (names.has(name)) refuse(`Two sections are named "${name}".`, bodies[0]);
+    names.add(name);
+  }
 
   const shown: Prompt["examples"] = Array.isArray(given.examples)
     ? { pool: parse(pool, given.examples, "examples") }

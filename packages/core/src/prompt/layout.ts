@@ -15,6 +15,8 @@ export interface Layout {
   readonly variables: readonly string[];
   /** Those of `variables` that may be absent. */
   readonly optional: readonly string[];
+  /** The others. */
+  readonly required: readonly string[];
   /** The last user message, which examples imitate. */
   readonly input?: Turn;
   /** Examples stand before this turn: the conversation's slot if it comes before the input, else the input. */
@@ -85,8 +87,10 @@ function compile({ sections, syntax, dotprompt, variants }: Prompt): Layout {
   ];
   const tested = addOns.flatMap(({ when }) => when?.variable ?? []);
   const variables = [...new Set([...needed, ...tested, ...(dotprompt?.variables ?? [])])];
-  const optional = [...new Set([...tested, ...(dotprompt?.optional ?? [])])].filter((name) => !needed.includes(name));
-  return { turns, addOns, variables, optional, input, examplesAt };
+  const optional = new Set([...tested, ...(dotprompt?.optional ?? [])]);
+  for (const name of needed) optional.delete(name);
+  const required = variables.filter((name) => !optional.has(name));
+  return { turns, addOns, variables, optional: [...optional], required, input, examplesAt };
 }
 
 function namesIn(turns: readonly (Turn | SlotSection)[]): string[] {

@@ -59,11 +59,14 @@ export function lookUp(values: Variables, variable: string): unknown {
 }
 
 export function requireVariables(variables: readonly string[], values: Variables): void {
+  for (const variable of variables) if (lookUp(values, variable) === undefined) throw missingFrom(variables, values);
+}
+
+function missingFrom(variables: readonly string[], values: Variables): WhetstoneError {
   const missing = variables.filter((variable) => lookUp(values, variable) === undefined);
-  if (missing.length === 0) return;
   const quoted = (names: string[]) => names.map((each) => `"${each}"`).join(", ");
   const given = Object.keys(values);
-  throw new WhetstoneError("MISSING_VARIABLE", `No value was given for ${quoted(missing)}.`, {
+  return new WhetstoneError("MISSING_VARIABLE", `No value was given for ${quoted(missing)}.`, {
     hint: given.length > 0 ? `The values given are ${quoted(given)}.` : undefined,
   });
 }

@@ -1,0 +1,98 @@
+import * as z from "zod";
+
+// z.record would drop a key named "__proto__", which a column may be called.
+const record = z.custom<Record<string, unknown>>(
+  (value) => typeof value === "object" && value !== null && !Array.isArray(value),
+  "Invalid input: expected an object",
+);
+export const slot = z.strictObject({ slot: z.string().min(1) });
+const pin = z.strictObject({
+  name: z.string().min(1),
+  id: z.string().regex(/^[\da-f]{64}$/),
+  ref: z.string().min(1).optional(),
+});
+export const text = z.strictObject({
+  role: z.enum(["system", "user", "assistant"]),
+  content: z.string(),
+  name: z.string().min(1).optional(),
+  frozen: z.boolean().optional(),
+  included: z.array(pin).min(1).optional(),
+});
+export const include = z.strictObject({
+  include: z.string().min(1),
+  role: text.shape.role.optional(),
+  name: text.shape.name,
+});
+export const pool = z.array(z.strictObject({ input: record, output: z.string() }));
+export const examples = z.strictObject({
+  pool,
+  nearest: z.strictObject({ retriever: z.string().min(1), count: z.int().positive() }).optional(),
+  references: z
+    .array(z.strictObject({ id: pin.shape.id, at: z.int().min(0) }))
+    .min(1)
+    .optional(),
+});
+const settings = z.strictObject({
+  temperature: z.number().min(0).optional(),
+  topP: z.number().gt(0).max(1).optional(),
+  maxTokens: z.int().positive().optional(),
+  stop: z.array(z.string().min(1)).optional(),
+  seed: z.int().optional(),
+});
+const filled = z.string().regex(/\S/, "It must not be blank");
+const repeats = z.int().min(1).max(100).optional();
+const language = filled.optional();
+const strategy = z.discriminatedUnion(
+  "name",
+  [
+    z.strictObject({ name: z.literal("simple") }),
+    z.strictObject({ name: z.literal("cot"), language }),
+    z.strictObject({ name: z.literal("self_consistent"), samples: repeats, language }),
+    z.strictObject({ name: z.enum(["multi_hop", "step_back", "least_to_most"]), steps: repeats, language }),
+  ],
+  "A stored strategy is { name } with one of simple, cot, multi_hop, self_consistent, step_back and least_to_most",
+);
+const words = z.union([filled, z.array(filled).min(1)], "It must be a text or a list of texts").optional();
+const match = z.strictObject({ model: filled.optional(), family: words, tier: words });
+const override = match.extend({
+  name: filled,
+  system: z.string().optional(),
+  user: filled.optional(),
+  sections: z.array(z.union([slot, text])).optional(),
+  examples: examples.omit({ references: true }).optional(),
+  settings: settings.optional(),
+  strategy: strategy.optional(),
+});
+const equals = z.union([z.string(), z.number(), z.boolean()]).optional();
+const addOn = z.strictObject({
+  name: filled,
+  when: match.extend({ variable: filled.optional(), equals, contains: words }).optional(),
+  role: z.enum(["system", "user"]).optional(),
+  content: filled,
+});
+const variants = z.strictObject({ overrides: z.array(override).optional(), addOns: z.array(addOn).optional() });
+export const fields = z.strictObject({
+  syntax: z.enum(["double", "single", "dotprompt"]).optional(),
+  template: z.string().optional(),
+  system: z.string().optional(),
+  messages: z.array(z.unknown()).optional(),
+  sections: z.array(z.unknown()).optional(),
+  examples: z.unknown().optional(),
+  settings: settings.optional(),
+  variants: variants.optional(),
+  strategy: strategy.optional(),
+  tools: z
+    .array(z.strictObject({ name: z.string().min(1), description: z.string().optional(), parameters: record }))
+    .optional(),
+  inputSchema: record.optional(),
+  outputSchema: record.optional(),
+  dotprompt: z
+    .strictObject({
+      variables: z.array(z.string()),
+      optional: z.array(z.string()),
+      defaults: record,
+      partials: z.record(z.string(), z.string()),
+    })
+    .optional(),
+  includes: z.array(include.extend({ at: z.int().min(0).optional() })).optional(),
+});
