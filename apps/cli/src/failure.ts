@@ -4,6 +4,7 @@ import { printable } from "./print/text.js";
 /** The run failed, although nothing was wrong with what the user gave. */
 const runFailures: ErrorCode[] = [
   "BUDGET_EXHAUSTED",
+  "CANCELLED",
   "CHECKSUM_MISMATCH",
   "CONFLICT",
   "MODEL_FAILED",

@@ -4,6 +4,7 @@ import { resolveModel } from "@x/models";
 import type { Context, ModelSource } from "./context.js";
 import { beginEvaluating, type EvaluateOptions } from "./evaluate-prompt.js";
 import { type RunReport, startRun } from "./run.js";
+import type { Hooked } from "./runs/hooks.js";
 import { isExampleOf, loadPrompt, loadPromptFor, loadRows, type PromptSource } from "./sources.js";
 
 export interface CompareOptions extends EvaluateOptions {
@@ -15,20 +16,20 @@ export interface CompareOptions extends EvaluateOptions {
   readonly candidateBaseUrl?: string;
 }
 
-export type CompareResult = Comparison & RunReport & { readonly candidateModel: string };
+export type CompareResult = Comparison & RunReport & { readonly run: string; readonly candidateModel: string };
 
 /** A plain paired test on every row. It counts no look, so a regression gate stays as sharp however often it runs. */
 export async function comparePrompts(
   context: Context,
   sources: readonly [baseline: PromptSource, candidate: PromptSource],
-  options: CompareOptions,
+  options: Hooked<CompareOptions>,
 ): Promise<CompareResult> {
   const { margin = 0, by } = options;
   checkMargin(margin);
-  const { prompt: baseline } = await loadPromptFor(context, sources[0], options.model);
+  const baseline = await loadPromptFor(context, sources[0], options.model);
   const candidateId = async () => (await candidateModelOf(context, await context.model(options.model), options)).id;
-  const { prompt: candidate } = await loadPrompt(context, sources[1], candidateId);
-  const prompts = [baseline, candidate];
+  const candidate = await loadPrompt(context, sources[1], candidateId);
+  const prompts = [baseline.prompt, candidate.prompt];
   const run = await startRun(context, options);
   const model = await candidateModelOf(context, run.model, options);
   const inputs = run.task?.inputs;
@@ -56,10 +57,15 @@ export async function comparePrompts(
 
   if (by !== undefined) requireColumn(rows, by);
   const sides = [run.running(), run.running(model)] as const;
-  beginEvaluating(run, rows.length, prompts);
-  const before = await evaluate(baseline, { ...sides[0], rows });
-  const after = await evaluate(candidate, { ...sides[1], rows });
-  return { ...compareEvaluations(before, after, { margin, by }), ...run.report(), candidateModel: model.id };
+  await beginEvaluating(run, rows.length, [baseline, candidate], options);
+  const before = await evaluate(baseline.prompt, { ...sides[0], rows });
+  const after = await evaluate(candidate.prompt, { ...sides[1], rows });
+  return {
+    ...compareEvaluations(before, after, { margin, by }),
+    ...run.report(),
+    run: options.hooks.id,
+    candidateModel: model.id,
+  };
 }
 
 async function candidateModelOf(context: Context, main: Model, options: CompareOptions): Promise<Model> {

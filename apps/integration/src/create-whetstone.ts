@@ -23,7 +23,11 @@ import { estimate, type ImproveEstimate } from "./improve/estimate.js";
 import { improve } from "./improve/improve.js";
 import type { ImproveOptions, ImproveResult } from "./improve/options.js";
 import type { AnyPrompts, ArgumentsFor, PromptName, PromptRef, SourceIn } from "./prompt-types.js";
+import { type RolloutMembers, rolloutMembers } from "./rollout/members.js";
+import { runDirectly } from "./runs/direct.js";
+import { type Runs, runsOf } from "./runs/members.js";
 import { type StoredSearchOptions, searchWithStore } from "./search-with-store.js";
+import { type ServingMembers, servingMembers } from "./serving/members.js";
 import { loadPrompt, type PromptSource } from "./sources.js";
 import { wholeStore } from "./whole-store.js";
 
@@ -34,9 +38,15 @@ export interface MoveOptions {
 }
 
 /** @typeParam Prompts What `whetstone types` writes. With it, a wrong name or variable does not compile. */
-export interface Whetstone<Prompts = AnyPrompts> extends FeedbackMembers, StoreTools {
+export interface Whetstone<Prompts = AnyPrompts>
+  extends FeedbackMembers,
+    ServingMembers<Prompts>,
+    RolloutMembers,
+    StoreTools {
   /** Everything about stored prompts that has no shortcut here. */
   readonly prompts: Registry;
+  /** What `evaluate`, `compare` and `improve` leave in the store, and the queue for workers. */
+  readonly runs: Runs;
   /** Stores a version. A string is the prompt's text. */
   commit(name: string, prompt: PromptInput | { file: string }, options?: CommitOptions): Promise<Version>;
   render<Source extends SourceIn<Prompts>>(
@@ -75,7 +85,10 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
   const promptOf = async (source: PromptSource) => (await loadPrompt(context, source)).prompt;
   return {
     prompts: registry,
+    runs: runsOf(context),
     ...feedbackMembers(context),
+    ...servingMembers(context),
+    ...rolloutMembers(context),
     async commit(name, prompt, details) {
       return registry.commit(
         name,
@@ -91,11 +104,12 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     },
     explain: (source: PromptSource, variables: Variables = {}) => explain(context, source, variables),
     diff: async (from, to) => diffPrompts(await promptOf(from), await promptOf(to)),
-    evaluate: (source, run) => evaluatePrompt(context, source, run),
-    compare: (baseline, candidate, run) => comparePrompts(context, [baseline, candidate], run),
+    evaluate: (source, run) => runDirectly(context, "evaluate", run, (run) => evaluatePrompt(context, source, run)),
+    compare: (baseline, candidate, run) =>
+      runDirectly(context, "compare", run, (run) => comparePrompts(context, [baseline, candidate], run)),
     checkJudge: (run) => checkJudgeOn(context, run),
     draftExamples: (source, run) => draftRows(context, source, run),
-    improve: (source, run) => measured(improve)(context, source, run),
+    improve: (source, run) => runDirectly(context, "improve", run, (run) => measured(improve)(context, source, run)),
     estimate: (source, run) => estimate(context, source, run),
     search: (strategy, run) => searchWithStore(context, strategy, run),
     async promote(ref, { label = "production", reason } = {}) {

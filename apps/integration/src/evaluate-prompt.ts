@@ -1,22 +1,24 @@
-import { type Prompt, WhetstoneError } from "@x/core";
+import { WhetstoneError } from "@x/core";
 import { callsPerRow, type Evaluation, evaluate } from "@x/evaluator";
 import type { Context } from "./context.js";
 import { type DataRunOptions, type Run, type RunReport, startRun } from "./run.js";
-import { isExampleOf, loadPromptFor, loadRows, type PromptSource } from "./sources.js";
+import type { Hooked } from "./runs/hooks.js";
+import { isExampleOf, type LoadedPrompt, loadPromptFor, loadRows, type PromptSource } from "./sources.js";
 
 export interface EvaluateOptions extends DataRunOptions {
   /** A column to break the results down by. */
   readonly by?: string;
 }
 
-export type EvaluateResult = Evaluation & RunReport;
+export type EvaluateResult = Evaluation & RunReport & { readonly run: string };
 
 export async function evaluatePrompt(
   context: Context,
   source: PromptSource,
-  options: EvaluateOptions,
+  options: Hooked<EvaluateOptions>,
 ): Promise<EvaluateResult> {
-  const { prompt } = await loadPromptFor(context, source, options.model);
+  const loaded = await loadPromptFor(context, source, options.model);
+  const { prompt } = loaded;
   const run = await startRun(context, options);
   const inputs = run.task?.inputs;
   const rows = await loadRows(options.data, {
@@ -31,22 +33,28 @@ export async function evaluatePrompt(
   if (shown > 0)
     run.warn(`${shown} of the ${rows.length} rows are among the prompt's own examples, which flatters its score.`);
 
-  beginEvaluating(run, rows.length, [prompt]);
+  await beginEvaluating(run, rows.length, [loaded], options);
   const evaluation = await evaluate(prompt, { ...run.running(), rows, by: options.by });
-  return { ...evaluation, ...run.report() };
+  return { ...evaluation, ...run.report(), run: options.hooks.id };
 }
 
 /** Refuses, before anything is spent, a budget that cannot pay for `rows` rows of each prompt. */
-export function beginEvaluating(run: Run, rows: number, prompts: readonly Prompt[]): void {
-  const calls = prompts.reduce((sum, prompt) => sum + rows * callsPerRow(run, prompt), 0);
-  if (run.budget.remaining.calls < calls) {
+export async function beginEvaluating(
+  run: Run,
+  rows: number,
+  prompts: readonly LoadedPrompt[],
+  { budget, hooks }: Hooked<DataRunOptions>,
+): Promise<void> {
+  const calls = prompts.reduce((sum, { prompt }) => sum + rows * callsPerRow(run, prompt), 0);
+  if (budget?.calls !== undefined && budget.calls < calls) {
     throw new WhetstoneError(
       "BUDGET_TOO_SMALL",
-      `This needs up to ${calls} calls, and the budget is ${run.budget.remaining.calls}.`,
+      `This needs up to ${calls} calls, and the budget is ${budget.calls}.`,
       {
         hint: "Raise the budget or give fewer rows.",
       },
     );
   }
   run.enter("evaluate", calls);
+  await hooks.begin(run, prompts);
 }

@@ -83,7 +83,7 @@ async function byId<T extends SealedRecord>(
 }
 
 /** Spreading would lose the methods of a store that is an instance of a class. */
-function overriding<T extends object>(base: T, overrides: Partial<T>): T {
+export function overriding<T extends object>(base: T, overrides: Partial<T>): T {
   return new Proxy(overrides as T, {
     get(own, key) {
       const value = Reflect.get(key in own ? own : base, key);
@@ -92,9 +92,9 @@ function overriding<T extends object>(base: T, overrides: Partial<T>): T {
   });
 }
 
-type Improve = (context: Context, source: PromptSource, options: ImproveOptions) => Promise<ImproveResult>;
+type Improve<Options> = (context: Context, source: PromptSource, options: Options) => Promise<ImproveResult>;
 
-export function measured(improve: Improve): Improve {
+export function measured<Options extends ImproveOptions>(improve: Improve<Options>): Improve<Options> {
   return async (context, source, options) => {
     const { metrics, clock = Date.now } = context.options;
     if (!metrics) return improve(context, source, options);

@@ -1,6 +1,8 @@
 export type { ExportOptions, Fault, ImportResult, Verification } from "@x/store";
 export type { CheckJudgeOptions, CheckJudgeResult } from "./check-judge.js";
 export type { CompareOptions, CompareResult } from "./compare-prompts.js";
+export type { Config, ConfigInput } from "./config/schema.js";
+export type { ConfigPatch } from "./config/settings.js";
 export { type ModelSource, storeLocation, type WhetstoneOptions } from "./context.js";
 export { createWhetstone, type MoveOptions, type Whetstone } from "./create-whetstone.js";
 export type { ExamplesOptions, ExamplesResult } from "./draft-rows.js";
@@ -10,6 +12,14 @@ export type { ExportFeedbackOptions, FeedbackTarget } from "./feedback/members.j
 export type { ImproveEstimate } from "./improve/estimate.js";
 export type { ImproveOptions, ImproveResult } from "./improve/options.js";
 export type { PromptRef, VariablesFor } from "./prompt-types.js";
+export type { RolloutQuery } from "./rollout/list.js";
+export type { Rollouts } from "./rollout/members.js";
+export type { RolloutOptions } from "./rollout/options.js";
 export type { DataRunOptions, Progress, RunReport } from "./run.js";
+export type { Runs, WaitOptions } from "./runs/members.js";
+export { runRequestSchema } from "./runs/request.js";
 export type { StoredSearchOptions } from "./search-with-store.js";
+export { executionIdOf } from "./serving/draft.js";
+export type { Health } from "./serving/health.js";
+export type * from "./serving/types.js";
 export type { DataSource, PromptSource } from "./sources.js";

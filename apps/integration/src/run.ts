@@ -1,4 +1,12 @@
-import { type Budget, type BudgetLimits, costOf, createBudget, type Model, type ModelResponse } from "@x/core";
+import {
+  type Budget,
+  type BudgetLimits,
+  costOf,
+  createBudget,
+  type Model,
+  type ModelResponse,
+  type RunProgress,
+} from "@x/core";
 import type { RunOptions, Scorer, Task } from "@x/evaluator";
 import { manageModel } from "@x/models";
 import { dotpromptEngine } from "@x/versioning";
@@ -6,18 +14,12 @@ import type { Context, ModelSource } from "./context.js";
 import { feed } from "./feed-metrics.js";
 import { type Involvement, involvement } from "./feedback/involvement.js";
 import { loadTask } from "./load-task.js";
+import type { RunHooks } from "./runs/hooks.js";
 import { chooseScorer, type ScorerChoice } from "./scorers.js";
 import type { DataSource } from "./sources.js";
 import { strategyTask } from "./strategy/answer.js";
 
-export interface Progress {
-  readonly phase: "evaluate" | "search" | "prove" | "draft";
-  /** Answers so far, cached ones included; while drafting, rows. */
-  readonly done: number;
-  readonly cached: number;
-  /** The most answers that the run expects to need. */
-  readonly total: number;
-}
+export type Progress = RunProgress;
 
 /** What `evaluate`, `compare` and `improve` have in common. */
 export interface DataRunOptions {
@@ -44,7 +46,7 @@ export interface DataRunOptions {
   readonly onWarning?: (warning: string) => void;
 }
 
-export type RunSettings = Omit<DataRunOptions, "data">;
+export type RunSettings = Omit<DataRunOptions, "data"> & { readonly hooks?: RunHooks };
 
 /** What a run used. */
 export interface RunReport {
@@ -88,7 +90,8 @@ export async function startRun(context: Context, options: RunSettings): Promise<
   const main = await context.model(options.model);
   const task = typeof options.task === "string" ? await loadTask(options.task) : options.task;
   const judge = options.judge === undefined ? main : await context.model(options.judge);
-  const budget = createBudget(options.budget ?? {});
+  const allowance = options.hooks?.allowance;
+  const budget = allowance?.budget ?? createBudget(options.budget ?? {});
   const started = clock();
   const warnings: string[] = [];
   const progress = { phase: "evaluate" as Progress["phase"], done: 0, cached: 0, total: 0 };
@@ -120,7 +123,15 @@ export async function startRun(context: Context, options: RunSettings): Promise<
   function manage(source: Model, share: Budget): Model {
     const cache = feedback.answers;
     const onCall = count.bind(undefined, source.id);
-    const managed = manageModel(source, { cache, budget: share, concurrency, retries, timeoutMs, clock, onCall });
+    const managed = manageModel(allowance?.guard(source) ?? source, {
+      cache,
+      budget: share,
+      concurrency,
+      retries,
+      timeoutMs,
+      clock,
+      onCall,
+    });
     return {
       ...managed,
       async generate(request, call) {

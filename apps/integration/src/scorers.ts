@@ -13,6 +13,11 @@ export async function resolveScorer(context: Context, spec: string | Scorer, mod
   return scorerNamed(spec, { embedder: () => embedderBeside(context, model), loadFile: loadScorer });
 }
 
+/** The scorer that a text from a request means. */
+export function scorerWithoutFiles(context: Context, spec: string): Promise<Scorer> {
+  return scorerNamed(spec, { embedder: () => embedderBeside(context), noFiles: true });
+}
+
 /** A run's scorer. Where none was named it depends on the data, so it is settled only once the tables are read. */
 export interface ScorerChoice {
   readonly scorer: Scorer;

@@ -129,8 +129,8 @@ export interface RunRowsQuery {
 
 export interface RunRows {
   readonly items: readonly RunRow[];
-  /** Present while there may be more. */
-  readonly cursor?: string;
+  /** The `cursor` of the next page. Present while there may be more, even after a page with few rows or none. */
+  readonly next?: string;
   /** Why rows are missing here. */
   readonly missing?: "pruned" | "erased";
 }

@@ -38,5 +38,6 @@ export { regexMatch } from "./scorers/regex.js";
 export type { Score, Scorer, ScorerInput } from "./scorers/scorer.js";
 export { toolCallMatch } from "./scorers/tool-calls.js";
 export { type Split, splitRows } from "./split.js";
+export { type Confusion, confusionOf } from "./summary/confusion.js";
 export { requireColumn } from "./summary/slices.js";
 export type { Task, TaskInput, TaskOutput, TraceStep } from "./task/task.js";

@@ -13,6 +13,7 @@ export interface SearchOptions extends RunOptions, GuardOptions {
   readonly maxCallsPerRow?: number;
   readonly target?: number;
   readonly patience?: number;
+  readonly onHistory?: (history: readonly Candidate[]) => void;
 }
 
 export interface SearchState {
@@ -27,6 +28,7 @@ interface Entry extends Proposal {
   readonly rejected?: string;
   /** Results on a prefix of the validation rows. */
   validated: readonly RowResult[];
+  scoredAt?: number;
 }
 
 /** A race tells nothing about a contestant on fewer rows than this. */
@@ -68,7 +70,11 @@ export function createSearch(options: SearchOptions): SearchState {
     const results = await run(entry.prompt, validation.slice(0, rows));
     // If the user's own prompt cannot be run at all, no candidate can be judged against it.
     if (entry.prompt === original && rows >= Math.min(fewestRaceRows, validation.length)) requireScores(results);
-    if (rows > entry.validated.length) entry.validated = results;
+    if (results.length > entry.validated.length) {
+      entry.validated = results;
+      entry.scoredAt = budget.spent.calls;
+      options.onHistory?.(history());
+    }
     return results;
   }
 

@@ -36,6 +36,8 @@ export interface OptimizeOptions extends RunOptions {
   /** Stops after this many candidates in a row that did not become the best. */
   readonly patience?: number;
   readonly seed?: number;
+  /** Hears the history so far whenever a candidate was scored on further rows. */
+  readonly onHistory?: (history: readonly Candidate[]) => void;
 }
 
 export interface Optimized {

@@ -51,6 +51,8 @@ export type Optimizer = (search: Search) => Promise<void>;
 export interface Candidate extends Proposal {
   /** Calls spent when it was proposed. */
   readonly calls: number;
+  /** Calls spent when it got its `score`. */
+  readonly scoredAt?: number;
   /** Why it was never run. */
   readonly rejected?: string;
   /** Its mean on the validation rows that it reached. It was chosen on these, so this is no proof. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { improvementConfig } from "./improvement.js";
+import { improvementConfig, runsConfig } from "./improvement.js";
 import { rolloutConfig } from "./rollout.js";
 import { recordingConfig, screeningConfig, servingConfig } from "./serving.js";
 
@@ -9,6 +9,7 @@ export const configSchema = z.strictObject({
   screening: screeningConfig.prefault({}),
   recording: recordingConfig.prefault({}),
   rollout: rolloutConfig.prefault({}),
+  runs: runsConfig.prefault({}),
   improvement: improvementConfig.prefault({}),
 });
 

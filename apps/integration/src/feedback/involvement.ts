@@ -7,6 +7,7 @@ import { heldIn, missingExamples } from "./held-examples.js";
 /** The feedback that one run draws on. Its cached answers are tagged with all of it, and deleted with any of it. */
 export interface Involvement {
   readonly answers: AnswerCache;
+  readonly ids: ReadonlySet<string>;
   admitPrompts(prompts: readonly Prompt[]): Promise<void>;
   /** @param storing The rows may end up in a version, so those whose feedback is gone are left out. */
   admitTable(table: Table, storing?: boolean): Promise<Table>;
@@ -27,6 +28,7 @@ export function involvement({ store, records }: Context, warn: (warning: string)
 
   return {
     answers: { get: (key) => answers.get(key), set: (key, response) => answers.set(key, response) },
+    ids,
     feedbackOf: (columns) => entries.get(idIn(columns)),
     async admitPrompts(prompts) {
       for (const prompt of prompts) {
@@ -61,6 +63,6 @@ export function involvement({ store, records }: Context, warn: (warning: string)
   };
 }
 
-function idIn(columns: Variables): string {
+export function idIn(columns: Variables): string {
   return asText(columns[feedbackColumn] ?? "");
 }

@@ -4,6 +4,7 @@ import { diffPrompts } from "@x/versioning";
 import type { Context } from "../context.js";
 import { withReferences } from "../feedback/held-examples.js";
 import { startRun } from "../run.js";
+import type { Hooked } from "../runs/hooks.js";
 import { loadPromptFor, type PromptSource } from "../sources.js";
 import { withCriteriaScorer } from "./criteria.js";
 import { variesByModel, withWinner } from "./keep-variants.js";
@@ -13,23 +14,30 @@ import { prove } from "./prove.js";
 import { search } from "./search.js";
 import { nameOf, promoteCandidate, storeBaseline } from "./versions.js";
 
-export async function improve(context: Context, source: PromptSource, given: ImproveOptions): Promise<ImproveResult> {
+export async function improve(
+  context: Context,
+  source: PromptSource,
+  given: Hooked<ImproveOptions>,
+): Promise<ImproveResult> {
   const { registry } = context;
   const loaded = await loadPromptFor(context, source, given.model);
   const { prompt } = loaded;
-  const options = await withCriteriaScorer(prompt, given);
+  const { hooks } = given;
+  const options = { ...(await withCriteriaScorer(prompt, given)), hooks };
   const { name = await nameOf(source, loaded), seed, signal } = options;
   if (name === undefined)
     throw new WhetstoneError("INVALID_ARGUMENT", "A prompt given inline needs a `name` to be stored under.");
 
   const run = await startRun(context, options);
   const { holdout, ...plan } = await prepare(context, run, loaded, options);
+  await hooks.begin(run, [{ ...loaded, name }]);
   const retriever = await context.retrievers(context.retrieverIds(run.model)[0]);
   const baseline = await storeBaseline(registry, name, loaded);
   const production = (await registry.labels(name)).production;
 
   const found = await search(context, run, { prompt, plan }, options);
   const unchanged = hashOf(found.prompt) === hashOf(prompt);
+  hooks.onHistory?.(found.history, found.prompt);
   const origin = found.history.find((entry) => entry.prompt === found.prompt)?.origin;
   const known = [...plan.train, ...plan.validation];
   const origins = { baseline: prompt, rows: known, feedbackOf: run.feedback.feedbackOf };
@@ -63,6 +71,7 @@ export async function improve(context: Context, source: PromptSource, given: Imp
   return {
     ...proof,
     ...run.report(),
+    run: hooks.id,
     name,
     version: candidate.id,
     baselineVersion: baseline.id,

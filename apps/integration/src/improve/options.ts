@@ -30,6 +30,8 @@ export interface ImproveOptions extends DataRunOptions {
 }
 
 export interface ImproveResult extends Comparison, RunReport {
+  /** The id of the stored run. */
+  readonly run: string;
   readonly name: string;
   /** The id of the candidate's version. Where the search found none, it is the baseline's. */
   readonly version: string;

@@ -2,6 +2,7 @@ import { type Budget, createBudget, type Prompt, WhetstoneError } from "@x/core"
 import { type Optimized, optimize } from "@x/optimizer";
 import type { Context } from "../context.js";
 import type { Run } from "../run.js";
+import type { Hooked } from "../runs/hooks.js";
 import type { Method } from "./method.js";
 import type { ImproveOptions } from "./options.js";
 import type { Plan } from "./plan.js";
@@ -13,7 +14,7 @@ export async function search(
   context: Context,
   run: Run,
   { prompt, plan }: { prompt: Prompt; plan: SearchPlan },
-  options: ImproveOptions,
+  options: Hooked<ImproveOptions>,
 ): Promise<Optimized> {
   run.enter("search", plan.calls.search + plan.calls.proof);
   const { maxLength, target, patience, seed } = options;
@@ -31,6 +32,7 @@ export async function search(
     target,
     patience,
     seed,
+    onHistory: options.hooks.onHistory,
   });
   for (const warning of found.warnings) run.warn(warning);
   const unrun = found.history.filter(

@@ -2,14 +2,15 @@ import { limits, WhetstoneError } from "@x/core";
 import { quoted } from "./table.js";
 
 const space = /[ \t\r\n]*/y;
-const scalar = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
+const scalar = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null|NaN|-?Infinity/y;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids just these in a string.
 const plainText = /[^"\\\x00-\x1f]*/y;
 const escaped = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
 
 /**
  * `JSON.parse` after a pass that does what it cannot on Node 20: name the line of every fault, refuse a repeated key
- * and deep nesting, and keep as text a number that a double cannot hold.
+ * and deep nesting, and keep as text a number that a double cannot hold. Python writes a missing value as `NaN`, which
+ * is read as `null`.
  */
 export function parseJson(text: string, file: string, firstLine = 1): unknown {
   const pieces: string[] = [];
@@ -23,7 +24,12 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
   }
   function unexpected(needed: string): never {
     const found = at < text.length ? quoted([text.slice(at, at + 20).replace(/(?<=.)[\r\n].*/s, "")]) : "nothing more";
-    return refuse(`This is not valid JSON: it needs ${needed}, but has ${found}.`, "Correct it, or export it again.");
+    return refuse(`This is not valid JSON: it needs ${needed}, but has ${found}.`, remedy());
+  }
+  function remedy(): string {
+    if (/^(\/[/*]|#)/.test(text.slice(at, at + 2))) return "Remove the comment; JSON has none.";
+    const afterComma = /[\]}]/.test(text.charAt(at)) && text.slice(0, at).trimEnd().endsWith(",");
+    return afterComma ? "Remove the comma after the last item." : "Correct it, or export it again.";
   }
   function skip(pattern: RegExp): boolean {
     pattern.lastIndex = at;
@@ -68,8 +74,8 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
     const start = at;
     if (!skip(scalar)) unexpected("a value");
     const digits = text.slice(start, at);
-    if (!(Math.abs(Number(digits)) > Number.MAX_SAFE_INTEGER)) return;
-    pieces.push(text.slice(copied, start), `"${digits}"`);
+    if (digits !== "NaN" && !(Math.abs(Number(digits)) > Number.MAX_SAFE_INTEGER)) return;
+    pieces.push(text.slice(copied, start), digits === "NaN" ? "null" : `"${digits}"`);
     copied = at;
   }
   function value(depth: number): void {

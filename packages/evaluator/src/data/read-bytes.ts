@@ -1,6 +1,13 @@
 import { readFile, stat } from "node:fs/promises";
-import { limits, messageOf, WhetstoneError } from "@x/core";
+import { decodeText, limits, messageOf, WhetstoneError, withoutFence } from "@x/core";
 import { emptyFile } from "./table.js";
+
+/** The text of a file of data, which is not blank. */
+export async function readText(file: string, mostBytes?: number): Promise<string> {
+  const text = withoutFence(decodeText(await readBytes(file, mostBytes), file));
+  if (!/\S/.test(text)) throw emptyFile(file);
+  return text;
+}
 
 /** The contents of an ordinary file that is neither empty nor past `mostBytes`. */
 export async function readBytes(path: string, mostBytes: number = limits.dataFileBytes): Promise<Uint8Array> {

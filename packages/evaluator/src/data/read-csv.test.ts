@@ -21,6 +21,7 @@ describe.each([[wanted], [[]]])("looking for %j", (columns) => {
     ["trailing empty columns", 'text,expected,,\n"Hi, you",a,,\nBye,b'],
     ["a padded header", ' text , expected \n"Hi, you",a\nBye,b'],
     ["a space after each comma", 'text, expected\n"Hi, you", "a"\nBye, b'],
+    ["a space after each comma but before a quote", 'text, expected\n"Hi, you","a"\nBye, b'],
   ])("a file with %s reads like the clean one", (_, text) => {
     expect(valuesOf(text, columns)).toEqual([
       { text: "Hi, you", expected: "a" },

@@ -43,8 +43,8 @@ function tryDelimiter(source: CsvSource, delimiter: string, wanted: readonly str
   const width = header?.cells.length ?? 0;
   const body = rows.slice(at + 1);
   const evenShare = body.filter((row) => row.cells.length === width).length / Math.max(1, body.length);
-  // In a file typed as "a, b" throughout, the space belongs to the separator.
-  const spaced = header?.cells[1]?.startsWith(" ") && body.every(({ cells }) => /^( |$)/.test(cells[1] ?? ""));
+  // Under a header typed as "a, b", the space belongs to the separator.
+  const spaced = header?.cells[1]?.startsWith(" ");
   return {
     separators: width === 1 ? [noDelimiter] : spaced ? [`${delimiter} `, delimiter] : [delimiter],
     titles: rows.slice(0, at),

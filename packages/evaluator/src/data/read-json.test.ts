@@ -29,9 +29,15 @@ test("a number too long for a double keeps its digits", () => {
   expect(parsed).toEqual([9007199254740991, "9007199254740993", { a: "-12345678901234567890" }, "1e999", 0.5]);
 });
 
+test("what Python writes for a missing or endless number is read", () => {
+  expect(parseJson('[NaN, "NaN", Infinity, -Infinity]', "f")).toEqual([null, "NaN", "Infinity", "-Infinity"]);
+});
+
 test.each([
   ['[\n{"a": 1}\n{"a": 2}]', 'f, line 3: This is not valid JSON: it needs a comma or "]"'],
-  ['[\n{"a": NaN}]', "f, line 2: This is not valid JSON: it needs a value"],
+  ['[\n{"a": None}]', "f, line 2: This is not valid JSON: it needs a value"],
+  ['[{"a": 1},\n]', "Remove the comma after the last item."],
+  ['[\n// First\n{"a": 1}]', "Remove the comment"],
   ['[\n{"a": "C:\\data"}]', "f, line 2: This is not valid JSON: it needs a backslash written twice"],
   ['[\n{"a": 1},\n', "f, line 2: This is not valid JSON"],
   ['{"a": 1}\n{"a": 2}\n{"a": "3', "f, line 3: This is not valid JSON: it needs a closing quote"],

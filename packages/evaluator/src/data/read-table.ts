@@ -1,13 +1,13 @@
 import { extname } from "node:path";
-import { decodeText, limits, WhetstoneError } from "@x/core";
+import { limits, WhetstoneError } from "@x/core";
 import { isSuite, readSuite } from "../promptfoo/read-suite.js";
 import { flattenTests } from "../promptfoo/tests.js";
 import { parseJson } from "./parse-json.js";
 import { parseYaml } from "./parse-yaml.js";
-import { checkFile, readBytes } from "./read-bytes.js";
+import { checkFile, readBytes, readText } from "./read-bytes.js";
 import { readCsv } from "./read-csv.js";
 import { isJsonLines, readJson, readJsonLines, tableIn } from "./read-json.js";
-import { emptyFile, type Table } from "./table.js";
+import type { Table } from "./table.js";
 
 export interface ReadTableOptions {
   /** The names that will be looked for. They help to find the header, delimiter and sheet, and may be absent. */
@@ -83,17 +83,4 @@ async function readDocument(value: unknown, { file, wanted, included }: Source):
 
 async function readYaml(file: string): Promise<unknown> {
   return parseYaml(await readText(file, limits.yamlFileBytes), file);
-}
-
-async function readText(file: string, mostBytes?: number): Promise<string> {
-  const text = unfenced(decodeText(await readBytes(file, mostBytes), file));
-  if (!/\S/.test(text)) throw emptyFile(file);
-  return text;
-}
-
-/** Text copied from a chat often keeps its Markdown fence. The fence's lines stay, blank, so that numbers hold. */
-function unfenced(text: string): string {
-  const opening = /^```[a-z]*(?=[\r\n])/i.exec(text)?.[0];
-  const closed = opening && /[\r\n]```$/.test(text.trimEnd().slice(-4));
-  return closed ? text.trimEnd().slice(opening.length, -3) : text;
 }

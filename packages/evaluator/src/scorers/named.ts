@@ -1,7 +1,7 @@
-import { decodeText, type Embedder, isWhetstoneError, type JsonSchema, limits, WhetstoneError } from "@x/core";
+import { type Embedder, isWhetstoneError, type JsonSchema, limits, WhetstoneError } from "@x/core";
 import { parseJson } from "../data/parse-json.js";
 import { parseYaml } from "../data/parse-yaml.js";
-import { readBytes } from "../data/read-bytes.js";
+import { readText } from "../data/read-bytes.js";
 import { rubricJudge } from "../judge/rubric.js";
 import { blend } from "./blend.js";
 import { containsText, keywordRelevance } from "./contains.js";
@@ -22,7 +22,11 @@ export interface ScorerSources {
   readonly embedder?: () => Embedder | Promise<Embedder>;
   /** Loads the scorer in a `.ts` or `.js` file. Absent, such a file is refused. */
   readonly loadFile?: (path: string) => Promise<Scorer>;
+  /** Refuses every scorer that reads or runs a file, for a text that came from a request. */
+  readonly noFiles?: boolean;
 }
+
+const fileReaders = ["json-schema", "rubric-file"];
 
 type Maker = (term: Term, sources: ScorerSources) => Scorer | Promise<Scorer>;
 
@@ -47,7 +51,7 @@ const scorers = new Map<string, Maker>([
   ["json", bare(validJson)],
   ["json-schema", (term) => schemaIn(required(term, "FILE"))],
   ["rubric", (term) => rubricJudge(required(term, "TEXT"))],
-  ["rubric-file", async (term) => rubricJudge((await readText(required(term, "FILE"))).trim())],
+  ["rubric-file", (term) => rubricIn(required(term, "FILE"))],
   ["tool-calls", ({ argument }) => toolCallMatch({ column: argument })],
 ]);
 
@@ -66,8 +70,12 @@ export async function scorerNamed(spec: string, sources: ScorerSources = {}): Pr
 
 function make(term: Term, sources: ScorerSources): Scorer | Promise<Scorer> {
   const maker = scorers.get(term.name);
+  const isModule = /\.[cm]?[jt]s$/.test(term.name);
+  if (sources.noFiles && (isModule || fileReaders.includes(term.name))) {
+    refuse(`The scorer ${shown(term.name)} needs a file, and none may be read here.`, "Choose one that needs none.");
+  }
   if (maker) return maker(term, sources);
-  if (sources.loadFile && /\.[cm]?[jt]s$/.test(term.name)) return sources.loadFile(term.name);
+  if (sources.loadFile && isModule) return sources.loadFile(term.name);
   const file = sources.loadFile ? ", or a .ts or .js file" : "";
   return refuse(
     `There is no scorer ${shown(term.name)}.`,
@@ -95,18 +103,20 @@ function numberWithin(argument = "0"): Scorer {
   return numberMatch({ tolerance: relative ? amount / 100 : amount, relative });
 }
 
+/** A checkout on Windows must give the same scorer, and so the same cached grades. */
+async function rubricIn(file: string): Promise<Scorer> {
+  const text = await readText(file, limits.yamlFileBytes);
+  return rubricJudge(text.replace(/\r\n?/g, "\n").trim());
+}
+
 async function schemaIn(file: string): Promise<Scorer> {
-  const text = await readText(file);
+  const text = await readText(file, limits.yamlFileBytes);
   const schema = /\.ya?ml$/i.test(file) ? await parseYaml(text, file) : parseJson(text, file);
   return jsonSchemaMatch(schema as JsonSchema).catch((error) => {
     throw isWhetstoneError(error)
       ? new WhetstoneError(error.code, error.problem, { place: { file }, cause: error })
       : error;
   });
-}
-
-async function readText(file: string): Promise<string> {
-  return decodeText(await readBytes(file, limits.yamlFileBytes), file);
 }
 
 function required({ name, argument }: Term, what: string): string {

@@ -1,6 +1,7 @@
 import { labelsOf } from "../labels.js";
+import type { RowResult } from "../run-rows.js";
 import { normalizeAnswer } from "../scorers/normalize.js";
-import type { Scored } from "./units.js";
+import { isScored } from "./units.js";
 
 export interface Confusion {
   /** The most frequent first. */
@@ -9,8 +10,9 @@ export interface Confusion {
   readonly counts: readonly (readonly number[])[];
 }
 
-/** `undefined` unless the rows' answers are labels. An answer with a full score counts as its row's label. */
-export function confusionOf(results: readonly Scored[]): Confusion | undefined {
+/** `undefined` unless the rows' answers are labels. An answer with a full score counts as its row's label; a failed row is left out. */
+export function confusionOf(all: readonly RowResult[]): Confusion | undefined {
+  const results = all.filter(isScored);
   const labels = labelsOf(results.map((result) => result.row));
   if (!labels) return undefined;
   const positions = new Map(labels.map((label, at) => [normalizeAnswer(label), at]));

@@ -1,0 +1,91 @@
+import { type Budget, createBudget, type Model, type Spend, WhetstoneError } from "@x/core";
+import type { Context } from "../context.js";
+import type { Heartbeat } from "./heartbeat.js";
+import { changeRun, type RunRecord } from "./record.js";
+
+/**
+ * One process's part of a queued run's budget. What a call may spend is charged to the stored run before the call is
+ * sent, so neither a death nor several workers at once can overspend.
+ */
+export interface Allowance {
+  readonly budget: Budget;
+  guard(model: Model): Model;
+  /** Gives back what was charged and not spent. */
+  settle(): Promise<void>;
+}
+
+const measures = ["calls", "tokens", "cost"] as const;
+const each = (value: (measure: keyof Spend) => number): Spend => ({
+  calls: value("calls"),
+  tokens: value("tokens"),
+  cost: value("cost"),
+});
+const nothing = each(() => 0);
+const chargedTo = (run: RunRecord) => each((measure) => run[measure] ?? 0);
+const charging = (run: RunRecord, amount: Spend) => {
+  const total = each((measure) => Math.max(0, chargedTo(run)[measure] + amount[measure]));
+  return { ...total, cost: run.cost === null ? null : total.cost };
+};
+
+export function openAllowance(context: Context, run: RunRecord, heartbeat: Heartbeat): Allowance {
+  const limit = each((measure) => run.budget?.[measure] ?? Infinity);
+  const start = each((measure) => Math.max(0, limit[measure] - chargedTo(run)[measure]));
+  const budget = createBudget(start);
+  // Charging ahead saves writes. It is what a death wastes, so it stays small beside the budget.
+  const ahead = { ...nothing, calls: Math.min(16, Math.floor(limit.calls / 100)) };
+  let charged = nothing;
+  let drawing: Promise<void> | undefined;
+
+  const owed = () =>
+    each((measure) => {
+      const used = limit[measure] === Infinity ? budget.spent[measure] : start[measure] - budget.remaining[measure];
+      return Math.max(0, used - charged[measure]);
+    });
+  const isShort = (need: Spend) => measures.some((measure) => limit[measure] !== Infinity && need[measure] > 1e-12);
+
+  async function draw(need: Spend): Promise<void> {
+    let drawn: Spend | undefined;
+    await changeRun(context, run.id, (latest) => {
+      const left = each((measure) => limit[measure] - chargedTo(latest)[measure]);
+      if (measures.some((measure) => need[measure] > left[measure] + 1e-9)) {
+        throw new WhetstoneError("BUDGET_EXHAUSTED", "The run's budget is used up.");
+      }
+      const isOurs = latest.state === "running" && latest.lease?.holder === run.lease?.holder;
+      drawn = isOurs ? each((measure) => Math.min(left[measure], need[measure] + ahead[measure])) : undefined;
+      return drawn && charging(latest, drawn);
+    });
+    if (!drawn) throw new WhetstoneError("STORE_FAILED", "The run has ended or passed to another worker.");
+    const { calls, tokens, cost } = drawn;
+    charged = { calls: charged.calls + calls, tokens: charged.tokens + tokens, cost: charged.cost + cost };
+  }
+
+  return {
+    budget,
+    guard: (model) => ({
+      id: model.id,
+      endpoint: model.endpoint,
+      price: model.price,
+      concurrency: model.concurrency,
+      load: model.load?.bind(model),
+      async generate(request, options) {
+        while (isShort(owed())) {
+          drawing ??= draw(owed()).finally(() => {
+            drawing = undefined;
+          });
+          await drawing;
+        }
+        heartbeat.check();
+        heartbeat.signal.throwIfAborted();
+        return model.generate(request, options);
+      },
+    }),
+    async settle() {
+      await drawing?.catch(() => {});
+      // A call that could not be charged was never sent, though the local budget counts it.
+      const spent = { ...budget.spent, calls: Math.min(budget.spent.calls, charged.calls) };
+      const difference = each((measure) => spent[measure] - charged[measure]);
+      charged = spent;
+      await changeRun(context, run.id, (latest) => charging(latest, difference));
+    },
+  };
+}

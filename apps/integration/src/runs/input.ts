@@ -1,0 +1,40 @@
+import { WhetstoneError } from "@x/core";
+import type { Context } from "../context.js";
+import { idIn } from "../feedback/involvement.js";
+import { kinds, now } from "./record.js";
+
+export type Records = readonly Record<string, unknown>[];
+type Part = "data" | "holdout";
+
+/** A page is also what one worker takes of a run that is spread. */
+export const inputPageRows = 128;
+export const pagesFor = (records: Records = []) => Math.ceil(records.length / inputPageRows);
+
+export async function writeInput(context: Context, run: string, part: Part, records: Records = []): Promise<void> {
+  for (let page = 0; page < pagesFor(records); page++) {
+    const body = records.slice(page * inputPageRows, (page + 1) * inputPageRows);
+    const named = body.flatMap((record) => idIn(record) || []);
+    // A row whose feedback this store lacks is the run's to warn of. As a source it would void the page.
+    const sources = (await context.records.find(named)).map(({ id }) => id);
+    const id = `${run}:${part}:${page}`;
+    await context.store.documents.write([{ kind: kinds.input, id, group: run, at: now(context), body, sources }]);
+  }
+}
+
+export async function readInputPage({ store }: Context, run: string, part: Part, page: number): Promise<Records> {
+  const found = await store.documents.get<Records>(kinds.input, `${run}:${part}:${page}`);
+  if (found) return found.body;
+  throw new WhetstoneError("NOT_FOUND", "Feedback among the run's rows was erased while it waited.", {
+    hint: "Start it again.",
+  });
+}
+
+export async function readInput(context: Context, run: string, part: Part, pages: number): Promise<Records> {
+  const records: Records[] = [];
+  for (let page = 0; page < pages; page++) records.push(await readInputPage(context, run, part, page));
+  return records.flat();
+}
+
+export async function removeInput({ store }: Context, run: string): Promise<void> {
+  await store.documents.remove({ kind: kinds.input, group: run });
+}

@@ -1,0 +1,54 @@
+import type { RunAnswer, RunResult, RunRow, RunRowOutcome } from "@x/core";
+import { type Comparison, type Evaluation, type Row, type RowResult, verdictText } from "@x/evaluator";
+
+export type Outcome = Evaluation | Comparison;
+
+const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
+const points = (lift: number) => `${lift < 0 ? "-" : "+"}${Math.abs(lift * 100).toFixed(1)}`;
+const rowsScored = ({ rows, errors }: Outcome) =>
+  `${(rows - errors).toLocaleString("en")} ${rows - errors === 1 ? "row" : "rows"}`;
+
+export function resultOf(outcome: Outcome, unchanged: boolean): RunResult {
+  const { rows, errors, interval } = outcome;
+  if ("results" in outcome) {
+    const { score } = outcome;
+    const sentence = `The prompt scores ${percent(score)} on ${rowsScored(outcome)} (95% interval ${percent(interval[0])} to ${percent(interval[1])}).`;
+    return { sentence, rows, errors, score, interval, confidence: 0.95 };
+  }
+  const { verdict, baseline, candidate, lift, confidence } = outcome;
+  const sentence = unchanged
+    ? `The search found nothing better than the prompt, which scores ${percent(baseline)} on ${rowsScored(outcome)}.`
+    : verdictSentence(outcome);
+  const changed = { fixed: outcome.fixed.length, broken: outcome.broken.length };
+  return { sentence, rows, errors, interval, confidence, verdict, baseline, candidate, lift, ...changed };
+}
+
+function verdictSentence(comparison: Comparison): string {
+  const { verdict, baseline, candidate, lift, interval, confidence } = comparison;
+  const claim = verdict === "not-proven" ? "not proven better or worse" : verdict;
+  const range = `${Number((confidence * 100).toFixed(2))}% interval ${points(interval[0])} to ${points(interval[1])}`;
+  const scores = `${percent(candidate)} against ${percent(baseline)} on ${rowsScored(comparison)}`;
+  return `The candidate is ${claim}: it scores ${scores}, ${points(lift)} points (${range}). ${verdictText(comparison)}`.trim();
+}
+
+/** Each row as it is stored, beside the row that it was made from. */
+export function* rowsIn(outcome: Outcome): Generator<[RunRow, Row]> {
+  let number = 0;
+  for (const each of "results" in outcome ? outcome.results : outcome.pairs) {
+    const answers = ("baseline" in each ? [each.baseline, each.candidate] : [each]).map(answerOf);
+    const { input, expected } = each.row;
+    yield [{ number: ++number, input, expected, outcome: outcomeOf(answers), answers }, each.row];
+  }
+}
+
+function answerOf({ output, score, reason, error }: RowResult): RunAnswer {
+  return { output, score, reason, error: error?.message };
+}
+
+function outcomeOf(answers: readonly RunAnswer[]): RunRowOutcome {
+  if (answers.some(({ score }) => score === undefined)) return "errored";
+  const [before = 0, after] = answers.map(({ score }) => score);
+  if (after === undefined) return before === 1 ? "passed" : "failed";
+  if (after === before) return "same";
+  return after > before ? "fixed" : "broken";
+}
