@@ -1,0 +1,88 @@
+import type { Rollout, StoredDocument } from "@x/core";
+import type { Context } from "../context.js";
+import { carryOut, end, isUnmoved, movedSentence, movesOf } from "./end.js";
+import { gapKind } from "./gaps.js";
+import { type LiveRollout, liveKind } from "./live.js";
+import { readExecutions } from "./read-executions.js";
+import { scoreUsers } from "./score-users.js";
+import { counted } from "./sentences.js";
+import { load, nowOf, pagesOf, type Running, save } from "./stored.js";
+import { forgetUsers } from "./users.js";
+import { figuresOf, withEvent } from "./view.js";
+
+/** Guardrails wait this long for a record, or the grace if that is shorter. What comes later is swept up. */
+const freshMs = 15_000;
+
+/** Reads what is new, and acts if that settles the rollout. One that is not running is returned as it is. */
+export async function checkRollout(context: Context, id: string): Promise<Rollout> {
+  for (;;) {
+    const { progress, ...stored } = await load(context, id);
+    if (!progress) {
+      // In case the process that ended it got no further.
+      if (stored.rollout.state !== "proposed") await forgetUsers(context, stored.rollout);
+      return stored.rollout;
+    }
+    const rollout = await advance(context, { ...stored, progress });
+    if (rollout) return rollout;
+  }
+}
+
+/** Checks every running rollout. If one fails, the others are still checked before its error is thrown. */
+export async function checkRollouts(context: Context): Promise<Rollout[]> {
+  const checked: Rollout[] = [];
+  const failures: unknown[] = [];
+  const { documents } = context.store;
+  for await (const page of pagesOf<StoredDocument<LiveRollout>>((page) =>
+    documents.list({ kind: liveKind, ...page }),
+  )) {
+    for (const { body } of page) {
+      try {
+        checked.push(await checkRollout(context, body.id));
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+  }
+  if (failures.length > 0) throw failures[0];
+  return checked;
+}
+
+/** Undefined if another check wrote first. */
+async function advance(context: Context, running: Running): Promise<Rollout | undefined> {
+  const { progress } = running;
+  if (progress.decision) return carryOut(context, running, progress.decision);
+  if (!isUnmoved(await movesOf(context, running.rollout), running)) {
+    return end(context, running, "stopped", movedSentence(running.rollout));
+  }
+  const now = nowOf(context);
+  const { settings, startedAt = now } = running.rollout;
+  const deadline = startedAt + Math.ceil(settings.maxDays * 86_400_000);
+  const graceMs = Math.ceil(settings.graceSeconds * 1000);
+  const upTo = (lag: number) => Math.min(now, deadline) - lag;
+  running.rollout = { ...running.rollout, checkedAt: now };
+  if (graceMs > freshMs && !(await readExecutions(context, running, "fresh", upTo(freshMs)))) return undefined;
+  if (!(await readExecutions(context, running, "swept", upTo(graceMs)))) return undefined;
+  await countDropped(context, running, now);
+  if (!progress.decision && !(await scoreUsers(context, running))) return undefined;
+  running.rollout = { ...running.rollout, ...figuresOf(running.rollout, progress.tally) };
+  if (running.rollout.guardrails.some(({ state }) => state === "breached")) progress.decision ??= "guardrail";
+  if (now >= deadline) progress.decision ??= "days";
+  if (!(await save(context, running))) return undefined;
+  return progress.decision ? carryOut(context, running, progress.decision) : running.rollout;
+}
+
+async function countDropped({ store }: Context, running: Running, now: number): Promise<void> {
+  const { rollout } = running;
+  const query = { kind: gapKind, group: rollout.id };
+  let dropped = 0;
+  for await (const page of pagesOf<StoredDocument<{ dropped: number }>>((page) =>
+    store.documents.list({ ...query, ...page }),
+  )) {
+    for (const { body } of page) dropped += body.dropped;
+  }
+  if (dropped <= rollout.dropped) return;
+  running.rollout = { ...rollout, dropped };
+  if (rollout.dropped > 0) return;
+  const message = `Applications dropped ${counted(dropped, "record")}, so the test will give no verdict. The guardrails still act.`;
+  running.rollout = withEvent(running.rollout, now, "records-dropped", message);
+}

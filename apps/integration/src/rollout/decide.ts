@@ -1,0 +1,82 @@
+import type { RolloutEstimate, RolloutSettings } from "@x/core";
+import { sequenceInterval, sequenceSide, twoProportionTest } from "@x/stats";
+import { guardrailAlpha, isBreached } from "./guardrails.js";
+import { meanOf } from "./mean.js";
+import type { Tally } from "./tally.js";
+
+/** Why a rollout ends by itself. */
+export type Decision = "better" | "worse" | "guardrail" | "mismatch" | "withheld" | "no-difference" | "users" | "days";
+
+/** What can end a rollout without waiting for any window. Ask after every new user. */
+export function alarm(tally: Tally): Decision | undefined {
+  if (tally.early.some(isBreached)) return "guardrail";
+  return isMismatched(tally) ? "mismatch" : undefined;
+}
+
+/** Ask after every scored user. */
+export function decide(tally: Tally, settings: RolloutSettings, dropped: number): Decision | undefined {
+  if (tally.settled.some(isBreached)) return "guardrail";
+  // Two intervals take too long to work out for every user.
+  if (tally.scores.count % 50 === 0 && isRatedLower(tally)) return "guardrail";
+  const verdict = settings.test === "z-test" ? fixedVerdict(tally, settings) : sequentialVerdict(tally, settings);
+  if (verdict) return dropped > 0 ? "withheld" : verdict;
+  return tally.scores.count >= settings.maxUsers ? "users" : undefined;
+}
+
+export function isMismatched({ split }: Tally): boolean {
+  return sequenceSide(split, 0.0005) !== undefined;
+}
+
+/** Catches a worse candidate whose score holds up because it makes more users answer. */
+export function isRatedLower(tally: Tally): boolean {
+  const { baseline, candidate } = tally;
+  // A difference within a standard error or so is not worth working them out for.
+  if (ratingLift(tally) > -1 / Math.sqrt(baseline.ratings.count + candidate.ratings.count)) return false;
+  return sequenceInterval(candidate.ratings, guardrailAlpha)[1] < sequenceInterval(baseline.ratings, guardrailAlpha)[0];
+}
+
+function ratingLift({ baseline, candidate }: Tally): number {
+  const [before, after] = [meanOf(baseline.ratings), meanOf(candidate.ratings)];
+  return before === null || after === null ? 0 : after - before;
+}
+
+function sequentialVerdict(tally: Tally, { alpha }: RolloutSettings): Decision | undefined {
+  const side = sequenceSide(tally.scores, alpha);
+  if (side === "below") return "worse";
+  // More answers alone can raise the score. The margin is for rounding.
+  return side === "above" && ratingLift(tally) > -1e-9 ? "better" : undefined;
+}
+
+function fixedVerdict(tally: Tally, settings: RolloutSettings): Decision | undefined {
+  if (!hasSample(tally, settings)) return undefined;
+  const test = zTest(tally, settings);
+  if (!test || test.pValue > 2 * settings.alpha) return "no-difference";
+  return test.lift > 0 ? "better" : "worse";
+}
+
+function hasSample({ baseline, candidate }: Tally, { sampleSize }: RolloutSettings): boolean {
+  return baseline.ratings.count + candidate.ratings.count >= sampleSize;
+}
+
+/** On the share of rated users whose score lies above a half. */
+export function zTest({ baseline, candidate }: Tally, { alpha }: RolloutSettings) {
+  if (baseline.ratings.count === 0 || candidate.ratings.count === 0) return undefined;
+  const share = ({ satisfied, ratings }: Tally["baseline"]) => ({ successes: satisfied, trials: ratings.count });
+  const test = twoProportionTest(share(baseline), share(candidate), { confidence: 1 - 2 * alpha });
+  return test.defined ? test : undefined;
+}
+
+export function estimateOf(tally: Tally, settings: RolloutSettings): RolloutEstimate {
+  const { scores } = tally;
+  const users = scores.count;
+  if (settings.test === "z-test") {
+    const test = zTest(tally, settings);
+    return { users, lift: test?.lift ?? null, interval: test && hasSample(tally, settings) ? test.interval : null };
+  }
+  const [before, after] = [meanOf(scores.baseline), meanOf(scores.candidate)];
+  if (before === null || after === null) return { users, lift: null, interval: null };
+  const [lower, upper] = sequenceInterval(scores, settings.alpha);
+  const lift = after - before;
+  // On a few users the plain difference can lie outside the bets' interval. Widening an interval keeps it valid.
+  return { users, lift, interval: [Math.max(-1, Math.min(lower, lift)), Math.min(1, Math.max(upper, lift))] };
+}

@@ -1,0 +1,66 @@
+import { isWhetstoneError, type Move, type Rollout, type RolloutState } from "@x/core";
+import type { Context } from "../context.js";
+import { feed } from "../feed-metrics.js";
+import type { Decision } from "./decide.js";
+import { liveKind } from "./live.js";
+import { sentenceFor } from "./sentences.js";
+import { nowOf, type Running, type Stored, save } from "./stored.js";
+import { forgetUsers } from "./users.js";
+import { figuresOf, withEvent } from "./view.js";
+
+type End = Exclude<RolloutState, "proposed" | "running">;
+
+/** Ends a rollout or a proposal. Undefined if somebody else wrote first. */
+export async function end(context: Context, stored: Stored, state: End, message: string): Promise<Rollout | undefined> {
+  const { progress, revision } = stored;
+  const at = nowOf(context);
+  const figures = progress && figuresOf(stored.rollout, progress.tally);
+  const rollout = withEvent({ ...stored.rollout, ...figures, state, endedAt: at }, at, state, message);
+  const live = progress ? [{ kind: liveKind, id: rollout.name, at }] : [];
+  if (!(await save(context, { rollout, revision }, live))) return undefined;
+  if (!progress) return rollout;
+  const outcome = state === "promoted" ? "better" : state === "rolled-back" ? "worse" : "not-proven";
+  feed(context.options.metrics, (to) => to.recordAbTest({ prompt: rollout.name, event: "completion", outcome }));
+  await forgetUsers(context, rollout);
+  return rollout;
+}
+
+/** Acts on a stored decision. Any number of processes may, and again after a crash: the label moves once. */
+export async function carryOut(context: Context, running: Running, decision: Decision): Promise<Rollout | undefined> {
+  const rollout = { ...running.rollout, ...figuresOf(running.rollout, running.progress.tally) };
+  const message = sentenceFor(decision, rollout);
+  if (decision === "worse" || decision === "guardrail") return end(context, running, "rolled-back", message);
+  if (decision !== "better") return end(context, running, "inconclusive", message);
+  if (await promote(context, running, `Rollout ${rollout.id}: ${message}`)) {
+    return end(context, running, "promoted", message);
+  }
+  return end(context, running, "stopped", `${message} ${movedSentence(rollout)}`);
+}
+
+export const movedSentence = ({ label }: Rollout) =>
+  `The label "${label}" was moved or removed during the rollout, and stays as it is.`;
+
+/** The newest first. */
+export function movesOf({ store }: Context, { name, label }: Pick<Rollout, "name" | "label">): Promise<Move[]> {
+  return store.prompts.moves(name, { kind: "label", ref: label });
+}
+
+/** A label that went away and came back has moved too. */
+export function isUnmoved(moves: readonly Move[], { rollout, progress }: Running): boolean {
+  return moves.length === progress.moves && moves[0]?.to === rollout.baseline.version;
+}
+
+async function promote(context: Context, running: Running, reason: string): Promise<boolean> {
+  const { id, name, label, baseline, candidate } = running.rollout;
+  if (isUnmoved(await movesOf(context, running.rollout), running)) {
+    await context.registry
+      .setLabel(name, label, candidate.version, { expected: baseline.version, reason })
+      .catch((error) => {
+        if (!isWhetstoneError(error, "CONFLICT")) throw error;
+      });
+  }
+  const moves = await movesOf(context, running.rollout);
+  const own = moves.findIndex((move) => move.to === candidate.version && move.reason?.startsWith(`Rollout ${id}:`));
+  if (own === 0 && label === "production") await context.registry.fastForward(name, candidate.version);
+  return own >= 0;
+}

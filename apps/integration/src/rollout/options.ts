@@ -1,0 +1,48 @@
+import { type RolloutSettings, WhetstoneError } from "@x/core";
+import * as z from "zod";
+import { rolloutConfig } from "../config/rollout.js";
+import type { Context } from "../context.js";
+
+/** Settings that are left out come from the configuration. */
+export interface RolloutOptions extends Partial<RolloutSettings> {
+  /** Default: `production`. */
+  readonly label?: string;
+  /** Why, for the log. Erasing a user does not reach it, so quote nobody. */
+  readonly reason?: string;
+  /** The id of the run that proved the candidate. */
+  readonly run?: string;
+}
+
+export const reasonText = z.string().max(4000).optional();
+
+const schema = rolloutConfig.extend({
+  label: z.string().default("production"),
+  reason: reasonText,
+  run: z.string().max(255).optional(),
+});
+
+export function parsed<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+  const { data, error } = schema.safeParse(value);
+  const issue = error?.issues[0];
+  if (!issue) return data as z.output<Schema>;
+  throw new WhetstoneError("INVALID_ARGUMENT", `${issue.message}.`, {
+    place: { field: issue.path.join(".") || "options" },
+  });
+}
+
+export async function resolveOptions(context: Context, options: RolloutOptions) {
+  const given = Object.entries(parsed(z.looseObject({}), options)).filter(([, value]) => value !== undefined);
+  const defaults = (await context.settings.read()).rollout;
+  const { label, reason, run, ...settings } = parsed(schema, { ...defaults, ...Object.fromEntries(given) });
+  if (settings.windowSeconds + settings.graceSeconds >= settings.maxDays * 86_400) {
+    throw neverDecided("maxDays", "The rollout would end before the first user's window and grace are over.");
+  }
+  if (settings.test === "z-test" && settings.sampleSize > settings.maxUsers) {
+    throw neverDecided("maxUsers", "The rollout would end before the z-test has its sample.");
+  }
+  return { label, settings, ...(reason && { reason }), ...(run && { run }) };
+}
+
+function neverDecided(field: string, problem: string): WhetstoneError {
+  return new WhetstoneError("INVALID_ARGUMENT", problem, { place: { field }, hint: "Raise it." });
+}
