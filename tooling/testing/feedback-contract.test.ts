@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { createRenderer, definePrompt, type FeedbackStore, hashOf, render } from "@x/core";
 import {
   allRecords,
@@ -10,18 +9,13 @@ import {
   memoryFeedbackStore,
   resolveExamples,
 } from "@x/feedback";
-import { openStore } from "@x/store";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { tempFolder } from "./files.js";
+import { describe, expect, test } from "vitest";
+import { onEachDatabase } from "./store-locations.js";
 
 /** Every feedback store belongs here. Most of the contract is checked through the collector, which is how it is used. */
 const stores: Record<string, () => Promise<FeedbackStore>> = {
   memory: async () => memoryFeedbackStore(),
-  SQLite: async () => {
-    const store = await openStore(join(tempFolder(), "store.db"));
-    onTestFinished(store.close);
-    return store.feedback;
-  },
+  ...onEachDatabase("feedback"),
 };
 
 const v1 = { name: "p", version: "v1" };

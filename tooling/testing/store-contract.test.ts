@@ -1,18 +1,12 @@
-import { join } from "node:path";
 import { definePrompt, hashOf, type PromptStore, render, variablesOf } from "@x/core";
-import { openStore } from "@x/store";
 import { createRegistry, memoryPromptStore } from "@x/versioning";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { tempFolder } from "./files.js";
+import { describe, expect, test, vi } from "vitest";
+import { onEachDatabase } from "./store-locations.js";
 
 /** Every prompt store belongs here. Most of the contract is checked through the registry, which is how it is used. */
 const stores: Record<string, () => Promise<PromptStore>> = {
   memory: async () => memoryPromptStore(),
-  SQLite: async () => {
-    const store = await openStore(join(tempFolder(), "store.db"));
-    onTestFinished(store.close);
-    return store.prompts;
-  },
+  ...onEachDatabase("prompts"),
 };
 
 describe.each(Object.entries(stores))("%s", (_, open) => {
@@ -369,9 +363,16 @@ describe.each(Object.entries(stores))("%s", (_, open) => {
     });
 
     test("two rollbacks at once go back one step", async () => {
-      const { registry, a, b, c } = await start();
+      const { store, registry, a, b, c } = await start();
       for (const id of [a, b, c]) await registry.setLabel("p", "production", id);
-      await Promise.all([registry.rollback("p"), fails(registry.rollback("p"), "CONFLICT")]);
+      // Neither moves until both have read.
+      const { move } = store;
+      const held: (() => void)[] = [];
+      vi.spyOn(store, "move").mockImplementation(async (wanted) => {
+        await new Promise<void>((go) => held.push(go) === 2 && held.map((release) => release()));
+        return move(wanted);
+      });
+      await fails(Promise.all([registry.rollback("p"), registry.rollback("p")]), "CONFLICT");
       expect(await registry.labels("p")).toEqual({ production: b });
     });
   });

@@ -39,9 +39,31 @@ export interface Tables extends FeedbackTables, DocumentTables {
 
 export type Queries = Kysely<Tables>;
 
-/** What the stores need of a database, whichever it is. Calling it again from inside `work` would wait for ever. */
+/** Names of locks. Any number of writers can share one, while none holds it exclusively. */
+export interface Locks {
+  readonly exclusive?: readonly string[];
+  readonly shared?: readonly string[];
+}
+
+export interface Writer {
+  /** Holds the locks until the transaction ends. To rule out deadlock, call it once and before writing. */
+  lock(locks: Locks): Promise<void>;
+  /** Adds the rows whose keys are new, the first of each key, and counts them. */
+  insert<Name extends keyof Tables>(table: Name, rows: readonly Tables[Name][]): Promise<number>;
+}
+
+export type Work<T> = (db: Queries, writer: Writer) => Promise<T>;
+
+/**
+ * What the stores need of a database, whichever it is. Calling it again from inside `work` would wait for ever.
+ * `work` may be rolled back and run again, so it must change nothing but the database. Raw SQL names the table that
+ * it reads by `sql.table`, which adds the schema.
+ */
 export interface Database {
+  /** Each query sees one state, and the next may see a later one. */
   read<T>(work: (db: Queries) => Promise<T>): Promise<T>;
   /** One transaction, with no other writer between its reads and its writes. */
-  write<T>(work: (db: Queries) => Promise<T>): Promise<T>;
+  write<T>(work: Work<T>): Promise<T>;
+  /** One transaction that excludes every `write`, but of its own kind only those that its locks do. */
+  writeBeside<T>(work: Work<T>): Promise<T>;
 }

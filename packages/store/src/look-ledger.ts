@@ -1,11 +1,13 @@
 import type { LookLedger } from "@x/core";
 import type { Database, Queries } from "./database.js";
+import { parts } from "./parts.js";
 
-export function sqlLookLedger({ read, write }: Database): LookLedger {
+export function sqlLookLedger({ read, writeBeside }: Database): LookLedger {
   return {
     peek: (rows) => read((db) => nextLook(db, rows)),
     record: ({ key, rows }) =>
-      write(async (db) => {
+      writeBeside(async (db, { lock }) => {
+        await lock({ exclusive: ["looks"] });
         const known = await db.selectFrom("looks").select("number").where("key", "=", key).executeTakeFirst();
         if (known) return known.number;
         const number = await nextLook(db, rows);
@@ -35,9 +37,5 @@ async function nextLook(db: Queries, rows: readonly string[]): Promise<number> {
   return highest + 1;
 }
 
-/** Databases bound the parameters of a statement, and some refuse an upsert that names a row twice. */
-function* batches(rows: readonly string[]): Generator<string[]> {
-  const distinct = [...new Set(rows)];
-  const size = 1000;
-  for (let at = 0; at < distinct.length; at += size) yield distinct.slice(at, at + size);
-}
+/** PostgreSQL refuses an upsert that names a row twice. */
+const batches = (rows: readonly string[]) => parts([...new Set(rows)]);

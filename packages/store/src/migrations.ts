@@ -1,3 +1,4 @@
+import { WhetstoneError } from "@x/core";
 import type { ColumnDefinitionBuilder } from "kysely";
 import type { Queries } from "./database.js";
 import { createDocumentTables } from "./documents/migration.js";
@@ -11,6 +12,15 @@ export const migrations: readonly ((db: Queries) => Promise<void>)[] = [
   createFeedbackTables,
   createDocumentTables,
 ];
+
+export function refuseNewerFormat(format: number, file: string): void {
+  if (format <= migrations.length) return;
+  throw new WhetstoneError(
+    "STORE_TOO_NEW",
+    `This store has format ${format}, and this release of Whetstone reads up to format ${migrations.length}.`,
+    { place: { file }, hint: "Upgrade Whetstone. The store was left as it is." },
+  );
+}
 
 const required = (column: ColumnDefinitionBuilder) => column.notNull();
 const primary = (column: ColumnDefinitionBuilder) => column.notNull().primaryKey();

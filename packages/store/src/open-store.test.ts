@@ -101,8 +101,8 @@ test("another program's left-over log is not folded into its database", async ()
   await expectRefusedUntouched(crashed, "STORE_FAILED", "not a Whetstone store");
 });
 
-test("a URL is refused without its password", async () => {
-  const error = await openStore("postgres://user:s3cret@db.invalid/name").catch((caught) => caught);
+test("another database's URL is refused without its password", async () => {
+  const error = await openStore("mysql://user:s3cret@127.0.0.1/name").catch((caught) => caught);
   expect(error).toMatchObject({ code: "INVALID_ARGUMENT", message: expect.stringContaining("PostgreSQL") });
   expect(inspect(error)).not.toContain("s3cret");
 });

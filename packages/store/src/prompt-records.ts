@@ -26,16 +26,26 @@ export async function createPromptRecords({ schema }: Queries): Promise<void> {
   await schema.createIndex("versions_by_content").on("versions").column("content_hash").execute();
 }
 
-export function sqlPromptRecords({ read, write }: Database): Pick<PromptStore, "records" | "setRecord" | "remove"> {
+/** A transaction with no other writer of this prompt. */
+export function writePrompt<T>({ writeBeside }: Database, name: string, work: (db: Queries) => Promise<T>): Promise<T> {
+  return writeBeside(async (db, { lock }) => {
+    await lock({ exclusive: [`prompt ${name}`] });
+    return work(db);
+  });
+}
+
+export function sqlPromptRecords(database: Database): Pick<PromptStore, "records" | "setRecord" | "remove"> {
+  const { read, write } = database;
   return {
     records: (name) => read((db) => readRecords(db, name)),
     setRecord: (record, expected) =>
-      write(async (db) => {
+      writePrompt(database, record.name, async (db) => {
         const [current] = await readRecords(db, record.name);
         if (current?.revision !== expected) return false;
         await writeRecord(db, record);
         return true;
       }),
+    // Alone, since another prompt may be about to share these contents.
     remove: (name, at) =>
       write(async (db) => {
         const versions = await db

@@ -1,10 +1,11 @@
 import { canonicalJson, type Move, type PromptStore, type Version, type VersionInfo } from "@x/core";
 import type { Database, Queries, Tables } from "./database.js";
-import { readRecords, sqlPromptRecords } from "./prompt-records.js";
+import { readRecords, sqlPromptRecords, writePrompt } from "./prompt-records.js";
 
-export function sqlPromptStore({ read, write }: Database): PromptStore {
+export function sqlPromptStore(database: Database): PromptStore {
+  const { read } = database;
   return {
-    ...sqlPromptRecords({ read, write }),
+    ...sqlPromptRecords(database),
     names: () => read(async (db) => (await db.selectFrom("prompts").select("name").execute()).map((row) => row.name)),
     versions: (name, { idPrefix, number, before, limit } = {}) =>
       read(async (db) => {
@@ -23,7 +24,7 @@ export function sqlPromptStore({ read, write }: Database): PromptStore {
         return row && JSON.parse(row.body);
       }),
     addVersion: (version, move) =>
-      write(async (db) => {
+      writePrompt(database, version.name, async (db) => {
         if (move && (await isStale(db, move))) return undefined;
         const row = await insertVersion(db, version);
         if (move) await applyMove(db, move);
@@ -34,7 +35,7 @@ export function sqlPromptStore({ read, write }: Database): PromptStore {
         db.selectFrom("refs").select(["kind", "ref", "version_id as id"]).where("name", "=", name).execute(),
       ),
     move: (move) =>
-      write(async (db) => {
+      writePrompt(database, move.name, async (db) => {
         if (await isStale(db, move)) return false;
         await applyMove(db, move);
         return true;

@@ -6,7 +6,7 @@ export interface StoredDocument<Body = unknown> {
   readonly group?: string;
   /** Orders a list. Whole milliseconds since 1970. */
   readonly at: number;
-  /** Counts from 1, and rises with each change. */
+  /** Counts from 1, and rises with each change. A document that was deleted starts at 1 again. */
   readonly revision: number;
   /** Plain JSON. */
   readonly body: Body;
@@ -38,7 +38,10 @@ export interface DocumentStore {
   get<Body>(kind: string, id: string): Promise<StoredDocument<Body> | undefined>;
   /** Newest first, and those of one millisecond by falling id. */
   list<Body>(query: DocumentQuery): Promise<StoredDocument<Body>[]>;
-  /** Compare-and-swap: makes all changes if each one's `expected` holds, else none, and says which it was. */
+  /**
+   * Compare-and-swap: makes all changes if each one's `expected` holds, else none, and says which it was.
+   * Of several changes to one document, the last stands.
+   */
   write(changes: readonly DocumentChange[]): Promise<boolean>;
   /** Deletes the documents of a kind that meet every field given, and counts them. */
   remove(filter: Pick<DocumentQuery, "kind" | "group"> & { readonly until?: number }): Promise<number>;

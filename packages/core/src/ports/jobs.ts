@@ -2,11 +2,11 @@ export interface Job {
   readonly type: string;
   /** Small, plain JSON. Ids belong here and users' text does not, since erasure does not reach the queue. */
   readonly payload: unknown;
-  /** While a job with this key waits, adding another changes nothing. */
+  /** While a job of this type and key waits for its first run, adding another changes nothing. */
   readonly key?: string;
 }
 
-/** A job runs again if this throws or its process dies, so running it twice must be harmless. */
+/** A job runs again if this throws or its process dies, so running it twice must be harmless. It gets five runs. */
 export type JobHandler = (payload: unknown, options: { readonly signal: AbortSignal }) => Promise<void>;
 
 export interface WorkOptions {

@@ -1,23 +1,17 @@
-import type { DocumentChange, DocumentQuery, DocumentStore, StoredDocument } from "@x/core";
+import type { DocumentQuery, DocumentStore, StoredDocument } from "@x/core";
 import { type SqlBool, sql } from "kysely";
 import type { Database, Queries } from "../database.js";
-import { parts } from "../feedback/add.js";
+import { kindLock, writeDocuments } from "./write.js";
 
-export function sqlDocumentStore({ read, write }: Database): DocumentStore {
+export function sqlDocumentStore({ read, writeBeside }: Database): DocumentStore {
   const list = <Body>(query: DocumentQuery) => read((db) => listDocuments<Body>(db, query));
   return {
     list,
     get: async <Body>(kind: string, id: string) => (await list<Body>({ kind, ids: [id], limit: 1 }))[0],
-    write: (changes) =>
-      write(async (db) => {
-        const revisions: (number | null)[] = [];
-        for (const change of changes) revisions.push(await revisionOf(db, change));
-        if (changes.some(({ expected }, at) => expected !== undefined && expected !== revisions[at])) return false;
-        for (const [at, change] of changes.entries()) await apply(db, change, revisions[at] ?? null);
-        return true;
-      }),
+    write: (changes) => writeBeside((db, writer) => writeDocuments(db, writer, changes)),
     remove: ({ kind, group, until }) =>
-      write(async (db) => {
+      writeBeside(async (db, { lock }) => {
+        await lock({ exclusive: [kindLock(kind)] });
         let query = db.deleteFrom("documents").where("kind", "=", kind);
         if (group !== undefined) query = query.where("group_id", "=", group);
         if (until !== undefined) query = query.where("at", "<", until);
@@ -43,33 +37,8 @@ async function listDocuments<Body>(db: Queries, query: DocumentQuery): Promise<S
     kind,
     id,
     ...(group_id !== null && { group: group_id }),
-    at: Number(at),
+    at,
     revision,
     body: JSON.parse(body),
   }));
-}
-
-async function revisionOf(db: Queries, { kind, id }: DocumentChange): Promise<number | null> {
-  const query = db.selectFrom("documents").select("revision").where("kind", "=", kind).where("id", "=", id);
-  return (await query.executeTakeFirst())?.revision ?? null;
-}
-
-async function apply(db: Queries, change: DocumentChange, revision: number | null): Promise<void> {
-  const { kind, id, group = null, at, body, user = null } = change;
-  if (revision !== null) await db.deleteFrom("documents").where("kind", "=", kind).where("id", "=", id).execute();
-  if (body === undefined) return;
-  const sources = [...parts([...new Set(change.sources)])];
-  for (const part of sources) {
-    const found = await db.selectFrom("feedback").select("id").where("id", "in", part).execute();
-    if (found.length < part.length) return;
-  }
-  const row = { kind, id, group_id: group, at, revision: (revision ?? 0) + 1, user_id: user };
-  await db
-    .insertInto("documents")
-    .values({ ...row, body: JSON.stringify(body) })
-    .execute();
-  for (const part of sources) {
-    const rows = part.map((feedback_id) => ({ kind, id, feedback_id }));
-    await db.insertInto("document_sources").values(rows).execute();
-  }
 }

@@ -9,8 +9,8 @@ import type { FeedbackTables } from "./tables.js";
 import { taggedAnswers } from "./tagged-answers.js";
 
 /** @param scrub Clears the database's files of what was deleted. */
-export function sqlFeedbackStore(database: Database, scrub: () => Promise<void>): FeedbackStore {
-  const { read, write } = database;
+export function sqlFeedbackStore(database: Database, scrub?: () => Promise<void>): FeedbackStore {
+  const { read, write, writeBeside } = database;
 
   function page<Table extends "executions" | "feedback" | "held_examples">(
     table: Table,
@@ -22,7 +22,7 @@ export function sqlFeedbackStore(database: Database, scrub: () => Promise<void>)
   }
 
   return {
-    add: (batch) => write((db) => addRecords(db, batch)),
+    add: (batch) => writeBeside((db, writer) => addRecords(db, writer, batch)),
     executions: async (query) => (await page("executions", query)).map(toExecution),
     feedback: async (query) => (await page("feedback", query)).map(toFeedback),
     examples: async (query) => (await page("held_examples", query)).map(toExample),
@@ -30,11 +30,12 @@ export function sqlFeedbackStore(database: Database, scrub: () => Promise<void>)
       const rows = await read((db) =>
         db
           .selectFrom("feedback")
-          .select(({ fn, eb, ref }) => [
+          .select(({ fn }) => [
             "type",
             fn.countAll().as("count"),
             fn.sum("severity").as("sum"),
-            fn.sum(eb("severity", "*", ref("severity"))).as("squares"),
+            // PostgreSQL refuses a product too small for a float.
+            fn.sum(sql`case when severity < 1e-150 then 0 else severity * severity end`).as("squares"),
           ])
           .where(matching(filter))
           .groupBy("type")
@@ -60,7 +61,7 @@ export function sqlFeedbackStore(database: Database, scrub: () => Promise<void>)
     async erase(user) {
       const removed = await write((db) => eraseUser(db, user));
       // Also when nothing was found: an earlier erasure may have been cut off here, or the records pruned.
-      await scrub();
+      await scrub?.();
       return removed;
     },
     answersFor: (feedbackIds) => taggedAnswers(database, feedbackIds),

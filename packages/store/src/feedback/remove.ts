@@ -4,12 +4,12 @@ import type { Queries } from "../database.js";
 import { matching } from "./conditions.js";
 
 export async function removeRecords(db: Queries, filter: RecordFilter, examples: boolean) {
-  const unused = sql`not exists (select 1 from held_examples where feedback_id = feedback.id)`;
+  const unused = sql`not exists (select 1 from ${sql.table("held_examples")} where feedback_id = feedback.id)`;
   const removed = await removeFeedback(db, examples ? matching(filter) : sql`${matching(filter)} and ${unused}`);
   const executions = await db
     .deleteFrom("executions")
     .where(matching(filter))
-    .where(sql<SqlBool>`not exists (select 1 from feedback where execution_id = executions.id)`)
+    .where(sql<SqlBool>`not exists (select 1 from ${sql.table("feedback")} where execution_id = executions.id)`)
     .execute();
   const left = await db
     .selectFrom("feedback")
@@ -21,7 +21,10 @@ export async function removeRecords(db: Queries, filter: RecordFilter, examples:
 
 export async function eraseUser(db: Queries, user: string): Promise<Removed> {
   const theirs = db.selectFrom("executions").select("id").where("user_id", "=", user);
-  const removed = await removeFeedback(db, sql`(user_id = ${user} or execution_id in ${theirs})`);
+  const feedback = db.selectFrom("feedback").select("id");
+  // A union, since for an "or" PostgreSQL would read all feedback.
+  const ids = feedback.where("user_id", "=", user).union(feedback.where("execution_id", "in", theirs));
+  const removed = await removeFeedback(db, sql`id in ${ids}`);
   await db.deleteFrom("documents").where("user_id", "=", user).execute();
   return { executions: deleted(await db.deleteFrom("executions").where("user_id", "=", user).execute()), ...removed };
 }

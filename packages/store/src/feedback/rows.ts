@@ -47,8 +47,7 @@ export function toExample(row: FeedbackTables["held_examples"]): ExampleRecord {
 }
 
 function toRecord<T>({ id, at, checksum, body }: RecordRow, columns: Record<string, unknown>): T {
-  // Some drivers give a bigint as text.
-  const record: Record<string, unknown> = { id, at: Number(at) };
+  const record: Record<string, unknown> = { id, at };
   for (const field in columns) if (columns[field] !== null) record[field] = columns[field];
   try {
     return Object.assign(record, JSON.parse(body), { checksum });

@@ -1,9 +1,12 @@
 import { type AnswerCache, hashOf } from "@x/core";
 import type { Database, Queries } from "../database.js";
-import { parts } from "./add.js";
+import { storedIds } from "./add.js";
 
 /** A tag is live while it has sources. They are deleted together, so a run that outlasts an erasure stores no more. */
-export async function taggedAnswers({ read, write }: Database, feedbackIds: readonly string[]): Promise<AnswerCache> {
+export async function taggedAnswers(
+  { read, writeBeside: write }: Database,
+  feedbackIds: readonly string[],
+): Promise<AnswerCache> {
   const ids = [...new Set(feedbackIds)].sort();
   const tag = hashOf(ids);
   const isLive = async (db: Queries) =>
@@ -15,16 +18,10 @@ export async function taggedAnswers({ read, write }: Database, feedbackIds: read
       .onConflict((conflict) => conflict.doNothing())
       .execute();
 
-  await write(async (db) => {
-    if (await isLive(db)) return;
-    for (const part of parts(ids)) {
-      const found = await db.selectFrom("feedback").select("id").where("id", "in", part).execute();
-      if (found.length < part.length) return;
-    }
-    for (const part of parts(ids)) {
-      const rows = part.map((id) => ({ tag, feedback_id: id }));
-      await db.insertInto("tag_sources").values(rows).execute();
-    }
+  await write(async (db, { insert }) => {
+    if ((await isLive(db)) || (await storedIds(db, "feedback", ids)).size < ids.length) return;
+    const rows = ids.map((id) => ({ tag, feedback_id: id }));
+    await insert("tag_sources", rows);
   });
 
   return {

@@ -1,6 +1,5 @@
 import type { Job, Jobs } from "@x/core";
-
-const mostAttempts = 3;
+import { checkConcurrency, mostAttempts, report } from "./rules.js";
 
 /** A queue inside this process. */
 export function localJobs(): Jobs {
@@ -8,17 +7,25 @@ export function localJobs(): Jobs {
   const workers = new Set<() => void>();
 
   function enqueue(job: Job, attempt: number): void {
-    if (job.key !== undefined && waiting.some(({ key }) => key === job.key)) return;
     waiting.push({ ...job, attempt });
+  }
+
+  const isTwin = ({ type, key }: Job, job: Job) => key === job.key && type === job.type;
+  function wakeAll(): void {
     for (const wake of workers) wake();
   }
 
   return {
     shared: false,
     async add(jobs) {
-      for (const job of jobs) enqueue(job, 1);
+      // Copied, so that a handler gets what it would from a shared queue.
+      for (const job of JSON.parse(JSON.stringify(jobs)) as Job[]) {
+        if (job.key === undefined || !waiting.some((other) => isTwin(other, job))) enqueue(job, 1);
+      }
+      wakeAll();
     },
     async work(handlers, { concurrency, onError }) {
+      checkConcurrency(concurrency);
       const stopping = new AbortController();
       const { signal } = stopping;
       const running = new Set<Promise<void>>();
@@ -31,12 +38,12 @@ export function localJobs(): Jobs {
             .then(() => handlers[job.type]?.(job.payload, { signal }))
             .catch((error) => {
               if (signal.aborted) return enqueue(job, job.attempt);
-              onError?.(error);
               if (job.attempt < mostAttempts) enqueue(job, job.attempt + 1);
+              report(onError, error);
             })
             .finally(() => {
               running.delete(run);
-              wake();
+              wakeAll();
             });
           running.add(run);
         }

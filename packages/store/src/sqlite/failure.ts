@@ -1,5 +1,4 @@
 import { isWhetstoneError, messageOf, WhetstoneError } from "@x/core";
-import { notAStore } from "./format.js";
 
 const hints: readonly [RegExp, string][] = [
   [/^SQLITE_BUSY/, "Another program is holding it for writing; close that program and try again."],
@@ -19,4 +18,18 @@ export function storeFailure(cause: unknown, file: string): WhetstoneError {
   if (code === "SQLITE_NOTADB") return notAStore(file);
   const hint = hints.find(([pattern]) => pattern.test(code))?.[1];
   return new WhetstoneError("STORE_FAILED", `The store failed: ${messageOf(cause)}.`, { place: { file }, hint, cause });
+}
+
+export function notAStore(file: string): WhetstoneError {
+  return new WhetstoneError("STORE_FAILED", "This file is not a Whetstone store.", {
+    place: { file },
+    hint: "Choose another path. The file was left as it is.",
+  });
+}
+
+export function noStore(file: string): WhetstoneError {
+  return new WhetstoneError("NOT_FOUND", "There is no store here.", {
+    place: { file },
+    hint: "Name one with --db or WHETSTONE_DB.",
+  });
 }

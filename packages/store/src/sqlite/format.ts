@@ -2,7 +2,8 @@ import { existsSync, statSync } from "node:fs";
 import { WhetstoneError } from "@x/core";
 import Sqlite from "better-sqlite3";
 import type { Queries } from "../database.js";
-import { migrations } from "../migrations.js";
+import { migrations, refuseNewerFormat } from "../migrations.js";
+import { notAStore } from "./failure.js";
 
 /** "Whet" in ASCII, kept in the field of SQLite's header that says whose file it is. */
 const applicationId = 0x57686574;
@@ -19,14 +20,13 @@ export function formatOf(connection: Sqlite.Database, file: string): number {
     .get() as { owner: number; format: number; objects: number };
   const blank = owner === 0 && format === 0 && objects === 0;
   if (owner !== applicationId && !blank) throw notAStore(file);
-  if (format > migrations.length) {
-    throw new WhetstoneError(
-      "STORE_TOO_NEW",
-      `This store has format ${format}, and this release of Whetstone reads up to format ${migrations.length}.`,
-      { place: { file }, hint: "Upgrade Whetstone. The file was left as it is." },
-    );
-  }
+  refuseNewerFormat(format, file);
   return format;
+}
+
+export function holdsData(path: string): boolean {
+  // A new store may still lie wholly in its write-ahead log.
+  return existsSync(path) && (statSync(path).size > 0 || existsSync(`${path}-wal`));
 }
 
 /** Refuses the files that merely opening for writing would change. */
@@ -55,11 +55,4 @@ export function inspectBeforeOpening(path: string, file: string, timeout: number
 export async function migrate(connection: Sqlite.Database, db: Queries, file: string): Promise<void> {
   for (const migration of migrations.slice(formatOf(connection, file))) await migration(db);
   connection.exec(`pragma application_id = ${applicationId}; pragma user_version = ${migrations.length}`);
-}
-
-export function notAStore(file: string): WhetstoneError {
-  return new WhetstoneError("STORE_FAILED", "This file is not a Whetstone store.", {
-    place: { file },
-    hint: "Choose another path. The file was left as it is.",
-  });
 }

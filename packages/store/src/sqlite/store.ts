@@ -3,17 +3,18 @@ import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type AnswerCache, type Store, WhetstoneError } from "@x/core";
 import Sqlite from "better-sqlite3";
-import { Kysely, SqliteDialect } from "kysely";
-import type { Database, Tables } from "../database.js";
+import type { Database } from "../database.js";
 import { sqlDocumentStore } from "../documents/document-store.js";
 import { sqlFeedbackStore } from "../feedback/feedback-store.js";
 import { localJobs } from "../jobs/local-jobs.js";
 import { sqlLookLedger } from "../look-ledger.js";
 import { migrations } from "../migrations.js";
 import { sqlPromptStore } from "../prompt-store.js";
+import { wellFormed } from "../text.js";
 import { type StoreTools, storeTools } from "../transfer/transfer.js";
-import { codeOf, storeFailure } from "./failure.js";
-import { formatOf, inspectBeforeOpening, migrate } from "./format.js";
+import { codeOf, noStore, storeFailure } from "./failure.js";
+import { formatOf, holdsData, inspectBeforeOpening, migrate } from "./format.js";
+import { sqliteQueries, sqliteWriter } from "./queries.js";
 import { scrub } from "./scrub.js";
 import { sqliteIntegrity, sqliteSnapshots } from "./snapshots.js";
 
@@ -31,9 +32,9 @@ function inTurn<T>(file: string, work: () => T | Promise<T>): Promise<T> {
   return result;
 }
 
-export async function openSqliteStore(file: string): Promise<Store & StoreTools> {
-  const connection = await inTurn(file, () => connect(file));
-  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: connection }) });
+export async function openSqliteStore(file: string, create: boolean): Promise<Store & StoreTools> {
+  const connection = await inTurn(file, () => connect(file, create));
+  const db = sqliteQueries(connection);
   const run: Run = (work) =>
     inTurn(file, () => {
       if (!connection.open) throw new WhetstoneError("STORE_FAILED", "The store is closed.", { place: { file } });
@@ -41,16 +42,15 @@ export async function openSqliteStore(file: string): Promise<Store & StoreTools>
     });
   const { snapshot, afterSnapshots } = sqliteSnapshots(connection, run, file);
   const close = () => afterSnapshots(() => inTurn(file, () => void connection.close()));
-  const database: Database = {
-    read: (work) => run(() => work(db)),
-    write: (work) =>
-      run(() =>
-        transaction(connection, () => {
-          formatOf(connection, file); // A newer release may have migrated the file since it was opened.
-          return work(db);
-        }),
-      ),
-  };
+  const writer = sqliteWriter(connection);
+  const write: Database["write"] = (work) =>
+    run(() =>
+      transaction(connection, () => {
+        formatOf(connection, file); // A newer release may have migrated the file since it was opened.
+        return work(db, writer);
+      }),
+    );
+  const database: Database = { read: (work) => run(() => work(db)), write, writeBeside: write };
   try {
     const answers = await run(async () => {
       const format = formatOf(connection, file);
@@ -69,10 +69,11 @@ export async function openSqliteStore(file: string): Promise<Store & StoreTools>
   }
 }
 
-function connect(file: string): Sqlite.Database {
-  if (file === ":memory:") return new Sqlite(file);
+function connect(file: string, create: boolean): Sqlite.Database {
   // The driver trims the name, and the file that is inspected must be the one that it opens.
   const path = resolve(file.trim());
+  if (!create && !holdsData(path)) throw noStore(file);
+  if (file === ":memory:") return new Sqlite(file);
   inspectBeforeOpening(path, file, busyTimeoutMs);
   mkdirSync(dirname(path), { recursive: true });
   return new Sqlite(path, { timeout: busyTimeoutMs });
@@ -107,16 +108,16 @@ async function transaction<T>(connection: Sqlite.Database, work: () => Promise<T
 
 /** Bypasses the query builder, which would compile and prepare its statement at every call. */
 function answerCache(connection: Sqlite.Database, run: Run): AnswerCache {
-  const select = connection.prepare<[string], string>("select response from answers where key = ?").pluck();
-  const upsert = connection.prepare<[string, string]>(
+  const select = connection.prepare<[unknown], string>("select response from answers where key = ?").pluck();
+  const upsert = connection.prepare<[unknown, string]>(
     "insert into answers (key, response) values (?, ?) on conflict (key) do update set response = excluded.response",
   );
   return {
     get: (key) =>
       run(() => {
-        const json = select.get(key);
+        const json = select.get(wellFormed(key));
         return json === undefined ? undefined : JSON.parse(json);
       }),
-    set: (key, response) => run(() => void upsert.run(key, JSON.stringify(response))),
+    set: (key, response) => run(() => void upsert.run(wellFormed(key), JSON.stringify(response))),
   };
 }

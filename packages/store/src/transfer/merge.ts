@@ -1,5 +1,6 @@
 import { canonicalJson, WhetstoneError } from "@x/core";
 import type { Queries } from "../database.js";
+import { textLength } from "../parts.js";
 import { keyOf, type Row, rowsOf, type Table, type TableName, tables, untyped } from "./tables.js";
 
 export interface ImportResult {
@@ -38,7 +39,7 @@ export async function merge(source: Queries, target: Queries, file: string): Pro
           const update = db.updateTable(name).set({ number: row.number });
           await update.where((is) => is.and(key)).execute();
           result.raisedLooks++;
-        } else conflicts.add(`${name} ${JSON.stringify(key)}`);
+        } else conflicts.add(subjectOf(name, key));
       }
       if (conflicts.size > shown) throw conflict(conflicts, file);
       if (fresh.length > 0) await db.insertInto(name).values(fresh).execute();
@@ -73,7 +74,7 @@ async function* batches(rows: AsyncIterable<Row>): AsyncGenerator<Row[]> {
   let length = 0;
   for await (const row of rows) {
     batch.push(row);
-    for (const value of Object.values(row)) if (typeof value === "string") length += value.length;
+    length += textLength(row);
     if (batch.length < 200 && length < 2 ** 20) continue;
     yield batch;
     [batch, length] = [[], 0];
@@ -93,6 +94,13 @@ async function linkFeedback(db: Queries): Promise<void> {
 }
 
 const shown = 20;
+
+const nouns: Partial<Record<TableName, string>> = { executions: "execution", held_examples: "example" };
+
+function subjectOf(table: TableName, key: Row): string {
+  if (table === "documents") return `the ${key.kind} document ${JSON.stringify(key.id)}`;
+  return `the ${nouns[table] ?? table} ${JSON.stringify(Object.values(key).join(" "))}`;
+}
 
 function conflict(conflicts: Set<string>, file: string): WhetstoneError {
   const list = [...conflicts].slice(0, shown).join(", ") + (conflicts.size > shown ? " and more" : "");

@@ -1,7 +1,6 @@
 import { WhetstoneError } from "@x/core";
 import type { Database, Queries } from "../database.js";
 import { storeFailure } from "../sqlite/failure.js";
-import { openStaging } from "../sqlite/staging.js";
 import { type Verification, verify } from "../verify/verify.js";
 import { decode, encode } from "./export-file.js";
 import { linesOf, writeExport } from "./files.js";
@@ -26,7 +25,7 @@ export interface WholeDatabase extends Database {
   /** Reads one state of the database, however long `work` takes and whoever writes meanwhile. */
   snapshot<T>(work: (db: Queries) => Promise<T>): Promise<T>;
   /** What the database's own checks find wrong with its files. */
-  integrity(db: Queries): Promise<string[]>;
+  integrity?(db: Queries): Promise<string[]>;
 }
 
 export function storeTools({ snapshot, write, integrity }: WholeDatabase): StoreTools {
@@ -44,6 +43,8 @@ export function storeTools({ snapshot, write, integrity }: WholeDatabase): Store
     },
     async importFrom(file) {
       checkPath(file);
+      // Loaded here, since a store on PostgreSQL needs SQLite for nothing else.
+      const { openStaging } = await import("../sqlite/staging.js");
       const staging = openStaging();
       try {
         await decode(linesOf(file), file, staging);

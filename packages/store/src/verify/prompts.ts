@@ -47,7 +47,8 @@ export const checkVersions: Check = async function* (db) {
 
 const absent = (table: string, column: string) =>
   sql<boolean>`${sql.ref(column)} is not null and not exists (
-    select 1 from versions where versions.name = ${sql.ref(`${table}.name`)} and versions.id = ${sql.ref(column)})`;
+    select 1 from ${sql.table("versions")}
+    where versions.name = ${sql.ref(`${table}.name`)} and versions.id = ${sql.ref(column)})`;
 
 export const checkRefs: Check = async function* (db) {
   for await (const row of db.selectFrom("refs").selectAll().where(absent("refs", "version_id")).stream()) {

@@ -53,3 +53,22 @@ export const checkAnswers: Check = async function* (db) {
     if (!parseOrNone(response)) yield `The cached answer ${quoted(key)} is unreadable.`;
   }
 };
+
+export const checkDocuments: Check = async function* (db) {
+  for await (const { kind, id, body } of rowsOf(db, "documents")) {
+    try {
+      JSON.parse(body);
+    } catch {
+      yield `The ${kind} document ${quoted(id)} is unreadable.`;
+    }
+  }
+  const orphans = db
+    .selectFrom("document_sources")
+    .leftJoin("feedback", "feedback.id", "document_sources.feedback_id")
+    .select(["kind", "document_sources.id"])
+    .distinct()
+    .where("feedback.id", "is", null);
+  for await (const { kind, id } of orphans.stream()) {
+    yield `The ${kind} document ${quoted(id)} has outlived feedback that it quotes.`;
+  }
+};

@@ -4,7 +4,7 @@ import type { Queries } from "../database.js";
 import { type TableName, tables } from "../transfer/tables.js";
 import type { Check } from "./check.js";
 import { checkContents, checkDetails, checkMoves, checkRefs, checkVersions } from "./prompts.js";
-import { checkAnswers, checkExamples, checkExecutions, checkFeedback } from "./records.js";
+import { checkAnswers, checkDocuments, checkExamples, checkExecutions, checkFeedback } from "./records.js";
 
 export interface Fault {
   /** Absent for a fault of the database's file. */
@@ -38,7 +38,7 @@ const checks: Record<TableName, Check | null> = {
   answers: checkAnswers,
   tag_sources: null,
   tag_answers: null,
-  documents: null,
+  documents: checkDocuments,
   document_sources: null,
 };
 

@@ -1,0 +1,54 @@
+import type { AnswerCache, Store } from "@x/core";
+import { sqlDocumentStore } from "../documents/document-store.js";
+import { sqlFeedbackStore } from "../feedback/feedback-store.js";
+import { postgresJobs } from "../jobs/postgres-jobs.js";
+import { sqlLookLedger } from "../look-ledger.js";
+import { sqlPromptStore } from "../prompt-store.js";
+import { type StoreTools, storeTools } from "../transfer/transfer.js";
+import { parseAddress } from "./address.js";
+import { postgresDatabase } from "./database.js";
+import { prepare } from "./format.js";
+import { gateCall } from "./locks.js";
+import { openPool, type Pool } from "./pool.js";
+import { toColumn } from "./text.js";
+
+export async function openPostgresStore(url: string, create: boolean): Promise<Store & StoreTools> {
+  const address = parseAddress(url);
+  const pool = openPool(address);
+  try {
+    await pool.use((session) => prepare(session, address, create));
+  } catch (error) {
+    await pool.close();
+    throw error;
+  }
+  const database = postgresDatabase(pool, address);
+  const { jobs, closeJobs } = postgresJobs(address);
+  return {
+    prompts: sqlPromptStore(database),
+    answers: answerCache(pool, address.schema),
+    looks: sqlLookLedger(database),
+    // No statement clears PostgreSQL's log and backups, so there is nothing to scrub with. The manual says what stays.
+    feedback: sqlFeedbackStore(database),
+    documents: sqlDocumentStore(database),
+    jobs,
+    ...storeTools(database),
+    // Workers first, since their handlers use the store.
+    close: () => closeJobs().finally(pool.close),
+  };
+}
+
+/** One statement a call. Storing an answer twice changes nothing, so the pool may retry it. */
+function answerCache(pool: Pool, schema: string): AnswerCache {
+  const select = `select response from "${schema}".answers where key = $1`;
+  const upsert = `insert into "${schema}".answers select $1, $2 from ${gateCall(schema, "shared")}
+    on conflict (key) do update set response = excluded.response`;
+  return {
+    get: (key) =>
+      pool.use(async ({ query }) => {
+        const [row] = (await query<{ response: string }>(select, [toColumn(key)])).rows;
+        return row && JSON.parse(row.response);
+      }),
+    set: (key, response) =>
+      pool.use(async ({ query }) => void (await query(upsert, [toColumn(key), JSON.stringify(response)]))),
+  };
+}
