@@ -30,6 +30,7 @@ import { type StoredSearchOptions, searchWithStore } from "./search-with-store.j
 import { type ServingMembers, servingMembers } from "./serving/members.js";
 import { loadPrompt, type PromptSource } from "./sources.js";
 import { wholeStore } from "./whole-store.js";
+import { type WorkerMembers, workerMembers } from "./worker/members.js";
 
 export interface MoveOptions {
   /** Default: `production`. */
@@ -42,6 +43,7 @@ export interface Whetstone<Prompts = AnyPrompts>
   extends FeedbackMembers,
     ServingMembers<Prompts>,
     RolloutMembers,
+    WorkerMembers,
     StoreTools {
   /** Everything about stored prompts that has no shortcut here. */
   readonly prompts: Registry;
@@ -89,6 +91,7 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     ...feedbackMembers(context),
     ...servingMembers(context),
     ...rolloutMembers(context),
+    ...workerMembers(context),
     async commit(name, prompt, details) {
       return registry.commit(
         name,

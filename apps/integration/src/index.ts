@@ -23,3 +23,6 @@ export { executionIdOf } from "./serving/draft.js";
 export type { Health } from "./serving/health.js";
 export type * from "./serving/types.js";
 export type { DataSource, PromptSource } from "./sources.js";
+export type { WorkerEvent } from "./worker/duties.js";
+export type { Improvements } from "./worker/members.js";
+export type { Worker, WorkerOptions } from "./worker/worker.js";

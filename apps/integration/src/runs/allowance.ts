@@ -1,7 +1,7 @@
 import { type Budget, createBudget, type Model, type Spend, WhetstoneError } from "@x/core";
 import type { Context } from "../context.js";
 import type { Heartbeat } from "./heartbeat.js";
-import { changeRun, type RunRecord } from "./record.js";
+import { changeRun, isHeldBy, type RunRecord } from "./record.js";
 
 /**
  * One process's part of a queued run's budget. What a call may spend is charged to the stored run before the call is
@@ -36,12 +36,12 @@ export function openAllowance(context: Context, run: RunRecord, heartbeat: Heart
   let charged = nothing;
   let drawing: Promise<void> | undefined;
 
-  const owed = () =>
-    each((measure) => {
-      const used = limit[measure] === Infinity ? budget.spent[measure] : start[measure] - budget.remaining[measure];
-      return Math.max(0, used - charged[measure]);
-    });
-  const isShort = (need: Spend) => measures.some((measure) => limit[measure] !== Infinity && need[measure] > 1e-12);
+  const isLimited = (measure: keyof Spend) => limit[measure] !== Infinity;
+  /** With what calls under way have reserved. */
+  const used = (measure: keyof Spend) =>
+    isLimited(measure) ? start[measure] - budget.remaining[measure] : budget.spent[measure];
+  const owed = () => each((measure) => Math.max(0, used(measure) - charged[measure]));
+  const isShort = (need: Spend) => measures.some((measure) => isLimited(measure) && need[measure] > 1e-12);
 
   async function draw(need: Spend): Promise<void> {
     let drawn: Spend | undefined;
@@ -50,7 +50,7 @@ export function openAllowance(context: Context, run: RunRecord, heartbeat: Heart
       if (measures.some((measure) => need[measure] > left[measure] + 1e-9)) {
         throw new WhetstoneError("BUDGET_EXHAUSTED", "The run's budget is used up.");
       }
-      const isOurs = latest.state === "running" && latest.lease?.holder === run.lease?.holder;
+      const isOurs = isHeldBy(latest, run.lease?.holder);
       drawn = isOurs ? each((measure) => Math.min(left[measure], need[measure] + ahead[measure])) : undefined;
       return drawn && charging(latest, drawn);
     });
@@ -82,7 +82,7 @@ export function openAllowance(context: Context, run: RunRecord, heartbeat: Heart
     async settle() {
       await drawing?.catch(() => {});
       // A call that could not be charged was never sent, though the local budget counts it.
-      const spent = { ...budget.spent, calls: Math.min(budget.spent.calls, charged.calls) };
+      const spent = each((measure) => Math.min(used(measure), isLimited(measure) ? charged[measure] : Infinity));
       const difference = each((measure) => spent[measure] - charged[measure]);
       charged = spent;
       await changeRun(context, run.id, (latest) => charging(latest, difference));

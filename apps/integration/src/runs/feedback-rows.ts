@@ -1,5 +1,6 @@
 import { asText, hashOf, type ImprovementDecision, optionalVariables, variablesOf } from "@x/core";
 import { type FeedbackEntry, feedbackColumn } from "@x/feedback";
+import { createDetector } from "@x/injection";
 import type { Version } from "@x/versioning";
 import type { Config } from "../config/schema.js";
 import type { Context } from "../context.js";
@@ -18,12 +19,13 @@ export interface FeedbackRows {
 
 /** A prompt's recent corrections and approvals, less the injections and what any one user gave beyond their share. */
 export async function feedbackRows(context: Context, { name, prompt }: Version): Promise<FeedbackRows> {
-  const config = context.settings.current.improvement;
+  const { improvement: config, screening } = context.settings.current;
   const since = Math.max(0, Math.floor(now(context) - config.windowDays * 86_400_000));
   const shape = { variables: variablesOf(prompt), optional: optionalVariables(prompt), expected: answerColumn };
   const { rows: all, incomplete } = await context.records.dataset({ name, since, ...shape });
 
-  const detector = (await import("@x/injection")).createDetector();
+  // Serving's threshold may have been raised to let more users through, which is no reason to learn from them.
+  const detector = createDetector({ threshold: Math.min(screening.threshold, 0.5) });
   // As a chunk, since no honest row gives orders to the model that will read it as an example.
   const isClean = ({ [feedbackColumn]: _, ...cells }: Record<string, unknown>) =>
     Object.values(cells)

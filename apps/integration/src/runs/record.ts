@@ -32,16 +32,20 @@ export interface RunRecord extends RunSummary {
   readonly interruptions?: number;
   /** While it is spread over the workers, the pages of input that they have not finished. */
   readonly slicesLeft?: number;
+  /** When a worker last said that it is at one of them. */
+  readonly slicedAt?: number;
   readonly rowPages?: number;
   readonly hasDetails?: boolean;
 }
 
 export const now = ({ options }: Context) => Math.floor((options.clock ?? Date.now)());
 export const hasEnded = ({ state }: RunSummary) => state !== "queued" && state !== "running";
+export const isHeldBy = (run: RunRecord | undefined, holder?: string) =>
+  run?.state === "running" && run.lease?.holder === holder;
 const holdsLock = (run?: RunSummary) => run?.state === "running" && run.kind === "improve" && run.origin !== "direct";
 
 export function summaryOf(record: RunRecord): RunSummary {
-  const { lease, order, interruptions, slicesLeft, rowPages, hasDetails, ...summary } = record;
+  const { lease, order, interruptions, slicesLeft, slicedAt, rowPages, hasDetails, ...summary } = record;
   return summary;
 }
 
