@@ -325,6 +325,12 @@ importers:
         specifier: ^4.6.0
         version: 4.6.7
 
+  packages/client:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/core:
     dependencies:
       '@noble/hashes':
@@ -452,9 +458,6 @@ importers:
       '@x/core':
         specifier: workspace:^
         version: link:../core
-      gpt-tokenizer:
-        specifier: ^4.1.2
-        version: 4.1.2
 
   packages/search:
     dependencies:
@@ -513,12 +516,13 @@ importers:
       ajv-formats:
         specifier: ^3.0.1
         version: 3.0.1(ajv@8.20.0)
-      gpt-tokenizer:
-        specifier: ^4.1.2
-        version: 4.1.2
       zod:
         specifier: ^4.6.0
         version: 4.6.7
+    devDependencies:
+      gpt-tokenizer:
+        specifier: ^4.1.2
+        version: 4.1.2
 
   packages/versioning:
     dependencies:

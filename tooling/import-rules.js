@@ -16,6 +16,7 @@ const mayImport = {
   "packages/strategies": ["packages/core"],
   "packages/search": ["packages/core"],
   "packages/store": ["packages/core"],
+  "packages/client": ["packages/core"],
   "apps/integration": ["packages/[^/]+"],
   "apps/cli": ["packages/[^/]+", "apps/integration"],
 };
@@ -38,9 +39,9 @@ export default {
       to: {},
     },
     {
-      name: "core-is-free-of-node",
+      name: "free-of-node",
       severity: "error",
-      from: { path: "^packages/core/" },
+      from: { path: "^packages/(core|client)/" },
       to: { dependencyTypes: ["core"] },
     },
     {
