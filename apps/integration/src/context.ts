@@ -7,6 +7,7 @@ import { createRegistry, type Registry } from "@x/versioning";
 import type { ConfigInput } from "./config/schema.js";
 import { createSettings, type Settings } from "./config/settings.js";
 import { measuredStore } from "./feed-metrics.js";
+import { idleHooks, type ServingHooks, watchedStore } from "./serving/watch-store.js";
 
 export type ModelSource = Parameters<typeof resolveModel>[0];
 
@@ -39,6 +40,7 @@ export interface Context {
   readonly records: Collector;
   readonly retrievers: RetrieverLookup;
   readonly settings: Settings;
+  readonly serving: ServingHooks;
   /** What `close` waits for, the last one first, before it closes the store. */
   readonly closing: (() => Promise<void>)[];
   /** The given model, or else the configured one. */
@@ -61,7 +63,11 @@ export function storeLocation(env: Readonly<Record<string, string | undefined>>)
 export async function openContext(options: WhetstoneOptions): Promise<Context> {
   const env = options.env ?? process.env;
   const db = options.db ?? storeLocation(env);
-  const store = measuredStore(typeof db === "string" ? await openStore(db) : db, options.metrics);
+  const serving = idleHooks();
+  const store = watchedStore(
+    measuredStore(typeof db === "string" ? await openStore(db) : db, options.metrics),
+    serving,
+  );
   const main = options.model ?? (env.WHETSTONE_MODEL || defaultModel);
   const provider = typeof main === "string" ? /^(openai|anthropic):/.exec(main)?.[0] : undefined;
   // The key and the address are the main model's: they must not travel to another provider's judge or embedder.
@@ -77,6 +83,7 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
     records: createCollector({ store: store.feedback, redact: options.redact, clock: options.clock }),
     retrievers: retrieverLookup(optionsFor("openai:")),
     settings: createSettings(store.documents, options.config, options.clock),
+    serving,
     closing: [],
     model(source = main) {
       const model = models.get(source) ?? resolveModel(source, optionsFor(source));

@@ -1,10 +1,13 @@
-import { type Clock, type DocumentStore, WhetstoneError } from "@x/core";
+import { type Clock, canonicalJson, type DocumentStore, messageOf, WhetstoneError } from "@x/core";
 import { type Config, type ConfigInput, configSchema } from "./schema.js";
 
 /** Each field comes from the store, else from the `config` option, else from its default. */
 export interface Settings {
   /** As of the last `read` or `change`. */
   readonly current: Config;
+  /** Why the last `read` kept the configuration from before it. */
+  readonly fault?: { readonly of: "store" | "config"; readonly problem: string };
+  /** Never fails: where the store or what it holds cannot be read, the last good configuration stays. */
   read(): Promise<Config>;
   /** Stores a JSON merge patch, in which `null` gives a field back to its default. */
   change(patch: ConfigPatch): Promise<Config>;
@@ -16,25 +19,48 @@ export type ConfigPatch = Patch<ConfigInput>;
 const [kind, id] = ["config", "config"];
 
 export function createSettings(documents: DocumentStore, base: ConfigInput = {}, clock: Clock = Date.now): Settings {
-  const resolve = (stored: unknown) => checked(patched(base, stored ?? {}));
   let current = checked(base);
+  let fault: Settings["fault"];
+  // Reads overlap, and one that began before a change or a later read must not undo it.
+  let [begun, applied] = [0, 0];
+
+  function apply(turn: number, config: Config, problem?: Settings["fault"]): Config {
+    if (turn > applied) [applied, current, fault] = [turn, config, problem];
+    return current;
+  }
+
   return {
     get current() {
       return current;
     },
+    get fault() {
+      return fault;
+    },
     async read() {
-      current = resolve((await documents.get(kind, id))?.body);
-      return current;
+      const turn = ++begun;
+      let stored: unknown;
+      try {
+        stored = (await documents.get(kind, id))?.body;
+      } catch {
+        return apply(turn, current, { of: "store", problem: "The store cannot be read." });
+      }
+      try {
+        return apply(turn, checked(patched(base, stored ?? {})));
+      } catch (error) {
+        return apply(turn, current, {
+          of: "config",
+          problem: `The stored configuration is not valid: ${messageOf(error)}`,
+        });
+      }
     },
     async change(patch) {
+      canonicalJson(patch); // Refuses nesting without end.
       for (;;) {
         const stored = await documents.get(kind, id);
         const body = patched(stored?.body, patch);
         const next = checked(patched(base, body));
         const change = { kind, id, body, at: Math.floor(clock()), expected: stored?.revision ?? null };
-        if (!(await documents.write([change]))) continue;
-        current = next;
-        return current;
+        if (await documents.write([change])) return apply(++begun, next);
       }
     },
   };

@@ -29,7 +29,7 @@ export interface FeedbackMembers {
   exportFeedback(ref: string, options?: ExportFeedbackOptions): Promise<Dataset>;
 }
 
-export function feedbackMembers({ registry, records }: Context): FeedbackMembers {
+export function feedbackMembers({ registry, records, serving }: Context): FeedbackMembers {
   async function versionOf(ref: string) {
     const { name, id } = await registry.get(ref);
     return { name, version: id };
@@ -37,7 +37,11 @@ export function feedbackMembers({ registry, records }: Context): FeedbackMembers
   return {
     records,
     async feedback(target, feedback) {
-      if (typeof target === "string") return records.addFeedback({ ...feedback, executionId: target });
+      if (typeof target === "string") {
+        // With its execution stored, feedback counts for its prompt at once. It does not depend on that, so a failure can wait.
+        await serving.flush(target).catch(() => {});
+        return records.addFeedback({ ...feedback, executionId: target });
+      }
       if (typeof target?.prompt === "string") {
         return records.addFeedback({ ...feedback, ...(await versionOf(target.prompt)) });
       }

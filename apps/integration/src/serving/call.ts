@@ -1,0 +1,155 @@
+import type { Span } from "@opentelemetry/api";
+import { type Clock, type Model, type ModelRequest, type ModelResponse, type Variables, WhetstoneError } from "@x/core";
+import type { Config } from "../config/schema.js";
+import type { Context } from "../context.js";
+import type { PromptCache } from "./cache.js";
+import { checkAnswer, requestFor } from "./checks.js";
+import { type Draft, toQueued, withExecutionId } from "./draft.js";
+import { type LiveModels, respondBy } from "./live-models.js";
+import { armOf, type Prepared, prepare } from "./prepare.js";
+import type { Recorder } from "./recorder.js";
+import { checkKey, checkTrusted, newExecutionId, snapshot } from "./snapshot.js";
+import { endSpan, inSpan, startSpan } from "./span.js";
+import type { ExecuteOptions, Execution, InlinePrompt } from "./types.js";
+
+// The steps that `execute` and `stream` share.
+
+export interface Serving {
+  readonly context: Context;
+  readonly clock: Clock;
+  readonly cache: PromptCache;
+  readonly models: LiveModels;
+  readonly recorder: Recorder;
+}
+
+/** What the caller gave, checked and copied before anything is waited for. */
+export function accept({ clock }: Serving, variables: Variables, options: ExecuteOptions) {
+  const { user, id, metadata, trusted, signal, model } = options;
+  checkKey(user, "user");
+  checkKey(id, "id");
+  checkTrusted(trusted);
+  const at = Math.floor(clock());
+  return {
+    id: id ?? newExecutionId(at),
+    at,
+    user,
+    trusted,
+    signal,
+    model,
+    input: snapshot(variables, "variables"),
+    metadata: metadata === undefined ? undefined : snapshot(metadata, "metadata"),
+    variables: { ...variables },
+  };
+}
+
+export type Accepted = ReturnType<typeof accept>;
+
+export interface Call {
+  readonly given: Accepted;
+  readonly draft: Draft;
+  readonly prepared: Prepared;
+  readonly model: Model;
+  readonly screening: Config["screening"];
+  readonly span: Span;
+  /** When the model was asked. */
+  askedAt?: number;
+}
+
+/** Chooses the version. From here on there is an execution, which `succeed` or `fail` must end. */
+export async function begin(
+  serving: Serving,
+  source: string | InlinePrompt,
+  given: Accepted,
+  streaming: boolean,
+): Promise<Call> {
+  const { id, at, user, input, metadata, signal } = given;
+  signal?.throwIfAborted();
+  const served = await serving.cache.get(source);
+  const model = await serving.models.get(given.model);
+  const { version, rollout } = armOf(served, user);
+  const prepared = prepare(serving.context, version, model.id);
+  const draft: Draft = {
+    id,
+    at,
+    name: served.name,
+    version: version.id,
+    user,
+    rollout,
+    input,
+    metadata,
+    model: model.id,
+    flags: [],
+  };
+  const span = startSpan(draft, model.id, prepared.prompt, streaming);
+  return {
+    given,
+    draft,
+    prepared,
+    model,
+    screening: serving.context.settings.current.screening,
+    span,
+    askedAt: undefined,
+  };
+}
+
+export function render({ given, draft, prepared, screening }: Call): Promise<ModelRequest> {
+  return requestFor(draft, prepared, given.variables, { screening, trusted: given.trusted, signal: given.signal });
+}
+
+export function generate({ clock }: Serving, call: Call, request: ModelRequest): Promise<ModelResponse> {
+  const { model, span } = call;
+  const [{ strategy }, { signal }] = [call.prepared.prompt, call.given];
+  call.askedAt = clock();
+  return inSpan(span, () =>
+    strategy ? respondBy(strategy, request, { model, signal }) : model.generate(request, { signal }),
+  );
+}
+
+/** Throws, and records nothing, where the answer is refused. */
+export async function succeed({ clock, recorder }: Serving, call: Call, response: ModelResponse): Promise<Execution> {
+  const { draft, model } = call;
+  const { usage, cost, finishReason } = response;
+  const latencyMs = Math.max(0, clock() - (call.askedAt ?? draft.at));
+  draft.usage = usage;
+  draft.cost = cost;
+  draft.latencyMs = latencyMs;
+  if (typeof response.text !== "string")
+    throw new WhetstoneError("MODEL_FAILED", `${model.id} gave an answer with no "text".`);
+  const { text, output, toolCalls } = await checkAnswer(
+    draft,
+    response,
+    call.prepared.prompt.outputSchema,
+    call.screening,
+  );
+  endSpan(call.span, draft, finishReason);
+  await recorder.add(toQueued(draft));
+  const { id, name, version, rollout, flags } = draft;
+  return {
+    id,
+    text,
+    output,
+    toolCalls,
+    finishReason,
+    name,
+    version,
+    rollout,
+    model: model.id,
+    usage,
+    cost,
+    latencyMs,
+    flags,
+  };
+}
+
+/** Records the failure, and returns what to throw. The reason of the caller's own signal is left as it is. */
+export async function fail(
+  { clock, recorder }: Serving,
+  { draft, span, askedAt, given }: Call,
+  thrown: unknown,
+): Promise<unknown> {
+  const error = thrown ?? "It gave no reason.";
+  if (askedAt !== undefined) draft.latencyMs ??= Math.max(0, clock() - askedAt);
+  endSpan(span, draft, undefined, error);
+  await recorder.add(toQueued(draft, error));
+  return given.signal?.aborted && thrown === given.signal.reason ? thrown : withExecutionId(error, draft.id);
+}

@@ -1,0 +1,94 @@
+import {
+  type CallOptions,
+  type JsonSchema,
+  type ModelRequest,
+  type ModelResponse,
+  type Variables,
+  WhetstoneError,
+} from "@x/core";
+import { checkInput, compileSchema } from "@x/versioning";
+import type { Config } from "../config/schema.js";
+import type { Draft } from "./draft.js";
+import type { Prepared } from "./prepare.js";
+import { blocked, screen, screenInput } from "./screen.js";
+import type { Execution } from "./types.js";
+
+type Screening = Config["screening"];
+
+/** Screens the draft's input, which then holds what the model gets. Returns the variables that were redacted. */
+export function screenDraft(draft: Draft, screening: Screening, trusted?: readonly string[]): Variables | undefined {
+  if (!draft.input) return undefined;
+  const redacted = screenInput(draft.input.values, screening, draft.flags, trusted);
+  if (redacted) draft.input = { ...draft.input, values: { ...draft.input.values, ...redacted } };
+  return redacted;
+}
+
+/** Checks, screens and renders. `variables` are the caller's own values, of which the draft has the JSON. */
+export async function requestFor(
+  draft: Draft,
+  { prompt, render }: Prepared,
+  variables: Variables,
+  { screening, trusted, signal }: { screening: Screening; trusted?: readonly string[] } & CallOptions,
+): Promise<ModelRequest> {
+  const redacted = screenDraft(draft, screening, trusted);
+  if (draft.flags[0] && screening.input === "block") throw blocked(draft.flags[0]);
+  if (prompt.inputSchema) await checkInput(prompt, variables);
+  return render(redacted ? { ...variables, ...redacted } : variables, { signal });
+}
+
+type Answer = Pick<Execution, "text" | "output" | "toolCalls">;
+
+/** Screens an answer, and parses and validates it where there is a schema. */
+export async function checkAnswer(
+  draft: Draft,
+  response: Pick<ModelResponse, "text" | "toolCalls" | "finishReason">,
+  schema: JsonSchema | undefined,
+  screening: Screening,
+): Promise<Answer> {
+  const { flags } = draft;
+  const before = flags.length;
+  draft.output = response.text;
+  const toolCalls = (response.toolCalls ?? []).map((call) => ({
+    ...call,
+    arguments: screen(call.arguments, "toolCalls", screening, flags),
+  }));
+  const wanted = toolCalls.length === 0 ? schema : undefined;
+  const parsed = wanted && parse(response.text);
+  // Redacting within the values keeps JSON whole, and text around a code fence is no JSON.
+  const clean = screen(parsed === undefined ? response.text : parsed, "output", screening, flags);
+  const text = parsed === undefined ? String(clean) : clean === parsed ? response.text : JSON.stringify(clean);
+  draft.output = text;
+  const flag = flags[before];
+  if (flag && screening.output === "block") throw blocked(flag);
+  if (!wanted) return { text, toolCalls };
+
+  if (parsed === undefined) {
+    draft.fault = "PARSE_ERROR";
+    const hint = response.finishReason === "length" ? 'It was cut off; raise the prompt\'s "maxTokens".' : undefined;
+    throw new WhetstoneError("INVALID_OUTPUT", "The answer is not JSON.", { hint });
+  }
+  const [fault] = (await validatorOf(wanted))(clean);
+  if (!fault) return { text, output: clean, toolCalls };
+  draft.fault = "VALIDATION_FAILED";
+  throw new WhetstoneError("INVALID_OUTPUT", `The answer does not fit the prompt's schema. ${fault.problem}`, {
+    place: { field: ["output", ...fault.path].join(".") },
+  });
+}
+
+/** JSON alone, or in one code fence as chat models like to write it. */
+function parse(answer: string): unknown {
+  const text = answer.trim();
+  try {
+    return JSON.parse(text.startsWith("```") && text.endsWith("```") ? text.slice(3, -3).replace(/^json/i, "") : text);
+  } catch {
+    return undefined;
+  }
+}
+
+const validators = new WeakMap<JsonSchema, ReturnType<typeof compileSchema>>();
+
+function validatorOf(schema: JsonSchema): ReturnType<typeof compileSchema> {
+  const validator = validators.get(schema) ?? compileSchema(schema);
+  validators.set(schema, validator);
+  return validator;
+}

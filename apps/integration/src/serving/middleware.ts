@@ -1,0 +1,107 @@
+// Types alone: nothing of the AI SDK is loaded.
+import type {
+  LanguageModelV3,
+  LanguageModelV3Content,
+  LanguageModelV3GenerateResult,
+  LanguageModelV3Middleware,
+  LanguageModelV3StreamPart,
+} from "@ai-sdk/provider";
+import { costOf } from "@x/core";
+import { accept, type Serving } from "./call.js";
+import { type Recordable, record } from "./own-calls.js";
+import { newExecutionId } from "./snapshot.js";
+import type { Outcome } from "./types.js";
+
+export type MiddlewareOptions = Pick<Outcome, "input" | "metadata">;
+
+type Ending = Partial<Pick<LanguageModelV3GenerateResult, "usage" | "finishReason">> & { readonly error?: unknown };
+
+/** Records each call of the wrapped model, and puts the id in `providerMetadata.whetstone.executionId`. */
+export function middleware(
+  serving: Serving,
+  resolved: Recordable,
+  options: MiddlewareOptions,
+): LanguageModelV3Middleware {
+  const { clock, context } = serving;
+  const given = accept(serving, options.input ?? {}, { metadata: options.metadata, user: resolved?.user });
+  const [input, metadata] = [options.input && given.input.values, given.metadata?.values];
+
+  function watch({ provider, modelId }: LanguageModelV3) {
+    const started = clock();
+    const id = newExecutionId(Math.floor(started));
+    const model = `${provider.split(".")[0]}:${modelId}`;
+    let recording: Promise<string> | undefined;
+    function end(content: readonly LanguageModelV3Content[], { usage: tokens, finishReason, error }: Ending) {
+      const [inputTokens, outputTokens] = [tokens?.inputTokens.total, tokens?.outputTokens.total];
+      const usage = inputTokens === undefined || outputTokens === undefined ? undefined : { inputTokens, outputTokens };
+      const price = context.options.prices?.[model];
+      recording ??= record(serving, resolved, {
+        id,
+        input,
+        metadata,
+        model,
+        usage,
+        cost: usage && price && costOf(usage, price),
+        latencyMs: Math.max(0, clock() - started),
+        output:
+          content.length > 0 || !error
+            ? content.map((part) => (part.type === "text" ? part.text : "")).join("")
+            : undefined,
+        toolCalls: content.flatMap((part) =>
+          part.type === "tool-call" && !part.providerExecuted
+            ? { id: part.toolCallId, name: part.toolName, arguments: part.input }
+            : [],
+        ),
+        error: error ?? (finishReason?.unified === "error" ? "The answer broke off." : undefined),
+      });
+      return recording;
+    }
+    return {
+      end,
+      failed: (content: readonly LanguageModelV3Content[]) => async (error: unknown) => {
+        await end(content, { error });
+        throw error;
+      },
+      tagged: <T extends Pick<LanguageModelV3GenerateResult, "providerMetadata">>(part: T): T => ({
+        ...part,
+        providerMetadata: { ...part.providerMetadata, whetstone: { executionId: id } },
+      }),
+    };
+  }
+
+  return {
+    specificationVersion: "v3",
+    async wrapGenerate({ doGenerate, model }) {
+      const { end, failed, tagged } = watch(model);
+      const result = await doGenerate().then(undefined, failed([]));
+      await end(result.content, result);
+      return tagged(result);
+    },
+    async wrapStream({ doStream, model }) {
+      const { end, failed, tagged } = watch(model);
+      const content: LanguageModelV3Content[] = [];
+      const result = await doStream().then(undefined, failed(content));
+      const reader = result.stream.getReader();
+      let error: unknown;
+      const stream = new ReadableStream<LanguageModelV3StreamPart>({
+        async pull(controller) {
+          const { done, value: part } = await reader.read().catch(failed(content));
+          if (done) {
+            await end(content, { error: error ?? "The stream broke off." });
+            return controller.close();
+          }
+          if (part.type === "text-delta") content.push({ type: "text", text: part.delta });
+          if (part.type === "tool-call") content.push(part);
+          if (part.type === "error") error ??= part.error;
+          if (part.type === "finish") await end(content, { ...part, error });
+          controller.enqueue(part.type === "finish" ? tagged(part) : part);
+        },
+        async cancel(reason) {
+          await end(content, { error: error ?? reason ?? "The reader left before the end." });
+          await reader.cancel(reason);
+        },
+      });
+      return { ...result, stream };
+    },
+  };
+}

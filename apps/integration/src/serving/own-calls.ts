@@ -1,0 +1,115 @@
+import { isWhetstoneError, type Variables, WhetstoneError } from "@x/core";
+import * as z from "zod";
+import { accept, type Serving } from "./call.js";
+import { checkAnswer, requestFor, screenDraft } from "./checks.js";
+import { type Draft, executionIdOf, toQueued, withExecutionId } from "./draft.js";
+import { armOf, prepare } from "./prepare.js";
+import { checkKey, checkTrusted } from "./snapshot.js";
+import type { InlinePrompt, Outcome, Resolved, ResolveOptions } from "./types.js";
+
+/** All that `record` needs of what `resolve` gave. */
+export type Recordable = Pick<Resolved, "name" | "version"> & Partial<Resolved>;
+
+export async function resolve(
+  serving: Serving,
+  source: string | InlinePrompt,
+  options: ResolveOptions,
+): Promise<Resolved> {
+  const { context, cache, recorder } = serving;
+  const { user, trusted } = options;
+  checkKey(user, "user");
+  checkKey(options.model, "model");
+  checkTrusted(trusted);
+  const served = await cache.get(source);
+  const { version, rollout } = armOf(served, user);
+  const prepared = prepare(context, version, options.model ?? (version.prompt.variants ? await context.modelId() : ""));
+  const chosen = { name: served.name, version: version.id, user, rollout };
+  return {
+    ...chosen,
+    trusted,
+    prompt: prepared.prompt,
+    async render(variables = {}, { signal } = {}) {
+      const { id, at, input, variables: values } = accept(serving, variables, {});
+      const draft: Draft = { ...chosen, id, at, input, flags: [] };
+      const { screening } = context.settings.current;
+      try {
+        if (prepared.prompt.strategy) {
+          const problem = `This prompt is run by the strategy "${prepared.prompt.strategy.name}", not by one request.`;
+          throw new WhetstoneError("INVALID_ARGUMENT", problem, { hint: "Run it with execute." });
+        }
+        // What is only recorded is found by `record`.
+        const now = screening.input === "record" ? { ...screening, input: "off" as const } : screening;
+        return await requestFor(draft, prepared, values, { screening: now, trusted, signal });
+      } catch (error) {
+        signal?.throwIfAborted();
+        await recorder.add(toQueued(draft, error));
+        throw withExecutionId(error, id);
+      }
+    },
+  };
+}
+
+const amount = z.number().min(0).optional();
+const outcomeSchema = z.strictObject({
+  id: z.string().optional(),
+  input: z.custom<Variables>().optional(),
+  metadata: z.custom<Variables>().optional(),
+  output: z.string().optional(),
+  toolCalls: z.array(z.object({ id: z.string(), name: z.string(), arguments: z.unknown() })).optional(),
+  error: z.unknown().optional(),
+  model: z.string().optional(),
+  usage: z.object({ inputTokens: z.int().min(0), outputTokens: z.int().min(0) }).optional(),
+  cost: amount,
+  latencyMs: amount,
+});
+
+export async function record(serving: Serving, resolved: Recordable, outcome: Outcome): Promise<string> {
+  const { data, error: refusal } = outcomeSchema.safeParse(outcome);
+  if (!data) {
+    const [issue] = refusal.issues;
+    throw new WhetstoneError("INVALID_ARGUMENT", `${issue?.message}.`, { place: { field: issue?.path.join(".") } });
+  }
+  // A failure of `render` is recorded already.
+  const recorded = executionIdOf(data.error);
+  if (recorded) return recorded;
+  const { name, version, user, rollout, trusted, prompt } = resolved ?? {};
+  checkKey(name ?? "", "name");
+  checkKey(version ?? "", "version");
+  checkKey(rollout, "rollout");
+  const { output, toolCalls, model, usage, cost, latencyMs } = data;
+  const { id, at, input, metadata } = accept(serving, data.input ?? {}, {
+    id: data.id,
+    metadata: data.metadata,
+    user,
+    trusted,
+  });
+  const draft: Draft = {
+    id,
+    at,
+    name,
+    version,
+    user,
+    rollout,
+    metadata,
+    output,
+    model,
+    usage,
+    cost,
+    latencyMs,
+    flags: [],
+  };
+  if (data.input) draft.input = input;
+  const { screening } = serving.context.settings.current;
+  screenDraft(draft, screening, trusted);
+  let error = data.error ?? undefined;
+  if (error === undefined && (output !== undefined || toolCalls)) {
+    // The caller has the answer already, so it is too late to redact or block it.
+    const late = screening.output === "off" ? screening : { ...screening, output: "record" as const };
+    error = await checkAnswer(draft, { text: output ?? "", toolCalls }, prompt?.outputSchema, late).then(
+      () => undefined,
+      (fault) => (isWhetstoneError(fault, "INVALID_OUTPUT") ? fault : Promise.reject(fault)),
+    );
+  }
+  await serving.recorder.add(toQueued(draft, error));
+  return id;
+}
