@@ -5,8 +5,10 @@ import { collect, fraction, wholeNumber, withDataFlags, withModelFlags } from ".
 import type { Outcome } from "./outcome.js";
 import { printable } from "./print/text.js";
 import { defineRegistryCommands } from "./registry-commands.js";
+import { defineRolloutCommands } from "./rollout-commands.js";
 import { defineStoreCommands } from "./store-commands.js";
 import { defineSyncCommands } from "./sync-commands.js";
+import { defineWorkerCommands } from "./worker-commands.js";
 
 /** A command's module. `run` takes the arguments in order, then the flags. */
 type Load = () => Promise<{ run: (...args: never[]) => Promise<Outcome> }>;
@@ -18,7 +20,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
   const program = new Command("whetstone")
     .description("Find a better prompt, prove that it is better, and ship it with a way back.")
     .version(version)
-    .option("--db <location>", "the store (default: WHETSTONE_DB, else .whetstone/whetstone.db)")
+    .option("--db <location>", "a SQLite file or postgres:// URL (default: WHETSTONE_DB, else .whetstone/whetstone.db)")
     .option("--json", "print one JSON object")
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
@@ -113,7 +115,11 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--label <label>", "the label to move", "production")
     .option("--reason <text>", "why, for the label's history");
 
+  defineRolloutCommands(program, define);
+
   defineFeedbackCommands(program, define);
+
+  defineWorkerCommands(program, define);
 
   defineStoreCommands(define);
 

@@ -1,0 +1,43 @@
+import type { WorkerEvent } from "@x/integration";
+import type { ModelFlags } from "../flags.js";
+import { withWhetstone } from "../open.js";
+import type { Outcome } from "../outcome.js";
+import { printable } from "../print/text.js";
+
+interface WorkerFlags extends ModelFlags {
+  readonly once?: boolean;
+  readonly runs?: number;
+  readonly checkEvery?: number;
+  readonly scanEvery?: number;
+}
+
+const signals = ["SIGINT", "SIGTERM"] as const;
+
+export async function run(flags: WorkerFlags): Promise<Outcome> {
+  const { once: manual, runs, checkEvery: checkSeconds, scanEvery: scanSeconds } = flags;
+  let interrupt = () => {};
+  const interrupted = new Promise<void>((resolve) => {
+    // With the listeners gone, a second signal ends the process at once.
+    interrupt = () => {
+      for (const signal of signals) process.off(signal, interrupt);
+      resolve();
+    };
+  });
+  for (const signal of signals) process.on(signal, interrupt);
+
+  return withWhetstone(flags, async (whetstone, status) => {
+    function onEvent({ type, message }: WorkerEvent): void {
+      if (type === "warning") status.warn(message);
+      else process.stderr.write(`${new Date().toISOString()} ${printable(message)}\n`);
+    }
+    const worker = whetstone.startWorker({ manual, runs, checkSeconds, scanSeconds, onEvent });
+    if (!manual) process.stderr.write("The worker is running. Ctrl-C stops it.\n");
+    const finished = await Promise.race([
+      interrupted.then(() => false),
+      ...(manual ? [worker.tick().then(() => true)] : []),
+    ]);
+    await worker.stop();
+    const text = finished ? "All that was due is done." : "The worker has stopped. Its runs are back in the queue.";
+    return { json: { finished }, text };
+  }).finally(interrupt);
+}
