@@ -16,6 +16,13 @@ export function decodeText(bytes: Uint8Array, file?: string): string {
   return text.replace(/^\uFEFF+/, "");
 }
 
+/** Data copied from a chat often keeps its Markdown fence. The fence's lines stay, blank, so that line numbers hold. */
+export function withoutFence(text: string): string {
+  const opening = /^```[a-z]*(?=[\r\n])/i.exec(text)?.[0];
+  const closed = opening && /[\r\n]```$/.test(text.trimEnd().slice(-4));
+  return closed ? text.trimEnd().slice(opening.length, -3) : text;
+}
+
 function lineOf(text: string, char: string): number {
   return text.slice(0, text.indexOf(char)).split(/\r\n?|\n/).length;
 }

@@ -1,6 +1,7 @@
+export type * from "./api.js";
 export { type Budget, type BudgetLimits, createBudget, type Spend } from "./budget.js";
 export { canonicalJson, hashOf } from "./canonical.js";
-export { decodeText } from "./decode-text.js";
+export { decodeText, withoutFence } from "./decode-text.js";
 export { describePlace, type ErrorCode, isWhetstoneError, messageOf, type Place, WhetstoneError } from "./error.js";
 export { limits } from "./limits.js";
 export { mapConcurrent } from "./map-concurrent.js";

@@ -34,3 +34,7 @@ test.each([
 test("names a file that is missing", async () => {
   await expect(readPrices(join(tempFolder(), "no.json"))).rejects.toMatchObject({ code: "FILE_UNREADABLE" });
 });
+
+test("reads a table inside a Markdown fence", async () => {
+  expect(await read(`\`\`\`json\n${JSON.stringify(prices)}\n\`\`\`\n`)).toEqual(prices);
+});

@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { decodeText, limits, messageOf, type Price, WhetstoneError } from "@x/core";
+import { decodeText, limits, messageOf, type Price, WhetstoneError, withoutFence } from "@x/core";
 
 /** US dollars per million tokens, by model id. */
 export type PriceTable = Readonly<Record<string, Price>>;
@@ -28,7 +28,7 @@ export async function readPrices(file: string): Promise<PriceTable> {
   function refuse(problem: string, field?: string): never {
     throw new WhetstoneError("INVALID_DATA", problem, { place: { file, field }, hint });
   }
-  const text = decodeText(await readBytes(file), file);
+  const text = withoutFence(decodeText(await readBytes(file), file));
   let table: unknown;
   try {
     table = JSON.parse(text);

@@ -1,5 +1,5 @@
 import { describePlace, WhetstoneError } from "@x/core";
-import { isAssertionColumn } from "../promptfoo/columns.js";
+import { isAssertionColumn, reservedSpelling } from "../promptfoo/columns.js";
 import { type GridRow, isFilled } from "./find-header.js";
 import { checkRowCount, quoted, type Table, type TableRecord } from "./table.js";
 
@@ -13,18 +13,17 @@ export interface GridOptions {
 /** Makes records of the rows under a header, one at a time, so that a file's cells are not held twice. */
 export function startTable({ header, titles, ragged }: GridOptions): { add(row: GridRow): void; finish(): Table } {
   const { file } = header.place;
-  const names = header.cells.map((cell) => cell.trim());
-  // promptfoo's files may repeat the header of their assertions.
-  const repeats = (name: string, at: number) => isAssertionColumn(name) && names.indexOf(name) < at;
-  const named = names.flatMap((name, at) =>
-    name ? [{ name: repeats(name, at) ? `${name} (${at + 1})` : name, at }] : [],
-  );
-  const width = names.findLastIndex(Boolean) + 1;
+  const names = header.cells.map((cell) => reservedSpelling(cell.trim()));
   const columns = new Set<string>();
-  for (const { name } of named) {
+  const named = names.flatMap((given, at) => {
+    if (!given) return [];
+    // promptfoo's files may repeat the header of their assertions.
+    const name = columns.has(given) && isAssertionColumn(given) ? `${given} (${at + 1})` : given;
     if (columns.has(name)) refuse(header, `Two columns are named ${quoted([name])}.`, "Rename or remove one.");
     columns.add(name);
-  }
+    return { name, at };
+  });
+  const width = names.findLastIndex(Boolean) + 1;
   const warnings = titles.map(
     ({ cells, place }) => `${describePlace(place)}: Passed over ${quoted(cells.filter(isFilled))}, above the header.`,
   );
@@ -57,13 +56,28 @@ export function startTable({ header, titles, ragged }: GridOptions): { add(row: 
     },
     finish() {
       if (records.length === 0) refuse(header, "There is a header, but no row under it.", "Add one for each example.");
-      const last = records.at(-1) as TableRecord;
-      if (/^\s*(grand )?totals?:?\s*$/i.test(String(Object.values(last.values)[0]))) {
-        warnings.push(`${describePlace(last.place)}: This looks like a row of totals. Remove it if it is no example.`);
-      }
+      settleTotals(records, warnings);
       return { file, columns: [...columns], records, warnings };
     },
   };
+}
+
+/** A last row that starts with "Total" is passed over if it holds no other word and lacks what every other row has. */
+function settleTotals(records: TableRecord[], warnings: string[]): void {
+  const last = records.at(-1) as TableRecord;
+  const [first, ...cells] = Object.entries(last.values).map(([name, value]) => ({ name, text: String(value) }));
+  if (!/^\s*(grand )?totals?:?\s*$/i.test(first?.text ?? "")) return;
+  const isAlwaysFilled = (name: string) =>
+    records.every((each) => each === last || isFilled(String(each.values[name])));
+  const isSum =
+    records.length > 1 &&
+    cells.every(({ text }) => !/\p{L}/u.test(text)) &&
+    cells.some(({ name, text }) => !isFilled(text) && isAlwaysFilled(name));
+  if (isSum) records.pop();
+  const said = isSum
+    ? "Passed over a row of totals."
+    : "This looks like a row of totals. Remove it if it is no example.";
+  warnings.push(`${describePlace(last.place)}: ${said}`);
 }
 
 function refuse({ place }: GridRow, problem: string, hint: string): never {

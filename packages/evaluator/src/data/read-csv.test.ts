@@ -68,6 +68,16 @@ test("what is passed over or doubtful is said", () => {
   ]);
 });
 
+test("a row of totals that could be no example is passed over", () => {
+  const { records, warnings } = read("id,text,expected,cost\n1,Hi,a,2\nTotal,,,2");
+  expect([records.length, warnings]).toEqual([1, ["a.csv, line 3: Passed over a row of totals."]]);
+  expect(valuesOf("text,expected,note\nSum,1,\nTotal,2,")).toHaveLength(2);
+});
+
+test("promptfoo's columns are known in any case", () => {
+  expect(read("Text,__EXPECTED1,__Metadata:Team\na,b,c").columns).toEqual(["Text", "__expected1", "__metadata:Team"]);
+});
+
 test("a label spelled like a missing column is no header", () => {
   expect(read("message,kind\nWhy?,question\nHi,greeting", ["question"]).columns).toEqual(["message", "kind"]);
 });

@@ -68,7 +68,10 @@ export function readAssertion(cell: unknown, columns: Variables): Assertion {
 }
 
 export function amount(value: unknown, name: string): number {
-  const number = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
+  // A spreadsheet may write a decimal comma. Only before exactly three digits could it part thousands.
+  const pointed =
+    typeof value === "string" ? value.trim().replace(/^0,|,(?!\d{3}$)/, (part) => part.replace(",", ".")) : "";
+  const number = pointed === "" ? value : Number(pointed);
   if (typeof number === "number" && number >= 0 && number < Infinity) return number;
   throw new WhetstoneError("INVALID_DATA", `A ${name} must be a number of 0 or more, not ${JSON.stringify(value)}.`);
 }

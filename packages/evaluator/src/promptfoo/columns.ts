@@ -5,6 +5,11 @@ export function isAssertionColumn(name: string): boolean {
   return name.startsWith("__expected");
 }
 
+/** A header as promptfoo spells it, if it is one of its own in another case. */
+export function reservedSpelling(name: string): string {
+  return name.replace(/^__(expected|threshold|prefix|suffix|description|metadata)/i, (word) => word.toLowerCase());
+}
+
 /** Whether the rows carry promptfoo's assertions. */
 export function hasAssertions(table: Table): boolean {
   return table.columns.some(isAssertionColumn);

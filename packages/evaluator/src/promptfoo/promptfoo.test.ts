@@ -5,6 +5,7 @@ import { publicData, tempFolder } from "../../../../tooling/testing/files.js";
 import { readTable } from "../data/read-table.js";
 import { type Table, tableOf } from "../data/table.js";
 import { rowsOf } from "../row.js";
+import { amount } from "./assertion.js";
 import { assertionScorer } from "./assertion-scorer.js";
 
 // The cosine between "near" and any other text is 0.78.
@@ -172,4 +173,9 @@ test("YAML tests are read with any line end", async () => {
   const lines = ["tests:", "  - vars:", "      text: a", "    assert:", "      - type: equals", "        value: b", ""];
   for (const end of ["\n", "\r\n", "\r"])
     expect(await scores(await read({ "t.yaml": lines.join(end) }), "b")).toEqual([1]);
+});
+
+test("a threshold may have a decimal comma, unless that could part thousands", () => {
+  expect(["0,5", "0,125", "1,25", " 2 "].map((text) => amount(text, "threshold"))).toEqual([0.5, 0.125, 1.25, 2]);
+  expect(() => amount("1,250", "threshold")).toThrow('not "1,250"');
 });

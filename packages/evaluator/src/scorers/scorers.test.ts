@@ -172,3 +172,11 @@ test.each(["[{", '{"name": "a", "args": {}}', "call the search tool", ""])(
     await expect(score("tool-calls", "", cell)).rejects.toMatchObject({ code: "INVALID_DATA" });
   },
 );
+
+test("a rubric's file gives one scorer, however it was saved", async () => {
+  const texts = ["Brief.\nPolite.", "Brief.\r\nPolite.\r\n", "```\nBrief.\nPolite.\n```"];
+  for (const text of texts) {
+    const scorer = await scorerNamed(`rubric-file:${join(tempFolder({ "r.txt": text }), "r.txt")}`);
+    expect(scorer.id).toBe("rubric:Brief.\nPolite.");
+  }
+});

@@ -3,7 +3,7 @@ import { isWhetstoneError, type Prompt, type PromptDetails, WhetstoneError } fro
 import { checkName } from "../names.js";
 import { detailsIn } from "./details.js";
 import { isMapping, metadataKeys } from "./front-matter.js";
-import type { Parsed } from "./parse-data.js";
+import type { Parsed } from "./parsed.js";
 import { isCollection, located, parseFile, promptOf } from "./read-prompt-file.js";
 import { readBytes } from "./read-text.js";
 

@@ -1,5 +1,6 @@
 import { WhetstoneError } from "@x/core";
-import { type Parsed, parseYaml } from "./parse-data.js";
+import { parseYaml } from "./parse-yaml.js";
+import type { Parsed } from "./parsed.js";
 
 export interface TextFile extends Pick<Parsed, "lineOf"> {
   /** Absent where the file has no front matter. */

@@ -16,7 +16,7 @@ export async function loadPrompts(path: string): Promise<LoadedPrompts> {
   return { prompts, refused, ignored };
 }
 
-export function isIgnored(name: string): boolean {
+function isIgnored(name: string): boolean {
   return /^\.|^node_modules$|^readme\.(md|txt)$|^_.*\.prompt$/i.test(name);
 }
 
@@ -74,7 +74,7 @@ export async function loadWithBytes(path: string): Promise<LoadedPrompts & { byt
 /** Neither of two entries with one name can be trusted to be the one that was meant. */
 function withoutNamesakes({ prompts, refused, ignored }: LoadedPrompts): LoadedPrompts {
   const byName = new Map<string, PromptEntry[]>();
-  for (const entry of prompts) byName.set(entry.name, [...(byName.get(entry.name) ?? []), entry]);
+  for (const entry of prompts) if (!byName.get(entry.name)?.push(entry)) byName.set(entry.name, [entry]);
   const clashes = prompts.flatMap((entry) => {
     const { name, file } = entry;
     const other = byName.get(name)?.find((each) => each !== entry);

@@ -26,6 +26,13 @@ test.each(Object.entries(files))("%s is the same prompt however it was saved", a
   }
 });
 
+test("a Markdown fence around data is dropped, and one around text is kept", async () => {
+  const fenced = (text: string) => `\`\`\`x\n${text}\n\`\`\``;
+  for (const name of ["a.yaml", "a.JSON"] as const)
+    expect(await read(name, fenced(files[name]))).toEqual(definePrompt(fields));
+  expect(await read("a.md", fenced("{{text}}"))).toEqual(definePrompt(fenced("{{text}}")));
+});
+
 test("plain text loses one final newline and nothing else", async () => {
   expect(await read("a.txt", " a: {b}\n---\nc\n\n")).toEqual(definePrompt(" a: {b}\n---\nc\n"));
   expect(await read("a.md", "---\n---\n---\nText")).toEqual(definePrompt("---\nText"));
@@ -54,7 +61,8 @@ test.each([
   ["a.md", "---\ntemplate: a\n---\nText", 2, "given twice"],
   ["a.prompt", "---\nconfig: [\n---\nText", 2, "not valid YAML"],
   ["a.prompt", "---\nconfig:\n  maxOutputTokens: many\n---\nText", 3, "expected number"],
-  ["a.yaml", "template: a\ntemplate: b", 2, "unique"],
+  ["a.yaml", "template: a\ntemplate: b", 2, "given twice"],
+  ["a.yaml", "system:\u00a0a\ntemplate: b", 1, "no-break spaces"],
   ["a.yaml", "name: a\ntemplate: {{text}}", 2, "Put quotes"],
   ["a.yaml", "template: a\n---\ntemplate: b", 2, "second YAML document"],
   ["a.yaml", "template: !include b.txt", 1, "!include"],

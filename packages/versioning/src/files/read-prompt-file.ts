@@ -3,7 +3,9 @@ import { definePrompt, isWhetstoneError, type Prompt, type PromptFields, Whetsto
 import { parseDotprompt } from "./dotprompt/parse.js";
 import { refreshed } from "./dotprompt/source.js";
 import { isMapping, metadataKeys, splitFrontMatter } from "./front-matter.js";
-import { type Parsed, parseJson, parseYaml } from "./parse-data.js";
+import { parseJson } from "./parse-json.js";
+import { parseYaml } from "./parse-yaml.js";
+import type { Parsed } from "./parsed.js";
 import { readBytes, textOf } from "./read-text.js";
 
 type Parser = (text: string, file: string) => Promise<Parsed>;

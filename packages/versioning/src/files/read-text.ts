@@ -1,9 +1,10 @@
 import { createReadStream } from "node:fs";
-import { decodeText, limits, messageOf, WhetstoneError } from "@x/core";
+import { decodeText, limits, messageOf, WhetstoneError, withoutFence } from "@x/core";
 
-/** Editors and git change encodings and line ends. Neither makes another prompt. */
+/** Editors and git change encodings and line ends. Neither makes another prompt. In prose, a fence is part of it. */
 export function textOf(bytes: Uint8Array, file: string): string {
-  return decodeText(bytes, file).replace(/\r\n?/g, "\n");
+  const text = decodeText(bytes, file).replace(/\r\n?/g, "\n");
+  return /\.(json|ya?ml)$/i.test(file) ? withoutFence(text) : text;
 }
 
 export async function readBytes(file: string): Promise<Uint8Array> {
