@@ -14,7 +14,8 @@ import { checkPins, resolveIncludes } from "./includes/resolve-includes.js";
 import { checkName } from "./names.js";
 import { changeRecord, checkDetails, requireOpen } from "./records.js";
 import { branched, main, resolve, resolveId, targetOf } from "./resolve.js";
-import { type Finding, validatePrompt } from "./validate/validate-prompt.js";
+import type { Finding } from "./validate/finding.js";
+import { validatePrompt } from "./validate/validate-prompt.js";
 
 /** The details that are given replace the prompt's, even where the contents make no new version. */
 export interface CommitOptions extends PromptDetails {

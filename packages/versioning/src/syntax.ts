@@ -12,7 +12,7 @@ export function inOneSyntax(prompts: readonly Prompt[], preferred: Syntax): Prom
   return undefined;
 }
 
-export function inSyntax(prompt: Prompt, syntax: Syntax): Prompt | undefined {
+function inSyntax(prompt: Prompt, syntax: Syntax): Prompt | undefined {
   if (prompt.syntax === syntax) return prompt;
   if (prompt.syntax === "dotprompt") return undefined;
   let keepsMeaning = true;

@@ -1,13 +1,10 @@
 import { definePrompt, isSlot, type Prompt } from "@x/core";
-// The package's index loads every algorithm that it has; this loads one.
-import { diffArrays } from "diff/lib/diff/array.js";
 import { escapeUnprintable, yamlLines } from "../files/format-prompt.js";
 import { shortId } from "../names.js";
 import { diffExamples } from "./diff-examples.js";
+import { hunksOf } from "./hunks.js";
 
 const contextLines = 3;
-/** The search takes time quadratic in the edits. Past this many, the whole text is shown as replaced. */
-const maxEditLength = 2000;
 
 /** A unified line diff for people to read, with no colour and no final newline. Equal prompts give "". */
 export function diffPrompts(a: Prompt, b: Prompt): string {
@@ -37,13 +34,7 @@ function linesOf({ syntax, sections, examples: _, ...rest }: Prompt): string[] {
 }
 
 function hunks(before: string[], after: string[]): string[] {
-  const changes = diffArrays(before, after, { maxEditLength }) ?? [
-    { value: before, removed: true, added: false },
-    { value: after, removed: false, added: true },
-  ];
-  const lines = changes.flatMap(({ value, added, removed }) =>
-    value.map((line) => (added ? "+" : removed ? "-" : " ") + line),
-  );
+  const lines = marked(before, after);
   const isChanged = (line: string) => !line.startsWith(" ");
   const shown: string[] = [];
   let heading = "";
@@ -57,6 +48,18 @@ function hunks(before: string[], after: string[]): string[] {
     if (isNear && !line.startsWith(" [syntax ")) shown.push(isChanged(line) ? markTrailingSpace(line) : line);
   });
   return shown;
+}
+
+/** Every line of both texts, each led by its sign. */
+function marked(before: string[], after: string[]): string[] {
+  const signed = (sign: string, lines: readonly string[]) => lines.map((line) => sign + line);
+  let passed = 0;
+  const changed = hunksOf(before, after).flatMap(({ start, end, items }) => {
+    const kept = before.slice(passed, start);
+    passed = end;
+    return [...signed(" ", kept), ...signed("-", before.slice(start, end)), ...signed("+", items)];
+  });
+  return [...changed, ...signed(" ", before.slice(passed))];
 }
 
 /** Otherwise two lines that differ only in white space at their ends would look the same. */

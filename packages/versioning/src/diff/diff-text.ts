@@ -1,5 +1,5 @@
 import { WhetstoneError } from "@x/core";
-import { type Effort, freshEffort, hunksOf, linesOf } from "./hunks.js";
+import { type Effort, hunksOf, linesOf } from "./hunks.js";
 
 export interface TextEdit {
   /** An offset into the first text, in UTF-16 code units. */
@@ -13,13 +13,6 @@ export interface DiffOptions {
   readonly by?: "line" | "word" | "character";
 }
 
-export interface TextDiff {
-  /** In order, and never overlapping. */
-  readonly edits: readonly TextEdit[];
-  /** The texts differ so much that some edits are larger than they need be. They still give the second text. */
-  readonly coarse: boolean;
-}
-
 const unspaced = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}`;
 const word = new RegExp(String.raw`(?:(?![${unspaced}])[\p{L}\p{M}\p{N}_]){1,200}|[ \t]+|.`, "gsu");
 const splitters = {
@@ -30,12 +23,7 @@ const splitters = {
 /** Changed lines are split further until this many characters were. */
 const mostRefined = 1_000_000;
 
-export function diffText(a: string, b: string, options: DiffOptions = {}): TextDiff {
-  const effort = freshEffort();
-  return { edits: textDiffer(options, effort)(a, b), coarse: effort.coarse };
-}
-
-/** One bound on the work covers all the calls of the function that this returns. */
+/** Gives the edits from one text to another, in order and never overlapping. `effort` bounds all its calls together. */
 export function textDiffer({ by = "line" }: DiffOptions, effort: Effort): (a: string, b: string) => TextEdit[] {
   if (!Object.hasOwn(splitters, by)) {
     throw new WhetstoneError("INVALID_ARGUMENT", `A diff is by "line", "word" or "character", not "${by}".`);

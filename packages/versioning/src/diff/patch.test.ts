@@ -3,8 +3,14 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { anyPrompt } from "../../../../tooling/testing/any-prompt.js";
 import { createRegistry } from "../registry.js";
-import { applyEdits, diffText } from "./diff-text.js";
+import { applyEdits, type DiffOptions, textDiffer } from "./diff-text.js";
+import { freshEffort } from "./hunks.js";
 import { applyPatch, createPatch } from "./patch.js";
+
+function diffText(a: string, b: string, options: DiffOptions = {}) {
+  const effort = freshEffort();
+  return { edits: textDiffer(options, effort)(a, b), coarse: effort.coarse };
+}
 
 const unit = fc.constantFrom("line", "word", "character");
 const text = fc.string({

@@ -20,7 +20,7 @@ export async function storedAs(registry: Registry, name: string): Promise<Stored
   return { info, head, print: fingerprint(head.prompt, info) };
 }
 
-export function ifNotFound(error: unknown): undefined {
+function ifNotFound(error: unknown): undefined {
   if (isWhetstoneError(error, "NOT_FOUND")) return undefined;
   throw error;
 }

@@ -1,0 +1,59 @@
+import { isSlot, type Prompt } from "@x/core";
+import { type Finding, finding } from "./finding.js";
+
+const slips: readonly { pattern: RegExp; syntax?: Prompt["syntax"]; advice: string }[] = [
+  { pattern: /\{\{>[^{}\n]{1,80}\}\}/u, advice: 'To include a prompt, add a section { include: "name" }.' },
+  { pattern: /\{\{[#/^][^{}\n]{1,80}\}\}|\{%[^{}\n]{1,80}%\}/u, advice: "Templates have no blocks." },
+  {
+    pattern: /(?<![{$\\])\{[\p{L}_][\p{L}\p{N}_]{0,80}\}(?!\})/u,
+    syntax: "double",
+    advice: "This prompt's variables have two braces.",
+  },
+  {
+    pattern: /\{\{ ?[\p{L}_][\p{L}\p{N}_]{0,80}(?: [\p{L}\p{N}_]{1,80} ?\}\}| ?\}(?!\})|$)/u,
+    advice: "A variable is one word between {{ and }}.",
+  },
+];
+
+/** One warning for each kind of slip in a section: a page about templates would otherwise drown the rest. */
+export function templateWarnings({
+  sections,
+  syntax,
+  variants: { overrides = [], addOns = [] } = {},
+}: Prompt): Finding[] {
+  if (syntax === "dotprompt") return [];
+  const textsOf = (list: Prompt["sections"], path: string) =>
+    list.flatMap((section, at) =>
+      isSlot(section) || section.included ? [] : { field: `${path}.${at}.content`, content: section.content },
+    );
+  const texts = [
+    ...textsOf(sections, "sections"),
+    ...overrides.flatMap((override, at) => [
+      ...(["system", "user"] as const).flatMap((part) =>
+        override[part] ? { field: `variants.overrides.${at}.${part}`, content: override[part] } : [],
+      ),
+      ...textsOf(override.sections ?? [], `variants.overrides.${at}.sections`),
+    ]),
+    ...addOns.map(({ content }, at) => ({ field: `variants.addOns.${at}.content`, content })),
+  ];
+  return texts.flatMap(({ field, content }) => {
+    if (content.trim() === "") return finding(field, "This section is empty.");
+    const lines = content.includes("{") ? content.split("\n") : [];
+    return slips.flatMap(({ pattern, advice, syntax: only = syntax }) => {
+      const line = only === syntax ? lines.findIndex((text) => pattern.test(text)) : -1;
+      const slip = pattern.exec(lines[line] ?? "")?.[0];
+      return slip ? finding(field, `${slip} is sent as it is written. ${advice}`, line + 1) : [];
+    });
+  });
+}
+
+/** Overrides that would probably never apply. */
+export function matchWarnings({ variants }: Prompt): Finding[] {
+  return (variants?.overrides ?? []).flatMap(({ model, family = [] }, at) => {
+    const field = `variants.overrides.${at}`;
+    if (model?.includes(":") === false)
+      return finding(`${field}.model`, `A model's id is whole, as in "openai:${model}".`);
+    if (![family].flat().some((word) => /^(?:openai|anthropic|local)(?::|$)/i.test(word))) return [];
+    return finding(`${field}.family`, 'A family is a word of the name after the colon, such as "gpt" or "claude".');
+  });
+}
