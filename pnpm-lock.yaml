@@ -245,6 +245,9 @@ importers:
       '@x/server':
         specifier: workspace:^
         version: link:../server
+      '@x/store':
+        specifier: workspace:^
+        version: link:../../packages/store
       '@x/versioning':
         specifier: workspace:^
         version: link:../../packages/versioning

@@ -1,8 +1,10 @@
 // Times buildContext as the chunks grow, as a ratio to counting each of them once with the same tokenizer.
-import { seededRandom } from "@x/core";
-import { buildContext, loadEncoding } from "@x/rag";
 
-const tokenizer = await loadEncoding("o200k_base");
+import { seededRandom } from "@x/core";
+import { resolveTokenizer } from "@x/models";
+import { buildContext } from "@x/rag";
+
+const tokenizer = await resolveTokenizer("o200k_base");
 const random = seededRandom(1);
 const vocabulary = Array.from({ length: 5000 }, (_, at) =>
   (at * 7919).toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[Number(digit)] as string),

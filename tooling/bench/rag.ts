@@ -1,9 +1,10 @@
 // How often XQuAD's answer survives a token budget, in @x/rag's context and in plain greedy selection.
 // Usage: rag.ts XQUAD_FOLDER [develop|report]. Even articles are for development and odd ones are reported.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { lexicalRetriever } from "@x/models";
-import { buildContext, loadEncoding } from "@x/rag";
+import { lexicalRetriever, resolveTokenizer } from "@x/models";
+import { buildContext } from "@x/rag";
 import { pairedTest } from "@x/stats";
 
 const windowWords = 60;
@@ -19,7 +20,7 @@ type Piece = { id?: string; text: string };
 
 const [folder, half = "report"] = process.argv.slice(2);
 if (!folder || !["develop", "report"].includes(half)) throw new Error("Usage: rag.ts XQUAD_FOLDER [develop|report]");
-const tokenizer = await loadEncoding("o200k_base");
+const tokenizer = await resolveTokenizer("o200k_base");
 
 function windowsOf({ title, paragraphs }: Article, overlap: number): Piece[] {
   const words =

@@ -1,6 +1,7 @@
+import { resolveTokenizer } from "@x/models";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { buildContext, buildFromTemplate, buildPrompt, loadEncoding } from "./index.js";
+import { buildContext, buildFromTemplate, buildPrompt } from "./index.js";
 
 const pieces = [
   ..."the river rose 1,204 metres. Привет мир. مرحبا بالعالم، كَتَبَ 你好世界。 こんにちは สวัสดีครับ नमस्ते दुनिया 한국어 שלום".split(
@@ -36,7 +37,7 @@ const options = fc.record(
 );
 const superadditive = { id: "scripted:squares", count: ({ length }: string) => Math.ceil(length ** 2 / 500) };
 
-test.each([await loadEncoding("o200k_base"), await loadEncoding("cl100k_base"), superadditive])(
+test.each([await resolveTokenizer("o200k_base"), await resolveTokenizer("cl100k_base"), superadditive])(
   "under $id, no prompt passes its budget, and every chunk is accounted for",
   (tokenizer) => {
     let tight = 0;
@@ -72,7 +73,7 @@ const facts = (count: number) =>
   Array.from({ length: count }, (_, at) => ({ id: `doc-${at}`, text: `Fact number ${at} is here.` }));
 
 test("a budget of exactly the full text keeps it, and one token less does not", async () => {
-  const given = { chunks: facts(12), tokenizer: await loadEncoding("o200k_base") };
+  const given = { chunks: facts(12), tokenizer: await resolveTokenizer("o200k_base") };
   const { tokens } = buildContext({ ...given, maxTokens: Infinity });
   expect(buildContext({ ...given, maxTokens: tokens }).sources).toHaveLength(12);
   expect(buildContext({ ...given, maxTokens: tokens - 1 }).dropped).toMatchObject([

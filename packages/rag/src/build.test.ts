@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { buildContext, buildFromTemplate, buildPrompt, loadEncoding } from "./index.js";
+import { buildContext, buildFromTemplate, buildPrompt } from "./index.js";
 
 const given = { tokenizer: { count: (text: string) => text.length }, maxTokens: 1000 };
 const chunks = [
@@ -58,7 +58,7 @@ test("LangChain's and LlamaIndex's shapes are read, and LangChain's distances do
 });
 
 test.each([
-  [{ tokenizer: undefined }, "loadEncoding"],
+  [{ tokenizer: undefined }, "resolveTokenizer"],
   [{ tokenizer: { count: async () => 1 } }, "not a promise"],
   [{ maxTokens: Number.NaN }, "maxTokens must be"],
   [{ max_tokens: 5 }, 'no option "max_tokens"'],
@@ -77,6 +77,3 @@ test.each([
     buildFromTemplate({ ...given, chunks, template: "{context}{query}", query: "", ...(bad as object) });
   expect(build).toThrow(expect.objectContaining({ name: "WhetstoneError", message: expect.stringContaining(words) }));
 });
-
-test("an unknown encoding is refused", () =>
-  expect(loadEncoding("gpt2" as never)).rejects.toThrow('"gpt2" is neither'));

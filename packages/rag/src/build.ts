@@ -1,7 +1,8 @@
 import { asText, compileTemplate, lookUp, WhetstoneError } from "@x/core";
 import { assemble, type Built } from "./assemble.js";
+import { checkOptions } from "./check-options.js";
 import type { ChunkInput } from "./chunk.js";
-import { type ContextOptions, checkOptions, type PromptOptions, type TemplateOptions } from "./options.js";
+import type { ContextOptions, PromptOptions, TemplateOptions } from "./options.js";
 
 export interface BuiltPrompt<T = ChunkInput> extends Built<T> {
   /** The same prompt for a chat model. Their contents, counted one by one, fit the budget too. */

@@ -5,4 +5,3 @@ export type { Chunk, ChunkInput } from "./chunk.js";
 export type { ContextOptions, PromptOptions, SelectOptions, TemplateOptions } from "./options.js";
 export type { Dropped } from "./select/fit.js";
 export { type Selection, selectChunks } from "./select-chunks.js";
-export { loadEncoding } from "./tokenizer.js";

@@ -1,5 +1,6 @@
+import { checkOptions } from "./check-options.js";
 import type { ChunkInput } from "./chunk.js";
-import { checkOptions, type SelectOptions } from "./options.js";
+import type { SelectOptions } from "./options.js";
 import { type Dropped, fit } from "./select/fit.js";
 import type { Passage } from "./select/passages.js";
 import { counter } from "./tokenizer.js";

@@ -1,19 +1,5 @@
 import { type Tokenizer, WhetstoneError } from "@x/core";
 
-/** One of OpenAI's encodings. Its vocabulary is loaded by this call, not by importing the package. */
-export async function loadEncoding(name: "o200k_base" | "cl100k_base"): Promise<Tokenizer> {
-  if (name !== "o200k_base" && name !== "cl100k_base") {
-    throw new WhetstoneError("INVALID_ARGUMENT", `"${name}" is neither o200k_base nor cl100k_base.`, {
-      hint: "For another tokenizer, pass your own { count(text) }.",
-    });
-  }
-  const encoding = await (name === "o200k_base"
-    ? import("gpt-tokenizer/encoding/o200k_base")
-    : import("gpt-tokenizer/encoding/cl100k_base"));
-  // With nothing disallowed, "<|endoftext|>" in a chunk is counted as text instead of throwing.
-  return { id: name, count: (text) => encoding.countTokens(text, { disallowedSpecial: new Set() }) };
-}
-
 export type Count = (text: string) => number;
 
 /** Remembers counts for one build, and refuses one that would compare as false with every budget. */

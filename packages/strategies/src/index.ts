@@ -7,4 +7,3 @@ export { mostCalls, type RunOptions, runStrategy, type StrategyResult } from "./
 export type { RunnableTool } from "./run/tools.js";
 export { type Strategy, type StrategyName, strategies } from "./strategies.js";
 export { createSystemPrompts, type SystemPrompt, type SystemPrompts } from "./system-prompts.js";
-export { loadEncoding } from "./tokenizer.js";

@@ -1,19 +1,5 @@
 import { type Message, type Tokenizer, WhetstoneError } from "@x/core";
 
-/** One of OpenAI's encodings. Its vocabulary is loaded by this call, not by importing the package. */
-export async function loadEncoding(name: "o200k_base" | "cl100k_base"): Promise<Tokenizer> {
-  if (name !== "o200k_base" && name !== "cl100k_base") {
-    throw new WhetstoneError("INVALID_ARGUMENT", `"${name}" is neither o200k_base nor cl100k_base.`, {
-      hint: "For another tokenizer, pass your own { count(text) }.",
-    });
-  }
-  const { countTokens } = await (name === "o200k_base"
-    ? import("gpt-tokenizer/encoding/o200k_base")
-    : import("gpt-tokenizer/encoding/cl100k_base"));
-  const asPlainText = { disallowedSpecial: new Set<string>() };
-  return { id: name, count: (text) => countTokens(text, asPlainText) };
-}
-
 /** The tokens that a chat template adds to each message, and once to open the reply. */
 export interface Framing {
   readonly message: number;

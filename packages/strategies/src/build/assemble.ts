@@ -34,7 +34,7 @@ export function createAssembler(options: BuildOptions): Assembler {
   const { question, tokenizer, maxInputTokens = Infinity, context = [], history = [] } = options;
   if (maxInputTokens !== Infinity && !tokenizer) {
     throw new WhetstoneError("INVALID_ARGUMENT", "A budget of tokens needs a tokenizer.", {
-      hint: 'Pass tokenizer: await loadEncoding("o200k_base"), or your own { count(text) }.',
+      hint: "Pass tokenizer: { count(text) }, such as resolveTokenizer of @x/models gives.",
     });
   }
   const strategy = strategyOf(options.strategy);

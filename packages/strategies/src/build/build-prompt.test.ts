@@ -1,12 +1,13 @@
 import { hashOf, type Message, scriptedModel } from "@x/core";
+import { resolveTokenizer } from "@x/models";
 import fc from "fast-check";
 import { encodeChat } from "gpt-tokenizer/model/gpt-4o";
 import { describe, expect, test } from "vitest";
-import { type BuildOptions, buildPrompt, loadEncoding, runStrategy, type StrategyName, strategies } from "../index.js";
+import { type BuildOptions, buildPrompt, runStrategy, type StrategyName, strategies } from "../index.js";
 import { phrases } from "../phrases.js";
 
 const names = Object.keys(strategies) as StrategyName[];
-const tokenizer = await loadEncoding("o200k_base");
+const tokenizer = await resolveTokenizer("o200k_base");
 const textOf = (messages: readonly Message[]) => messages.map(({ content }) => content).join("\n");
 const times = (messages: readonly Message[], piece: string) => textOf(messages).split(piece).length - 1;
 

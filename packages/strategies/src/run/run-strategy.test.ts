@@ -1,6 +1,7 @@
 import { scriptedModel } from "@x/core";
+import { resolveTokenizer } from "@x/models";
 import { expect, test, vi } from "vitest";
-import { extractAnswer, loadEncoding, mostCalls, runStrategy } from "../index.js";
+import { extractAnswer, mostCalls, runStrategy } from "../index.js";
 
 const question = "How many?";
 const inTurn = (...replies: string[]) => scriptedModel(() => replies.shift() ?? "Final answer: none");
@@ -61,7 +62,7 @@ test.each([
 test("each call of a run keeps to the budget as its steps grow", async () => {
   const model = inTurn("1. Q1?\n2. Q2?", "long ".repeat(40), "long ".repeat(40));
   const context = Array.from({ length: 20 }, (_, at) => `Fact number ${at}.`);
-  const tokenizer = await loadEncoding("o200k_base");
+  const tokenizer = await resolveTokenizer("o200k_base");
   const { calls } = await runStrategy({
     strategy: "multi_hop",
     question,
