@@ -1,5 +1,6 @@
-import { type BudgetLimits, canonicalJson, createBudget, WhetstoneError } from "@x/core";
+import { type BudgetLimits, createBudget, WhetstoneError } from "@x/core";
 import { checkBudget, checkCounts } from "./check.js";
+import { keyOf } from "./key-of.js";
 import {
   checkKind,
   type Found,
@@ -88,15 +89,6 @@ export function vote<K extends Kind, T>(source: Source<K, T>, by?: (value: T) =>
     }
     for (const { found } of [...tally.values()].sort((a, b) => b.votes - a.votes)) yield found;
   });
-}
-
-/** Plain JSON would make all sets and maps equal. */
-export function keyOf(value: unknown): string {
-  const spelledOut = JSON.stringify([value], (_, part) => {
-    if (part instanceof Set || part instanceof Map) return [...part].map(keyOf).sort();
-    return typeof part === "bigint" ? `${part}n` : part;
-  });
-  return canonicalJson(JSON.parse(spelledOut));
 }
 
 /** `main`, or `other` if that gives nothing. */

@@ -1,5 +1,5 @@
 import { WhetstoneError } from "@x/core";
-import { keyOf } from "../combinators.js";
+import { keyOf } from "../key-of.js";
 import { nested } from "../nested.js";
 import { brief, sketch } from "../sketch.js";
 import { type Found, firstOf, type Scope, watched } from "../source.js";
