@@ -40,8 +40,11 @@ function findBinaries(): string | undefined {
     .find((folder) => ["pg_ctl", "postgres", "psql"].every((name) => existsSync(join(folder, name))));
 }
 
-/** Starts a server on a free loopback port. It goes, with its files, at `stop` or when this process ends in any way. */
-export async function startPostgres(): Promise<Postgres> {
+/**
+ * Starts a server on a free loopback port. It goes, with its files, at `stop` or when this process ends in any way.
+ * Without `fsync` it is quicker, and only a crash of the machine could show the difference.
+ */
+export async function startPostgres({ fsync = true } = {}): Promise<Postgres> {
   if (!bin) throw new Error(noPostgres);
   const folder = mkdtempSync(join(tmpdir(), "whetstone-postgres-"));
   const [data, log, passwordFile] = [join(folder, "data"), join(folder, "log"), join(folder, "password")];
@@ -70,11 +73,13 @@ export async function startPostgres(): Promise<Postgres> {
   }
 
   const port = await freePort();
-  const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=200`;
+  const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -N 200`;
   const start = () =>
-    run("pg_ctl", "start", `--pgdata=${data}`, `--log=${log}`, `--options=${settings}`).catch((cause) => {
-      throw new Error(`PostgreSQL did not start:\n${readFileSync(log, "utf8")}`, { cause });
-    });
+    run("pg_ctl", "start", `--pgdata=${data}`, `--log=${log}`, `--options=${settings} -c fsync=${fsync}`).catch(
+      (cause) => {
+        throw new Error(`PostgreSQL did not start:\n${readFileSync(log, "utf8")}`, { cause });
+      },
+    );
   const urlOf = (database: string) => `postgres://whetstone:${password}@127.0.0.1:${port}/${database}`;
   const sql = async (url: string, statements: string) =>
     (await run("psql", "-XAtq", `--dbname=${url}`, `--command=${statements}`)).stdout.trim();

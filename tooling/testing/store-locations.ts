@@ -10,7 +10,7 @@ let schemas = 0;
 
 /** This test file's server. It starts at the first call, and stops after the file's last test. */
 export function postgres(): Promise<Postgres> {
-  server ??= startPostgres();
+  server ??= startPostgres({ fsync: false });
   return server;
 }
 afterAll(async () => (await server)?.stop());

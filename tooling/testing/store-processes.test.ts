@@ -1,10 +1,9 @@
-import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { tempFolder } from "./files.js";
+import { locations } from "./store-locations.js";
 import { audit, startWriter } from "./store-writers.js";
 
-test("processes that create one file at once lose no acknowledged write, even the one that is killed", async () => {
-  const file = join(tempFolder(), "new", "store.db");
+test.each(locations)("%s: processes that race, or are killed, lose no acknowledged write", async (_, locate) => {
+  const file = await locate();
   const writers = await Promise.all([20, 20, 100_000].map((count, at) => startWriter([file, `w${at}`, String(count)])));
   for (const { kill } of writers) onTestFinished(kill);
   const runs = writers.map(({ run, kill }, at) => run((count) => at === 2 && count === 100 && kill()));

@@ -1,4 +1,4 @@
-// A process to race and to kill: store-writer.ts FILE TAG COUNT [commits]. It prints each write once it has resolved.
+// A process to race and to kill: store-writer.ts LOCATION TAG COUNT [commits]. It prints each write once it has resolved.
 import { once } from "node:events";
 import { writeSync } from "node:fs";
 import { setImmediate as breathe } from "node:timers/promises";

@@ -19,6 +19,6 @@ export interface Jobs {
   /** Whether other processes see the jobs. If not, they are lost with this one. */
   readonly shared: boolean;
   add(jobs: readonly Job[]): Promise<void>;
-  /** Takes jobs of these types until `stop`, which aborts those under way, waits for them and hands them back. */
+  /** Takes jobs of these types until `stop`, which aborts those under way, waits, and hands back those that throw. */
   work(handlers: Readonly<Record<string, JobHandler>>, options: WorkOptions): Promise<{ stop(): Promise<void> }>;
 }

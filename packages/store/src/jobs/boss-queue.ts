@@ -17,7 +17,7 @@ export type Queue = Awaited<ReturnType<typeof openQueue>>;
 
 /**
  * pg-boss's queues, without its workers and timers. Version 10 has no heartbeat, and lets a stale worker end another's
- * run, so three statements here go to its table. That is why its minor version is pinned.
+ * run, so a few statements here go to its table. That is why its minor version is pinned.
  */
 export async function openQueue(pool: Pool, schema: string, { leaseSeconds, retrySeconds }: Timing) {
   const query = <Row>(text: string, values?: unknown[]) => pool.use((session) => session.query<Row>(text, values));
@@ -43,11 +43,14 @@ export async function openQueue(pool: Pool, schema: string, { leaseSeconds, retr
         data: { json: JSON.stringify({ payload }) },
         singletonKey: key === undefined ? randomUUID() : JSON.stringify(key),
         expireInSeconds: leaseSeconds,
-        ...{ retryLimit: mostAttempts - 1, retryDelay: retrySeconds, retryBackoff: true },
+        retryLimit: mostAttempts - 1,
+        retryDelay: retrySeconds,
       }));
+      // Of twins in one statement, the planner would choose which stays.
+      const firsts = new Map(rows.reverse().map((row) => [`${row.singletonKey} ${row.name}`, row]));
       await pool.use(async (session) => {
         await session.query("begin");
-        await boss.insert(rows, { db: { executeSql: session.query } });
+        await boss.insert([...firsts.values()], { db: { executeSql: session.query } });
         await session.commit();
       });
     },
@@ -83,7 +86,7 @@ export async function openQueue(pool: Pool, schema: string, { leaseSeconds, retr
       if ((await query(settled, [leaseSeconds])).count > 0) await boss.maintain();
     },
 
-    done: ({ type, id }: Claim) => boss.deleteJob(type, id),
+    done: (claim: Claim) => query(`delete from ${schema}.job where ${one}`, keyOf(claim)),
 
     failed: (claim: Claim) =>
       pool.use(async (session) => {

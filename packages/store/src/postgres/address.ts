@@ -13,7 +13,8 @@ export interface Address {
 }
 
 export function parseAddress(url: string): Address {
-  const { schema = "whetstone", pool_size, connect_timeout, statement_timeout, ...client } = parseUrl(url);
+  // Not "whetstone": a schema that is named as the user comes first in an application's search path.
+  const { schema = "whetstone_store", pool_size, connect_timeout, statement_timeout, ...client } = parseUrl(url);
   // The jobs' schema adds a suffix, and pg-boss allows 50 characters.
   if (typeof schema !== "string" || !/^[a-z_][a-z\d_]{0,44}$/.test(schema)) {
     throw invalid("A schema's name has up to 45 lower-case letters, digits and underscores, and no digit first.");

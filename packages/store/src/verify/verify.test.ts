@@ -40,6 +40,8 @@ test.each([
   ["update feedback set name = 'other' where id = 'f1'", /"f1" is not filed under/],
   ["update held_examples set body = 'x'", /example "x1" does not match/],
   ["delete from feedback where id = 'f1'", /"x1" has outlived/],
+  ["update documents set body = '{' where id = 'n2'", /^The note document "n2" is unreadable/],
+  ["update document_sources set feedback_id = 'gone'", /^The note document "n1" has outlived/],
   ["drop table looks; update answers set response = ''", /looks cannot be checked.*answer "plain"/s],
 ])("finds: %s", async (statement, expected) => {
   const damage = (file: string) => new Sqlite(file).exec(`pragma foreign_keys = off; ${statement}`).close();
