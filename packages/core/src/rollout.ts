@@ -58,7 +58,7 @@ export interface RolloutEstimate {
 
 export interface RolloutGuardrail {
   readonly name: "errors" | "latency" | "cost" | "ratings";
-  /** It is `waiting` until both arms have a value. */
+  /** It is `waiting` until both arms have a value, and while their means are past the limit without proof. */
   readonly state: "off" | "waiting" | "ok" | "breached";
   /** A difference for errors and ratings, a ratio for latency and cost. Null where it is off. */
   readonly limit: number | null;

@@ -1,6 +1,6 @@
 import type { RolloutEstimate, RolloutSettings } from "@x/core";
 import { sequenceInterval, sequenceSide, twoProportionTest } from "@x/stats";
-import { guardrailAlpha, isBreached } from "./guardrails.js";
+import { guardrailAlpha, isBreached, looksPast } from "./guardrails.js";
 import { meanOf } from "./mean.js";
 import type { Tally } from "./tally.js";
 
@@ -9,8 +9,7 @@ export type Decision = "better" | "worse" | "guardrail" | "mismatch" | "withheld
 
 /** What can end a rollout without waiting for any window. Ask after every new user. */
 export function alarm(tally: Tally): Decision | undefined {
-  if (tally.early.some(isBreached)) return "guardrail";
-  return isMismatched(tally) ? "mismatch" : undefined;
+  return tally.early.some(isBreached) ? "guardrail" : undefined;
 }
 
 /** Ask after every scored user. */
@@ -18,6 +17,7 @@ export function decide(tally: Tally, settings: RolloutSettings, dropped: number)
   if (tally.settled.some(isBreached)) return "guardrail";
   // Two intervals take too long to work out for every user.
   if (tally.scores.count % 50 === 0 && isRatedLower(tally)) return "guardrail";
+  if (isMismatched(tally)) return "mismatch";
   const verdict = settings.test === "z-test" ? fixedVerdict(tally, settings) : sequentialVerdict(tally, settings);
   if (verdict) return dropped > 0 ? "withheld" : verdict;
   return tally.scores.count >= settings.maxUsers ? "users" : undefined;
@@ -35,6 +35,9 @@ export function isRatedLower(tally: Tally): boolean {
   return sequenceInterval(candidate.ratings, guardrailAlpha)[1] < sequenceInterval(baseline.ratings, guardrailAlpha)[0];
 }
 
+/** The margin is for rounding. */
+export const looksRatedLower = (tally: Tally) => ratingLift(tally) < -1e-9;
+
 function ratingLift({ baseline, candidate }: Tally): number {
   const [before, after] = [meanOf(baseline.ratings), meanOf(candidate.ratings)];
   return before === null || after === null ? 0 : after - before;
@@ -43,8 +46,9 @@ function ratingLift({ baseline, candidate }: Tally): number {
 function sequentialVerdict(tally: Tally, { alpha }: RolloutSettings): Decision | undefined {
   const side = sequenceSide(tally.scores, alpha);
   if (side === "below") return "worse";
-  // More answers alone can raise the score. The margin is for rounding.
-  return side === "above" && ratingLift(tally) > -1e-9 ? "better" : undefined;
+  if (side !== "above") return undefined;
+  // A large gain is proven sooner than a breach, and must not slip past a guardrail that way.
+  return looksRatedLower(tally) || [...tally.early, ...tally.settled].some(looksPast) ? undefined : "better";
 }
 
 function fixedVerdict(tally: Tally, settings: RolloutSettings): Decision | undefined {

@@ -1,4 +1,4 @@
-import type { RolloutGuardrail, RolloutSettings } from "@x/core";
+import type { RolloutSettings } from "@x/core";
 import { type LiftSequence, liftSequence, observeScore, sequenceSide } from "@x/stats";
 import { type Mean, meanOf } from "./mean.js";
 import type { Arm, Measures } from "./unit.js";
@@ -12,6 +12,8 @@ export interface Guardrail extends Readonly<Record<Arm, Mean>> {
 
 /** Three measures at two stages and the two ends that ratings compare: a false alarm has a chance of 1% in all. */
 export const guardrailAlpha = 0.01 / 8;
+
+const unnoticedMs = 20;
 
 export function limitsOf(settings: RolloutSettings) {
   return [
@@ -50,20 +52,15 @@ function bounded({ limit, baseline, candidate }: Guardrail, arm: Arm, value: num
   return Math.min(1, (arm === "candidate" ? value / limit : value) / ceiling);
 }
 
-export function isBreached(guardrail: Guardrail): boolean {
-  if (sequenceSide(guardrail.test, guardrailAlpha) !== "above") return false;
-  const { name, limit, ...arms } = guardrail;
-  // Where only one arm reports a value, as with an unpriced model, the test alone means nothing.
-  const [baseline, candidate] = [meanOf(arms.baseline), meanOf(arms.candidate)];
+/** Whether the means so far are past the limit. Never where only one arm has a value, as with an unpriced model. */
+export function looksPast(guardrail: Guardrail): boolean {
+  const { name, limit } = guardrail;
+  const [baseline, candidate] = [meanOf(guardrail.baseline), meanOf(guardrail.candidate)];
   if (baseline === null || candidate === null) return false;
+  if (name === "latency" && candidate - baseline < unnoticedMs) return false;
   return candidate > (name === "errors" ? baseline + limit : baseline * limit);
 }
 
-export function guardrailView(
-  { name, limit, ...arms }: Pick<RolloutGuardrail, "name" | "limit"> & Record<Arm, Mean>,
-  breached: boolean,
-): RolloutGuardrail {
-  const [baseline, candidate] = [meanOf(arms.baseline), meanOf(arms.candidate)];
-  const state = breached ? "breached" : baseline === null || candidate === null ? "waiting" : "ok";
-  return { name, state, limit, baseline, candidate };
+export function isBreached(guardrail: Guardrail): boolean {
+  return sequenceSide(guardrail.test, guardrailAlpha) === "above" && looksPast(guardrail);
 }

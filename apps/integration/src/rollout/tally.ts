@@ -17,7 +17,7 @@ interface ArmTally {
 /** All that a decision rests on: plain JSON of a fixed size, which counting changes in place. */
 export interface Tally extends Readonly<Record<Arm, ArmTally>> {
   readonly scores: LiftSequence;
-  /** 1 for each user with the candidate, 0 for the others. */
+  /** 1 for each scored user with the candidate, else 0. Among new users, an arm with slower calls would seem short. */
   readonly split: MeanSequence;
   /** On each user's first request, which needs no waiting, and on their whole window, which shows later faults. */
   readonly early: readonly Guardrail[];
@@ -46,7 +46,6 @@ export function newTally(settings: RolloutSettings): Tally {
 
 export function countUser(tally: Tally, arm: Arm, first: Request): void {
   tally[arm].users++;
-  observeValue(tally.split, arm === "candidate" ? 1 : 0);
   watch(tally.early, arm, measuresOf([first]));
 }
 
@@ -65,6 +64,7 @@ export function countRequest(tally: Tally, arm: Arm, request: Request): void {
  */
 export function countScore(tally: Tally, settings: RolloutSettings, unit: Unit, rating: number | undefined): void {
   observeScore(tally.scores, unit.arm, rating ?? settings.silentScore);
+  observeValue(tally.split, unit.arm === "candidate" ? 1 : 0);
   watch(tally.settled, unit.arm, measuresOf(unit.requests));
   if (rating === undefined) return;
   observeValue(tally[unit.arm].ratings, rating);

@@ -1,7 +1,7 @@
 import type { Rollout, RolloutArm, RolloutEvent, RolloutGuardrail, RolloutSettings } from "@x/core";
-import { estimateOf, isMismatched, isRatedLower } from "./decide.js";
-import { guardrailView, isBreached, limitsOf } from "./guardrails.js";
-import { meanOf } from "./mean.js";
+import { estimateOf, isMismatched, isRatedLower, looksRatedLower } from "./decide.js";
+import { isBreached, limitsOf, looksPast } from "./guardrails.js";
+import { type Mean, meanOf } from "./mean.js";
 import type { Tally } from "./tally.js";
 import type { Arm } from "./unit.js";
 
@@ -9,12 +9,13 @@ type Subject = Pick<Rollout, "settings"> & Record<Arm, Pick<RolloutArm, "version
 
 /** The fields of a rollout that follow from its tally. */
 export function figuresOf(rollout: Subject, tally: Tally) {
+  const seen = { count: tally.baseline.users + tally.candidate.users, sum: tally.candidate.users };
   return {
     baseline: armView(rollout, tally, "baseline"),
     candidate: armView(rollout, tally, "candidate"),
     ...estimateOf(tally, rollout.settings),
     guardrails: guardrailViews(tally, rollout.settings),
-    sampleRatio: { observed: meanOf(tally.split), mismatch: isMismatched(tally) },
+    sampleRatio: { observed: meanOf(seen), mismatch: isMismatched(tally) },
   };
 }
 
@@ -38,12 +39,26 @@ function armView(rollout: Subject, tally: Tally, arm: Arm): RolloutArm {
 function guardrailViews(tally: Tally, settings: RolloutSettings): RolloutGuardrail[] {
   const measured = limitsOf(settings).map(([name]): RolloutGuardrail => {
     const stages = [...tally.early, ...tally.settled].filter((guardrail) => guardrail.name === name);
-    const shown = stages.find(isBreached) ?? stages[0];
-    if (shown) return guardrailView(shown, isBreached(shown));
+    const shown = stages.find(isBreached) ?? stages.find(looksPast) ?? stages[0];
+    if (shown) return guardrailView(shown, { breached: isBreached(shown), doubtful: looksPast(shown) });
     return { name, state: "off", limit: null, baseline: null, candidate: null };
   });
-  const ratings = { baseline: tally.baseline.ratings, candidate: tally.candidate.ratings };
-  return [...measured, guardrailView({ name: "ratings", limit: 0, ...ratings }, isRatedLower(tally))];
+  const ratings = {
+    name: "ratings",
+    limit: 0,
+    baseline: tally.baseline.ratings,
+    candidate: tally.candidate.ratings,
+  } as const;
+  return [...measured, guardrailView(ratings, { breached: isRatedLower(tally), doubtful: looksRatedLower(tally) })];
+}
+
+function guardrailView(
+  { name, limit, ...arms }: Pick<RolloutGuardrail, "name" | "limit"> & Record<Arm, Mean>,
+  { breached, doubtful }: { breached: boolean; doubtful: boolean },
+): RolloutGuardrail {
+  const [baseline, candidate] = [meanOf(arms.baseline), meanOf(arms.candidate)];
+  const state = breached ? "breached" : doubtful || baseline === null || candidate === null ? "waiting" : "ok";
+  return { name, state, limit, baseline, candidate };
 }
 
 export function withEvent(rollout: Rollout, at: number, type: RolloutEvent["type"], message: string): Rollout {
