@@ -18,7 +18,8 @@ const mayImport = {
   "packages/store": ["packages/core"],
   "packages/client": ["packages/core"],
   "apps/integration": ["packages/[^/]+"],
-  "apps/cli": ["packages/[^/]+", "apps/integration"],
+  "apps/server": ["packages/core", "apps/integration"],
+  "apps/cli": ["packages/[^/]+", "apps/integration", "apps/server"],
 };
 
 const workspace = "^(packages|apps|tooling)/";

@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import { createWhetstone, type DataRunOptions, type Whetstone } from "@x/integration";
+import { createWhetstone, type DataRunOptions, type Whetstone, type WhetstoneOptions } from "@x/integration";
 import { readPrices } from "@x/models";
 import type { DataFlags, ModelFlags } from "./flags.js";
 import { createStatus, type Status } from "./print/status.js";
@@ -9,7 +9,7 @@ setFlagsFromString("--heap-growing-percent=30");
 
 /** Opens the facade as the flags say, for the length of `use`. */
 export async function withWhetstone<T>(
-  flags: ModelFlags,
+  flags: ModelFlags & Pick<WhetstoneOptions, "metrics">,
   use: (whetstone: Whetstone, status: Status) => Promise<T>,
 ): Promise<T> {
   const { db, model, baseUrl, embedder, concurrency, retries, timeout } = flags;
@@ -25,6 +25,7 @@ export async function withWhetstone<T>(
     concurrency,
     retries,
     timeoutMs,
+    metrics: flags.metrics,
     onProgress: status.loading,
   });
   try {

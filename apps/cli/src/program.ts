@@ -1,11 +1,13 @@
 import { Command } from "commander";
 import { version } from "../package.json";
+import { withoutPasswords } from "./failure.js";
 import { defineFeedbackCommands } from "./feedback-commands.js";
 import { collect, fraction, wholeNumber, withDataFlags, withModelFlags } from "./flags.js";
 import type { Outcome } from "./outcome.js";
 import { printable } from "./print/text.js";
 import { defineRegistryCommands } from "./registry-commands.js";
 import { defineRolloutCommands } from "./rollout-commands.js";
+import { defineServerCommands } from "./server-commands.js";
 import { defineStoreCommands } from "./store-commands.js";
 import { defineSyncCommands } from "./sync-commands.js";
 import { defineWorkerCommands } from "./worker-commands.js";
@@ -22,6 +24,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .version(version)
     .option("--db <location>", "a SQLite file or postgres:// URL (default: WHETSTONE_DB, else .whetstone/whetstone.db)")
     .option("--json", "print one JSON object")
+    .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
 
@@ -120,6 +123,8 @@ export function createProgram(setExitCode: (code: number) => void): Command {
   defineFeedbackCommands(program, define);
 
   defineWorkerCommands(program, define);
+
+  defineServerCommands(program, define);
 
   defineStoreCommands(define);
 

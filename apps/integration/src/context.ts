@@ -50,7 +50,7 @@ export interface Context {
   /** The options for a model or embedder of this name: the key and address only if they are its provider's. */
   optionsFor(source: ModelSource): ModelOptions;
   /** The retrievers worth trying beside `model`, the preferred one first. */
-  retrieverIds(model: Model): [string, ...string[]];
+  retrieverIds(model: Pick<Model, "id">): [string, ...string[]];
 }
 
 const localEmbedder = "local:Xenova/all-MiniLM-L6-v2";

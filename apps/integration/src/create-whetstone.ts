@@ -19,6 +19,7 @@ import { type EvaluateOptions, type EvaluateResult, evaluatePrompt } from "./eva
 import { type Explanation, explain } from "./explain.js";
 import { measured } from "./feed-metrics.js";
 import { type FeedbackMembers, feedbackMembers } from "./feedback/members.js";
+import { type ServerMembers, serverMembers } from "./for-server.js";
 import { estimate, type ImproveEstimate } from "./improve/estimate.js";
 import { improve } from "./improve/improve.js";
 import type { ImproveOptions, ImproveResult } from "./improve/options.js";
@@ -44,6 +45,7 @@ export interface Whetstone<Prompts = AnyPrompts>
     ServingMembers<Prompts>,
     RolloutMembers,
     WorkerMembers,
+    ServerMembers,
     StoreTools {
   /** Everything about stored prompts that has no shortcut here. */
   readonly prompts: Registry;
@@ -92,6 +94,7 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     ...servingMembers(context),
     ...rolloutMembers(context),
     ...workerMembers(context),
+    ...serverMembers(context),
     async commit(name, prompt, details) {
       return registry.commit(
         name,

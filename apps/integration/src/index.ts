@@ -1,7 +1,9 @@
+export { parseTable } from "@x/evaluator";
+export { feedbackTypes } from "@x/feedback";
 export type { ExportOptions, Fault, ImportResult, Verification } from "@x/store";
 export type { CheckJudgeOptions, CheckJudgeResult } from "./check-judge.js";
 export type { CompareOptions, CompareResult } from "./compare-prompts.js";
-export type { Config, ConfigInput } from "./config/schema.js";
+export { type Config, type ConfigInput, configSchema } from "./config/schema.js";
 export type { ConfigPatch } from "./config/settings.js";
 export { type ModelSource, storeLocation, type WhetstoneOptions } from "./context.js";
 export { createWhetstone, type MoveOptions, type Whetstone } from "./create-whetstone.js";
@@ -11,6 +13,7 @@ export type { Explanation } from "./explain.js";
 export type { ExportFeedbackOptions, FeedbackTarget } from "./feedback/members.js";
 export type { ImproveEstimate } from "./improve/estimate.js";
 export type { ImproveOptions, ImproveResult } from "./improve/options.js";
+export type { Key, Keys } from "./keys/keys.js";
 export type { PromptRef, VariablesFor } from "./prompt-types.js";
 export type { RolloutQuery } from "./rollout/list.js";
 export type { Rollouts } from "./rollout/members.js";

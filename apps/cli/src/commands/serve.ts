@@ -1,0 +1,85 @@
+import { isWhetstoneError, messageOf } from "@x/core";
+import type { WorkerEvent } from "@x/integration";
+import { createMetrics } from "@x/metrics";
+import { startServer } from "@x/server";
+import { reportFailure } from "../failure.js";
+import type { ModelFlags } from "../flags.js";
+import { withWhetstone } from "../open.js";
+import type { Outcome } from "../outcome.js";
+import { printable } from "../print/text.js";
+
+interface ServeFlags extends ModelFlags {
+  readonly port?: number;
+  readonly host?: string;
+  readonly allowHost?: readonly string[];
+  readonly allowOrigin?: readonly string[];
+  readonly worker: boolean;
+  readonly maxBody?: number;
+  readonly rate?: number;
+  readonly headersTimeout?: number;
+  readonly bodyTimeout?: number;
+}
+
+/** Resolves once the server listens, so that its address is printed. The process then lives until a signal. */
+export function run(flags: ServeFlags): Promise<Outcome> {
+  return new Promise((resolve, reject) => {
+    let listening = false;
+    serve(flags, (outcome) => {
+      listening = true;
+      resolve(outcome);
+    }).catch((error) => {
+      if (listening) process.exitCode = reportFailure(error, false);
+      else reject(error);
+    });
+  });
+}
+
+function serve(flags: ServeFlags, announce: (outcome: Outcome) => void): Promise<void> {
+  const { port, host, allowHost, allowOrigin, maxBody, rate, headersTimeout, bodyTimeout } = flags;
+  const metrics = createMetrics();
+  return withWhetstone({ ...flags, metrics }, async (whetstone) => {
+    const server = await startServer({
+      whetstone,
+      metrics,
+      port,
+      host,
+      allowedHosts: allowHost,
+      allowedOrigins: allowOrigin,
+      limits: {
+        bodyBytes: maxBody,
+        requestsPerSecond: rate,
+        headersMs: headersTimeout && headersTimeout * 1000,
+        bodyMs: bodyTimeout && bodyTimeout * 1000,
+      },
+      onError: (error) => log(`error: ${describe(error)}`),
+    });
+    const onEvent = ({ type, message }: WorkerEvent) => log(type === "warning" ? `warning: ${message}` : message);
+    const worker = flags.worker ? whetstone.startWorker({ onEvent }) : undefined;
+    const stopping = signalled();
+    const { url, keysRequired } = server;
+    const access = keysRequired ? "It needs a key." : "It needs no key until one is created.";
+    announce({ json: { url, port: Number(new URL(url).port || 80), keysRequired }, text: `Serving ${url}. ${access}` });
+    await stopping;
+    log("Finishing the requests under way. A second signal ends the server at once.");
+    await Promise.all([server.close(), worker?.stop()]);
+  });
+}
+
+function signalled(): Promise<void> {
+  return new Promise((resolve) => {
+    function stop(): void {
+      process.off("SIGINT", stop).off("SIGTERM", stop);
+      resolve();
+    }
+    process.on("SIGINT", stop).on("SIGTERM", stop);
+  });
+}
+
+function describe(error: unknown): string {
+  if (isWhetstoneError(error)) return `${error.message} [${error.code}]`;
+  return (error instanceof Error && error.stack) || messageOf(error);
+}
+
+function log(line: string): void {
+  process.stderr.write(`${new Date().toISOString()} ${printable(line)}\n`);
+}

@@ -1,0 +1,59 @@
+import {
+  type CallOptions,
+  createRenderer,
+  type ModelRequest,
+  type Prompt,
+  type ServedVersion,
+  type Variables,
+  WhetstoneError,
+} from "@x/core";
+import type { Collector } from "@x/feedback";
+import { checkInput } from "@x/versioning";
+import type { Context } from "./context.js";
+import { createKeys, type Keys } from "./keys/keys.js";
+import { prepare } from "./serving/prepare.js";
+
+/** What a server needs, to act for callers who may not choose its files or addresses. */
+export interface ServerMembers {
+  readonly keys: Keys;
+  /** As `records.addBatch`, but calls that come together share a transaction. */
+  readonly addRecords: Collector["addBatch"];
+  /** The id of the facade's model. */
+  modelId(): Promise<string>;
+  /** Refuses a prompt that names an embedder other than the facade's, which could be any folder or hosted model. */
+  requireOwnEmbedder(prompt: Prompt): Promise<void>;
+  /** Renders a version from `served` as a client would: nothing is screened or recorded. */
+  renderServed(
+    version: ServedVersion,
+    variables: Variables,
+    options?: CallOptions & { readonly model?: string },
+  ): Promise<ModelRequest>;
+}
+
+export function serverMembers(context: Context): ServerMembers {
+  async function requireOwnEmbedder({ examples, variants }: Prompt): Promise<void> {
+    const named = [examples, ...(variants?.overrides ?? []).map((override) => override.examples)];
+    for (const [at, each] of named.entries()) {
+      const retriever = each?.nearest?.retriever;
+      if (retriever === undefined || context.retrieverIds({ id: await context.modelId() }).includes(retriever))
+        continue;
+      throw new WhetstoneError("INVALID_PROMPT", "This retriever is neither lexical nor the server's own embedder.", {
+        place: { field: `${at > 0 ? `variants.overrides.${at - 1}.` : ""}examples.nearest.retriever` },
+        hint: "Start the server with --embedder to allow one.",
+      });
+    }
+  }
+  return {
+    keys: createKeys(context.store.documents, context.options.clock),
+    addRecords: context.records.addBatch,
+    modelId: context.modelId,
+    requireOwnEmbedder,
+    async renderServed(version, variables, { model, signal } = {}) {
+      await requireOwnEmbedder(version.prompt);
+      const { prompt, render } = prepare(context, version, model ?? (await context.modelId()));
+      await checkInput(prompt, variables);
+      // A strategy makes several requests, which `createRenderer` refuses and `prepare` does not.
+      return (prompt.strategy ? await createRenderer(prompt) : render)(variables, { signal });
+    },
+  };
+}

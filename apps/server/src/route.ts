@@ -1,0 +1,87 @@
+import { type Scope, WhetstoneError } from "@x/core";
+import * as z from "zod";
+import { json } from "./errors.js";
+import { readJson } from "./guards/body.js";
+import { type Caller, secretOf } from "./guards/gate.js";
+import type { Context, Services } from "./services.js";
+
+export interface Call<Params, Query, Body> {
+  readonly params: Params;
+  readonly query: Query;
+  readonly body: Body;
+  readonly caller: Caller;
+  readonly context: Context;
+}
+
+/** All that there is to say of a route: the router, the checks and the OpenAPI file are made of this. */
+export interface Route<Params = unknown, Query = unknown, Body = unknown, Reply = unknown> {
+  /** The operation's id. */
+  readonly id: string;
+  readonly summary: string;
+  readonly method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  /** With `{name}` for each parameter. */
+  readonly path: string;
+  /** `any` takes every valid key, and `none` needs no key. */
+  readonly scope: Scope | "any" | "none";
+  readonly params?: z.ZodType<Params>;
+  readonly query?: z.ZodType<Query>;
+  readonly body?: z.ZodType<Body>;
+  readonly reply: z.ZodType<Reply>;
+  /** Default: 200. */
+  readonly status?: 201 | 202;
+  /** Its answers that are neither the reply nor an error, as OpenAPI has them. */
+  readonly responses?: Readonly<Record<number, object>>;
+  handle(call: Call<Params, Query, Body>, services: Services): Promise<NoInfer<Reply> | Response>;
+}
+
+export const route = <Params, Query, Body, Reply>(declared: Route<Params, Query, Body, Reply>): Route => declared;
+
+const nobody: Caller = { scopes: [] };
+
+/** The key comes first, so that a stranger learns nothing and has no body read. */
+export function handlerOf(declared: Route, services: Services): (context: Context) => Promise<Response> {
+  const { scope, params, query = z.strictObject({}), body, status } = declared;
+  const readQuery = queryReader(query);
+  return async (context) => {
+    const { incoming } = context.env;
+    const admitted = scope === "none" ? nobody : services.gate(secretOf(incoming.headers.authorization), scope);
+    const call = {
+      context,
+      caller: admitted instanceof Promise ? await admitted : admitted,
+      params: params && check(params, context.req.param()),
+      query: check(query, readQuery(incoming.url ?? "")),
+      body: body && check(body, await readJson(incoming, services.limits)),
+    };
+    const reply = await declared.handle(call, services);
+    return reply instanceof Response ? reply : json(reply, status);
+  };
+}
+
+/** In a list at the top of the value, such as `feedback`, the position is given as a row. */
+export function check<T>(schema: z.ZodType<T>, value: unknown): T {
+  const { data, error } = schema.safeParse(value);
+  const issue = error?.issues[0];
+  if (!issue) return data as T;
+  const [first, index, ...rest] = issue.path;
+  const place =
+    typeof index === "number" ? { row: index + 1, field: [first, ...rest].join(".") } : { field: issue.path.join(".") };
+  throw new WhetstoneError("INVALID_ARGUMENT", `${issue.message.slice(0, 500)}.`, { place });
+}
+
+/** A query has only text: this gives each value the type that its schema asks for, where it reads as one. */
+function queryReader(schema: z.ZodType): (url: string) => Record<string, unknown> {
+  const { properties = {} } = z.toJSONSchema(schema, { io: "input" });
+  const types = new Map(Object.entries(properties).map(([name, each]) => [name, Object(each).type]));
+  return (url) => {
+    const query: Record<string, unknown> = Object.create(null);
+    if (!url.includes("?")) return query;
+    for (const [name, text] of new URLSearchParams(url.slice(url.indexOf("?")))) {
+      const type = types.get(name);
+      const isNumber = (type === "integer" || type === "number") && /^-?\d+(\.\d+)?$/.test(text);
+      const isBoolean = type === "boolean" && (text === "true" || text === "false");
+      const value = isNumber ? Number(text) : isBoolean ? text === "true" : text;
+      query[name] = type === "array" || name in query ? [query[name] ?? [], value].flat() : value;
+    }
+    return query;
+  };
+}
