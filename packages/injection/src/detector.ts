@@ -86,10 +86,11 @@ export function createDetector({
     checkText(text);
     const hits = search(text, find);
     if (hits.length === 0) return { isInjection: false, riskScore: 0, source, matches: [] };
-    const weighed = joinOverlaps(hits).map((hit) => ({
-      ...hit,
-      weight: custom.weightOf.get(hit.rule) ?? weights[hit.rule as RuleName][source === "prompt" ? 0 : 1],
-    }));
+    const weighed = joinOverlaps(hits).map(({ rule, start, end, encodings }): Match => {
+      const weight = custom.weightOf.get(rule) ?? weights[rule as RuleName][source === "prompt" ? 0 : 1];
+      // Field by field: spreading a hit would take as long as finding it.
+      return encodings ? { rule, start, end, encodings, weight } : { rule, start, end, weight };
+    });
     // A user's own patterns are always reported.
     const kept = new Set(outermost(weighed));
     const matches = weighed.filter((match) => kept.has(match) || custom.weightOf.has(match.rule));

@@ -17,6 +17,8 @@ interface Part {
   readonly place: RegExp | undefined;
   readonly optional: boolean;
   readonly next: Part | undefined;
+  /** The letters with which a match from here can begin, as `bitOf` each. It spares most attempts. */
+  readonly initials: number;
 }
 
 /** Phrases share their first terms' nodes, so each keeps its own record of whether the term is a stem. */
@@ -25,6 +27,7 @@ interface Opening {
   readonly place: RegExp | undefined;
   readonly isStem: boolean;
   readonly rest: Part | undefined;
+  readonly initials: number;
 }
 
 const wholeTerm = 1;
@@ -32,6 +35,11 @@ const stem = 2;
 const longestEnding = 8;
 const shortestJoined = 4;
 const mostRepeats = 4;
+
+/** Letters 32 apart share a bit, which only lets a few more attempts through. */
+const bitOf = (letter: number) => 1 << (letter & 31);
+const anyLetter = -1;
+const initialsOf = (part: Part | undefined) => part?.initials ?? anyLetter;
 
 const { step, add, newRoot, ends } = createTries();
 const firstTerms = newRoot();
@@ -49,14 +57,22 @@ function addTerms(root: number, terms: string): number[] {
 }
 
 function compile(): void {
-  const roots = new Map<string, number>();
+  const roots = new Map<string, { root: number; initials: number }>();
+  function rootOf(terms: string) {
+    const root = newRoot();
+    addTerms(root, terms);
+    return { root, initials: terms.split("|").reduce((bits, term) => bits | bitOf(foldTerm(term).charCodeAt(0)), 0) };
+  }
   function partOf(next: Part | undefined, part: Step): Part {
-    if (typeof part === "number") return { root: 0, gap: part, place: undefined, optional: false, next };
-    if (part instanceof RegExp) return { root: 0, gap: 0, place: part, optional: false, next };
-    const root = roots.get(part) ?? newRoot();
-    if (!roots.has(part)) addTerms(root, part);
-    roots.set(part, root);
-    return { root, gap: 0, place: undefined, optional: part.startsWith("?"), next };
+    if (typeof part === "number")
+      return { root: 0, gap: part, place: undefined, optional: false, next, initials: anyLetter };
+    if (part instanceof RegExp)
+      return { root: 0, gap: 0, place: part, optional: false, next, initials: initialsOf(next) };
+    const terms = roots.get(part) ?? rootOf(part);
+    roots.set(part, terms);
+    const optional = part.startsWith("?");
+    const initials = optional ? terms.initials | initialsOf(next) : terms.initials;
+    return { root: terms.root, gap: 0, place: undefined, optional, next, initials };
   }
   for (const [rule, phrases] of [english, setup, pressure, address, demands, vocabulary, otherLanguages].flatMap(
     (set) => Object.entries(set),
@@ -68,7 +84,10 @@ function compile(): void {
       for (const term of new Set(first.split("|"))) {
         const [node = 0] = addTerms(firstTerms, term);
         while (openings.length <= node) openings.push(none);
-        openings[node] = [...(openings[node] ?? []), { rule, place, isStem: term.endsWith("*"), rest }];
+        openings[node] = [
+          ...(openings[node] ?? []),
+          { rule, place, isStem: term.endsWith("*"), rest, initials: initialsOf(rest) },
+        ];
       }
     }
   }
@@ -89,11 +108,13 @@ function holds({ text, offsets, length }: Folded, place: RegExp, at: number): bo
 function matchRest(folded: Folded, part: Part | undefined, from: number, repeats = 0): number {
   const { letters, breaks } = folded;
   if (!part) return breaks[from] ? from : 0;
+  if (!(part.initials & bitOf(letters[from] as number))) return 0;
   if (part.place) return breaks[from] && holds(folded, part.place, from) ? matchRest(folded, part.next, from) : 0;
   if (!part.root) {
     if (!breaks[from]) return matchRest(folded, part.next, from);
+    const initials = initialsOf(part.next);
     for (let at = from; at <= from + part.gap && breaks[at] !== sentenceBreak; at++) {
-      const end = breaks[at] && matchRest(folded, part.next, at);
+      const end = breaks[at] && initials & bitOf(letters[at] as number) && matchRest(folded, part.next, at);
       if (end) return end;
     }
     return 0;
@@ -130,13 +151,15 @@ export function matchPhrases(folded: Folded, hits: Hit[]): void {
     for (let node = step(firstTerms, letters[start] as number); node; node = step(node, letters[at++] as number)) {
       if (ends[node]) {
         const after = endOfTerm(folded, node, at);
-        for (const { rule, place, isStem, rest } of openings[node] ?? none) {
+        for (const { rule, place, isStem, rest, initials } of openings[node] ?? none) {
           const from = isStem ? after : at;
+          if (!(initials & bitOf(letters[from] as number))) continue;
           // A phrase may be written without spaces, but "in" and "to" begin too many words to try.
           if (!breaks[from] && (!rest || from - start < shortestJoined)) continue;
           const end = matchRest(folded, rest, from);
           if (!end || (place && !holds(folded, place, start)) || isExcused(folded, start)) continue;
-          hits.push({ rule, ...spanOf(folded, start, end) });
+          const span = spanOf(folded, start, end);
+          hits.push({ rule, start: span.start, end: span.end });
         }
       }
       if (breaks[at] === sentenceBreak) break;
