@@ -17,12 +17,21 @@ export interface Served {
 }
 
 const encoder = new TextEncoder();
+/** Allocating for each request would cost as much as the hash. */
+const scratch = new Uint8Array(2048);
 
 /**
  * Whether a user gets a rollout's candidate: the first four bytes of the SHA-256 of `id:user` in UTF-8, big-endian,
  * as a share of 2^32, lie below the rollout's share. Every client computes this, so it never changes.
  */
 export function getsCandidate({ id, share }: { readonly id: string; readonly share: number }, user: string): boolean {
-  const digest = sha256(encoder.encode(`${id}:${user}`));
-  return new DataView(digest.buffer, digest.byteOffset).getUint32(0) < share * 2 ** 32;
+  const text = `${id}:${user}`;
+  const bytes =
+    text.length * 3 <= scratch.length
+      ? scratch.subarray(0, encoder.encodeInto(text, scratch).written)
+      : encoder.encode(text);
+  const digest = sha256(bytes);
+  let value = 0;
+  for (let at = 0; at < 4; at++) value = value * 256 + (digest[at] as number);
+  return value < share * 2 ** 32;
 }

@@ -33,9 +33,11 @@ export function createPromptCache(context: Context): PromptCache {
   const entries = new Map<string, Entry>();
   const loads = new Map<string, { readonly name: string; readonly served: Promise<Served> }>();
 
-  function load(key: string, source: string | InlinePrompt): Promise<Served> {
+  function load(key: string, given: string | InlinePrompt): Promise<Served> {
     const running = loads.get(key);
     if (running) return running.served;
+    // A copy, since the caller may change the prompt before it is read.
+    const source: string | InlinePrompt = typeof given === "string" ? given : JSON.parse(key);
     const read = settings.read().then(() => loadServed(context, source, entries.get(key)?.served));
     // A change takes the load out of the map: what it read may be from before, and is not kept.
     const ends = () => loads.get(key)?.served === served && loads.delete(key);
@@ -80,10 +82,10 @@ export function createPromptCache(context: Context): PromptCache {
       if (!entry) return load(key, source);
       entry.usedAt = clock();
       const [age, refreshMs] = [Math.abs(entry.usedAt - entry.askedAt), settings.current.serving.refreshSeconds * 1000];
-      if (age < refreshMs && !entry.outdated) return entry.served;
-      if (age < refreshMs && entry.failing) return entry.served;
+      if (age < refreshMs && (!entry.outdated || entry.failing)) return entry.served;
       const refresh = load(key, source);
       const waits = entry.outdated || refreshMs === 0 || age >= refreshMs + idleMs;
+      // One request has found the store in trouble; the others need not wait to find the same.
       const overdue = entry.failing && (refreshMs > 0 || age >= longestWaitMs);
       return waits && !overdue ? awaited(key, entry, refresh) : entry.served;
     },

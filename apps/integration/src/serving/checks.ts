@@ -54,7 +54,7 @@ export async function checkAnswer(
   }));
   const wanted = toolCalls.length === 0 ? schema : undefined;
   const parsed = wanted && parse(response.text);
-  // Redacting within the values keeps JSON whole, and text around a code fence is no JSON.
+  // Redacting within the values keeps JSON whole.
   const clean = screen(parsed === undefined ? response.text : parsed, "output", screening, flags);
   const text = parsed === undefined ? String(clean) : clean === parsed ? response.text : JSON.stringify(clean);
   draft.output = text;

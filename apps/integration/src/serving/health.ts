@@ -13,7 +13,7 @@ export interface Health {
   readonly cache: { readonly ok: boolean; readonly prompts: number; readonly stale: number };
   /** Where it is not `ok`, the last good configuration is in force. */
   readonly config: { readonly ok: boolean; readonly problem?: string };
-  /** The counts are of live attempts. A report calls no model: `ok` says that the last attempt was answered. */
+  /** The counts are of live attempts. A report calls no model: it is `ok` until three attempts in a row fail. */
   readonly model: {
     readonly ok: boolean;
     readonly id?: string;

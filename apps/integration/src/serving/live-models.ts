@@ -7,22 +7,22 @@ import { answerBy } from "../strategy/answer.js";
 export interface LiveModels {
   /** With retries and time-outs, and without the answer cache. No promise where it is at hand. */
   get(source?: ModelSource): Model | Promise<Model>;
-  /** Attempts, retries included. `ok` says whether the last one was answered. */
+  /** Attempts, retries included. It is `ok` until three in a row fail, since one may only have been cancelled. */
   report(): { readonly ok: boolean; readonly calls: number; readonly failures: number };
 }
 
 export function createLiveModels(context: Context): LiveModels {
   // Live calls queue only if a limit was asked for: the default of a run would hold a server to eight users.
   const { concurrency = Infinity, retries, timeoutMs, clock, metrics } = context.options;
-  const state = { ok: true, calls: 0, failures: 0 };
+  let [calls, failures, inARow] = [0, 0, 0];
   const managed = new WeakMap<object, Model>();
   let main: Model | undefined;
 
   function manage(key: object, model: Model): Model {
     const onCall = (call: { cached: boolean; response?: ModelResponse }) => {
-      state.calls++;
-      state.ok = call.response !== undefined;
-      if (!state.ok) state.failures++;
+      calls++;
+      if (!call.response) failures++;
+      inARow = call.response ? 0 : inARow + 1;
       if (metrics) feed(metrics, (to) => to.recordModelCall({ model: model.id, ...call }));
     };
     const live = managed.get(key) ?? manageModel(model, { concurrency, retries, timeoutMs, clock, onCall });
@@ -40,7 +40,7 @@ export function createLiveModels(context: Context): LiveModels {
 
   return {
     get: (source) => (source === undefined ? main : typeof source === "object" && managed.get(source)) || find(source),
-    report: () => ({ ...state }),
+    report: () => ({ ok: inARow < 3, calls, failures }),
   };
 }
 

@@ -8,7 +8,7 @@ import type {
 } from "@ai-sdk/provider";
 import { costOf } from "@x/core";
 import { accept, type Serving } from "./call.js";
-import { type Recordable, record } from "./own-calls.js";
+import { checkRecordable, type Recordable, record } from "./own-calls.js";
 import { newExecutionId } from "./snapshot.js";
 import type { Outcome } from "./types.js";
 
@@ -23,7 +23,10 @@ export function middleware(
   options: MiddlewareOptions,
 ): LanguageModelV3Middleware {
   const { clock, context } = serving;
-  const given = accept(serving, options.input ?? {}, { metadata: options.metadata, user: resolved?.user });
+  const given = accept(serving, options.input ?? {}, {
+    metadata: options.metadata,
+    user: checkRecordable(resolved).user,
+  });
   const [input, metadata] = [options.input && given.input.values, given.metadata?.values];
 
   function watch({ provider, modelId }: LanguageModelV3) {

@@ -2,13 +2,23 @@ import { isWhetstoneError, type Variables, WhetstoneError } from "@x/core";
 import * as z from "zod";
 import { accept, type Serving } from "./call.js";
 import { checkAnswer, requestFor, screenDraft } from "./checks.js";
-import { type Draft, executionIdOf, toQueued, withExecutionId } from "./draft.js";
+import { type Draft, toQueued, withExecutionId } from "./draft.js";
 import { armOf, prepare } from "./prepare.js";
 import { checkKey, checkTrusted } from "./snapshot.js";
 import type { InlinePrompt, Outcome, Resolved, ResolveOptions } from "./types.js";
 
 /** All that `record` needs of what `resolve` gave. */
 export type Recordable = Pick<Resolved, "name" | "version"> & Partial<Resolved>;
+
+export function checkRecordable(resolved: Recordable): Recordable {
+  checkKey(resolved?.name ?? "", "name");
+  checkKey(resolved.version ?? "", "version");
+  checkKey(resolved.rollout, "rollout");
+  return resolved;
+}
+
+/** Errors of `render`, with the ids under which they are recorded already. */
+const renderFailures = new WeakMap<object, string>();
 
 export async function resolve(
   serving: Serving,
@@ -43,7 +53,9 @@ export async function resolve(
       } catch (error) {
         signal?.throwIfAborted();
         await recorder.add(toQueued(draft, error));
-        throw withExecutionId(error, id);
+        const failure = withExecutionId(error, id);
+        renderFailures.set(failure, id);
+        throw failure;
       }
     },
   };
@@ -69,13 +81,9 @@ export async function record(serving: Serving, resolved: Recordable, outcome: Ou
     const [issue] = refusal.issues;
     throw new WhetstoneError("INVALID_ARGUMENT", `${issue?.message}.`, { place: { field: issue?.path.join(".") } });
   }
-  // A failure of `render` is recorded already.
-  const recorded = executionIdOf(data.error);
+  const recorded = renderFailures.get(Object(data.error));
   if (recorded) return recorded;
-  const { name, version, user, rollout, trusted, prompt } = resolved ?? {};
-  checkKey(name ?? "", "name");
-  checkKey(version ?? "", "version");
-  checkKey(rollout, "rollout");
+  const { name, version, user, rollout, trusted, prompt } = checkRecordable(resolved);
   const { output, toolCalls, model, usage, cost, latencyMs } = data;
   const { id, at, input, metadata } = accept(serving, data.input ?? {}, {
     id: data.id,

@@ -41,7 +41,9 @@ export function createRecorder(context: Context): Recorder {
   const queue: Queued[] = [];
   const dropped = { full: 0, refused: 0, closed: 0 };
   let [bytes, added, settled, written, failures, droppedAt] = [0, 0, 0, 0, 0, -Infinity];
-  let [closed, stalled] = [false, false];
+  let [closed, leaving] = [false, false];
+  /** The write under way has outlasted a caller's pause. */
+  let stalled = false;
   let writing: Promise<void> | undefined;
   let timer: NodeJS.Timeout | undefined;
 
@@ -86,13 +88,11 @@ export function createRecorder(context: Context): Recorder {
   }
 
   const writeInBackground = () => write().catch(() => {}); // It has warned, and set the next attempt.
-  const lastChance = () =>
-    void flush().catch(() => warn(`${queue.length} executions were not stored before the exit.`));
-  let leaving = false;
-  const onExit = () => {
+
+  function onExit(): void {
     leaving = true;
-    lastChance();
-  };
+    flush().catch(() => warn(`${queue.length} executions were not stored before the exit.`));
+  }
 
   function schedule(): void {
     if (closed || (queue.length === 0 && !gaps.pending)) return void notAtExit(onExit);
