@@ -17,14 +17,19 @@ const runFailures: ErrorCode[] = [
   "TOO_MANY_ERRORS",
 ];
 
+/** A store's URL after a mistyped flag, or in the place of a file, is quoted like any other argument. */
+export function withoutPasswords(text: string): string {
+  return text.replace(/(postgres(?:ql)?:\/+[^:@\s"]*:)(?!PASSWORD@)[^\s"]*@/gi, "$1***@");
+}
+
 /** Prints an error and returns the exit code. Only a fault of Whetstone's own shows a stack. */
 export function reportFailure(error: unknown, json: boolean): number {
   const known = isWhetstoneError(error) ? error : undefined;
   const text = known ? `${known.message} [${known.code}]` : error instanceof Error && error.stack;
-  process.stderr.write(`error: ${printable(text || messageOf(error))}\n`);
+  process.stderr.write(`error: ${printable(withoutPasswords(text || messageOf(error)))}\n`);
   if (json) {
     const details = { code: known?.code ?? "UNEXPECTED", message: messageOf(error), place: known?.place };
-    process.stdout.write(`${JSON.stringify({ error: details })}\n`);
+    process.stdout.write(`${withoutPasswords(JSON.stringify({ error: details }))}\n`);
   }
   return known && !runFailures.includes(known.code) ? 2 : 1;
 }

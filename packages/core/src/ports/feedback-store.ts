@@ -134,7 +134,7 @@ export interface FeedbackStore {
    * unless `examples` says to delete those too.
    */
   remove(filter: RecordFilter, options?: { examples?: boolean }): Promise<Removed & { readonly kept: number }>;
-  /** Deletes a user's executions, the feedback by them or on those, and its examples, leaving no copy in the files. */
+  /** Deletes a user's executions, the feedback by them or on those, and its examples, leaving no copy in a SQLite file. */
   erase(user: string): Promise<Removed>;
   /**
    * The answer cache for a run that involves this feedback. Whatever is read or written through it is deleted with

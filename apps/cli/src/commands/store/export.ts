@@ -5,7 +5,7 @@ import { counted } from "../../print/text.js";
 import { describeRows, faultLines, requireStore } from "./shared.js";
 
 export async function run(file: string, flags: StoreFlags & { overwrite?: boolean }): Promise<Outcome> {
-  requireStore(flags);
+  await requireStore(flags);
   const result = await withWhetstone(flags, (whetstone) => whetstone.exportTo(file, { overwrite: flags.overwrite }));
   const { rows, faultCount } = result;
   return {

@@ -1,19 +1,11 @@
-import { existsSync, statSync } from "node:fs";
-import { WhetstoneError } from "@x/core";
 import { storeLocation, type Verification } from "@x/integration";
+import { openStore } from "@x/store";
 import type { StoreFlags } from "../../flags.js";
 import { counted } from "../../print/text.js";
 
-/** Opening a mistyped path or an emptied file would make an empty store, which exports and verifies without complaint. */
-export function requireStore({ db }: StoreFlags): void {
-  const file = db ?? storeLocation(process.env);
-  const path = file.trim();
-  // A new store may still lie wholly in its write-ahead log.
-  if (file.includes("://") || (existsSync(path) && (statSync(path).size > 0 || existsSync(`${path}-wal`)))) return;
-  throw new WhetstoneError("NOT_FOUND", "There is no store here.", {
-    place: { file },
-    hint: "Name one with --db or WHETSTONE_DB.",
-  });
+/** Opening a mistyped location would make an empty store, which exports and verifies without complaint. */
+export async function requireStore({ db }: StoreFlags): Promise<void> {
+  await (await openStore(db ?? storeLocation(process.env), { create: false })).close();
 }
 
 export function describeRows(rows: Readonly<Record<string, number>>): string {

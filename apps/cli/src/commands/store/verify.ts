@@ -5,7 +5,7 @@ import { counted } from "../../print/text.js";
 import { describeRows, faultLines, requireStore } from "./shared.js";
 
 export async function run(flags: StoreFlags): Promise<Outcome> {
-  requireStore(flags);
+  await requireStore(flags);
   const result = await withWhetstone(flags, (whetstone) => whetstone.verify());
   if (result.faultCount === 0) return { json: result, text: `No faults in ${describeRows(result.rows)}.` };
   return {
