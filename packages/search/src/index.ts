@@ -1,14 +1,14 @@
-export { type AbductionStep, abductAndSaturate, type SaturationOptions } from "./abduction/abduct-and-saturate.js";
-export { type AbductionOptions, abduction, type ProofAttempt } from "./abduction/abduction.js";
+export { abductAndSaturate } from "./abduction/abduct-and-saturate.js";
+export { abduction, type ProofAttempt } from "./abduction/abduction.js";
 export { type Rejection, reject } from "./answer.js";
 export { filter, limit, nofail, orElse, sequence, take, unique, vote } from "./combinators.js";
 export { guess } from "./guess.js";
-export { type Interaction, type InteractOptions, type InteractStats, interact, tool } from "./interact.js";
+export { type Interaction, type InteractStats, interact, tool } from "./interact.js";
 export { iterate, nested } from "./nested.js";
 export { bestFirst } from "./policies/best-first.js";
 export { computeOnly, depthFirst } from "./policies/depth-first.js";
 export { parallel } from "./policies/parallel.js";
-export { type SampleOptions, sample } from "./policies/sample.js";
+export { sample } from "./policies/sample.js";
 export { type QueryOptions, query } from "./query.js";
 export type { Host, SearchOptions } from "./run/runtime.js";
 export { type SearchRun, type Solution, search } from "./run/search.js";

@@ -1,15 +1,9 @@
 import { scriptedModel } from "@x/core";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import {
-  type AbductionOptions,
-  type AbductionStep,
-  abductAndSaturate,
-  abduction,
-  guess,
-  type SaturationOptions,
-  search,
-} from "../index.js";
+import { abductAndSaturate, abduction, guess, search } from "../index.js";
+import type { AbductionStep, SaturationOptions } from "./abduct-and-saturate.js";
+import type { AbductionOptions } from "./abduction.js";
 
 /** A fact needs all of its list. One with no list is false. */
 async function attempt(
