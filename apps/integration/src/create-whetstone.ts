@@ -87,6 +87,14 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
   const context = await openContext(options);
   const { registry, retrievers, store } = context;
   const promptOf = async (source: PromptSource) => (await loadPrompt(context, source)).prompt;
+  let closed: Promise<void> | undefined;
+  async function close(): Promise<void> {
+    try {
+      while (context.closing.length > 0) await context.closing.pop()?.();
+    } finally {
+      if (!options.db || typeof options.db === "string") await store.close();
+    }
+  }
   return {
     prompts: registry,
     runs: runsOf(context),
@@ -126,12 +134,10 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     },
     rollback: (name, move) => registry.rollback(name, move),
     ...wholeStore(store),
-    async close() {
-      try {
-        while (context.closing.length > 0) await context.closing.pop()?.();
-      } finally {
-        if (!options.db || typeof options.db === "string") await store.close();
-      }
+    close() {
+      // A second call waits for the first, or it would close the store under the last records.
+      closed = closed ? closed.catch(() => {}) : close();
+      return closed;
     },
   };
 }

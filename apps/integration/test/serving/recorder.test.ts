@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createWhetstone } from "../../src/index.js";
 import { gapKind } from "../../src/rollout/gaps.js";
-import { attack, live, setUp } from "./setup.js";
+import { attack, echo, live, setUp } from "./setup.js";
 
 test("records wait for their batch, and are then stored unasked", async () => {
   const { whetstone, store } = await setUp({ config: { recording: { flushSeconds: 0.01 } } });
@@ -104,6 +104,13 @@ test("feedback from another process may come before the record", async () => {
   await other.feedback(id, { type: "USER_POSITIVE" });
   await whetstone.flush();
   expect((await other.records.list({ name: "p" })).items).toMatchObject([{ executionId: id }]);
+});
+
+test("closing twice at once loses nothing", async () => {
+  const whetstone = await createWhetstone({ db: ":memory:", model: echo() });
+  await whetstone.execute({ name: "p", template: "Hello" });
+  await Promise.all([whetstone.close(), whetstone.close()]);
+  expect((await whetstone.health()).recorder).toMatchObject({ written: 1, dropped: { closed: 0 } });
 });
 
 test("close says what it could not store", async () => {
