@@ -1,4 +1,4 @@
-import { WhetstoneError } from "@x/core";
+import { asText, WhetstoneError } from "@x/core";
 import { errorOf } from "./request-error.js";
 
 export interface Connection {
@@ -36,7 +36,9 @@ export function createSend(connection: Connection): Send {
   const base = url.replace(/\/+$/, "");
 
   return async (method, path, options = {}) => {
-    const { query, body, json = JSON.stringify(body), etag, signal } = options;
+    const { query, body, etag, signal } = options;
+    const json =
+      body === undefined ? options.json : typeof body === "string" ? JSON.stringify(body) : asText(body, "body");
     const timeoutMs = options.timeoutMs ?? connection.timeoutMs ?? 10_000;
     // Anything else could run on into the host's name, and take the key elsewhere.
     if (!/^\/[^/\\\s]/.test(path)) throw invalid("path", 'A path starts with one slash, as "/v1/prompts" does.');
