@@ -6,7 +6,7 @@ export {
   compareEvaluations,
   type Verdict,
 } from "./compare.js";
-export { readTable } from "./data/read-table.js";
+export { parseTable, readTable } from "./data/read-table.js";
 export { type Table, tableOf } from "./data/table.js";
 export { type EvaluateOptions, type Evaluation, evaluate, meanScore, requireScores } from "./evaluate.js";
 export { type DraftOptions, type Drafts, draftExamples } from "./examples/draft-examples.js";

@@ -2,16 +2,25 @@ import { readFile, stat } from "node:fs/promises";
 import { decodeText, limits, messageOf, WhetstoneError, withoutFence } from "@x/core";
 import { emptyFile } from "./table.js";
 
+/** A path, or a name with its contents. */
+interface DataFile {
+  readonly file: string;
+  readonly bytes?: Uint8Array;
+}
+
 /** The text of a file of data, which is not blank. */
-export async function readText(file: string, mostBytes?: number): Promise<string> {
-  const text = withoutFence(decodeText(await readBytes(file, mostBytes), file));
-  if (!/\S/.test(text)) throw emptyFile(file);
+export async function readText(source: DataFile, mostBytes?: number): Promise<string> {
+  const text = withoutFence(decodeText(await readBytes(source, mostBytes), source.file));
+  if (!/\S/.test(text)) throw emptyFile(source.file);
   return text;
 }
 
 /** The contents of an ordinary file that is neither empty nor past `mostBytes`. */
-export async function readBytes(path: string, mostBytes: number = limits.dataFileBytes): Promise<Uint8Array> {
-  const size = await checkFile(path);
+export async function readBytes(
+  { file: path, bytes }: DataFile,
+  mostBytes: number = limits.dataFileBytes,
+): Promise<Uint8Array> {
+  const size = bytes?.length ?? (await checkFile(path));
   if (size > mostBytes) {
     throw new WhetstoneError("LIMIT_EXCEEDED", `The file is larger than ${mostBytes / 2 ** 20} MiB.`, {
       place: { file: path },
@@ -19,7 +28,7 @@ export async function readBytes(path: string, mostBytes: number = limits.dataFil
     });
   }
   if (size === 0) throw emptyFile(path);
-  return readFile(path).catch((cause) => Promise.reject(unreadable(path, cause)));
+  return bytes ?? readFile(path).catch((cause) => Promise.reject(unreadable(path, cause)));
 }
 
 /** The size of an ordinary file. Anything else throws. */

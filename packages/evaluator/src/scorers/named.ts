@@ -105,12 +105,12 @@ function numberWithin(argument = "0"): Scorer {
 
 /** A checkout on Windows must give the same scorer, and so the same cached grades. */
 async function rubricIn(file: string): Promise<Scorer> {
-  const text = await readText(file, limits.yamlFileBytes);
+  const text = await readText({ file }, limits.yamlFileBytes);
   return rubricJudge(text.replace(/\r\n?/g, "\n").trim());
 }
 
 async function schemaIn(file: string): Promise<Scorer> {
-  const text = await readText(file, limits.yamlFileBytes);
+  const text = await readText({ file }, limits.yamlFileBytes);
   const schema = /\.ya?ml$/i.test(file) ? await parseYaml(text, file) : parseJson(text, file);
   return jsonSchemaMatch(schema as JsonSchema).catch((error) => {
     throw isWhetstoneError(error)
