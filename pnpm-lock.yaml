@@ -194,12 +194,18 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
+      axe-core:
+        specifier: ^4.14.0
+        version: 4.14.1
       dependency-cruiser:
         specifier: ^17.3.0
         version: 17.4.3
       fast-check:
         specifier: ^4.3.0
         version: 4.11.1
+      playwright-core:
+        specifier: ^1.66.0
+        version: 1.66.1
       tsup:
         specifier: ~8.5.0
         version: 8.5.1(jiti@2.7.0)(postcss@8.5.35)(supports-color@7.2.0)(tsx@4.23.16)(typescript@5.9.3)(yaml@2.9.1)
@@ -221,6 +227,9 @@ importers:
       '@x/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@x/dashboard':
+        specifier: workspace:^
+        version: link:../dashboard
       '@x/evaluator':
         specifier: workspace:^
         version: link:../../packages/evaluator
@@ -254,6 +263,22 @@ importers:
       commander:
         specifier: ^14.0.0
         version: 14.0.3
+
+  apps/dashboard:
+    dependencies:
+      '@x/client':
+        specifier: workspace:^
+        version: link:../../packages/client
+    devDependencies:
+      diff:
+        specifier: ^10.0.0
+        version: 10.0.1
+      preact:
+        specifier: ^11.3.0
+        version: 11.3.0
+      vite:
+        specifier: ^8.4.0
+        version: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)
 
   apps/integration:
     dependencies:
@@ -318,6 +343,9 @@ importers:
       '@x/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@x/dashboard':
+        specifier: workspace:^
+        version: link:../dashboard
       '@x/integration':
         specifier: workspace:^
         version: link:../integration
@@ -1504,6 +1532,10 @@ packages:
     resolution: {integrity: sha512-Izi8RQcffqCeNVgFigKli1ssklIbpHnCYc6AknXGYoB6grJqyeby7jv12JUQgmTAnIDnbck1uxksT4dzN3PWBA==}
     engines: {node: '>=12'}
 
+  axe-core@4.14.1:
+    resolution: {integrity: sha512-FHfa+lmNjQZfJz1q8wKqIDwC6DExcHt/pkjNQb09a3NPjCKg2rhu5qb2S4r76ASyFNNtuFooJpZe37OgudVGtQ==}
+    engines: {node: '>=4'}
+
   base64-js@1.5.1:
     resolution: {integrity: sha512-AKpaYlHn8t4SVbOHCy+b5+KKgvR4vrsD8vbvrbiQJps7fKDTkjkDry6ji0rUJjC0kzbNePLwzxq8iypo41qeWA==}
 
@@ -2239,6 +2271,11 @@ packages:
   pkg-types@1.3.1:
     resolution: {integrity: sha512-/Jm5M4RvtBFVkKWRu2BLUTNP8/M2a+UwuAX+ae4770q1qVGtfjG+WTCupoZixokjmHiry8uI+dlY8KXYV5HVVQ==}
 
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
+    hasBin: true
+
   postcss-load-config@6.0.1:
     resolution: {integrity: sha512-oPtTM4oerL+UXmx+93ytZVN82RrlY/wPUV8IeDxFrzIjXOLF1pN+EmKPLbubvKHT2HC20xXsCAH2Z+CKV6Oz/g==}
     engines: {node: '>= 18'}
@@ -2276,6 +2313,14 @@ packages:
   postgres-interval@1.2.0:
     resolution: {integrity: sha512-9ZhXKM/rw350N1ovuWHbGxnGh/SNJ4cnxHiM0rxE4VN41wsg8P8zWn9hv/buK00RP4WvlOyr/RBDiptyxVbkZQ==}
     engines: {node: '>=0.10.0'}
+
+  preact@11.3.0:
+    resolution: {integrity: sha512-wVrk8JgYg6prRFvdGssPI+ZDFNKc5sAlihtovQ/9ZiLYgqctQMGCzlXuPUeYuAO7WwjTPLhvsrD+xMrHZqdKfg==}
+    peerDependencies:
+      preact-render-to-string: '>=6.7.0'
+    peerDependenciesMeta:
+      preact-render-to-string:
+        optional: true
 
   prebuild-install@7.1.3:
     resolution: {integrity: sha512-8Mf2cbV7x1cXPUILADGI3wuhfqWvtiLA1iclTDbFRZkgRQS0NqsPZphna9V+HyTEadheuPmjaJMsbzKQFOzLug==}
@@ -3451,6 +3496,8 @@ snapshots:
 
   assertion-error@2.0.1: {}
 
+  axe-core@4.14.1: {}
+
   base64-js@1.5.1: {}
 
   better-path-resolve@1.0.0:
@@ -4151,6 +4198,8 @@ snapshots:
       mlly: 1.8.2
       pathe: 2.0.3
 
+  playwright-core@1.66.1: {}
+
   postcss-load-config@6.0.1(jiti@2.7.0)(postcss@8.5.35)(tsx@4.23.16)(yaml@2.9.1):
     dependencies:
       lilconfig: 3.1.5
@@ -4175,6 +4224,8 @@ snapshots:
   postgres-interval@1.2.0:
     dependencies:
       xtend: 4.0.2
+
+  preact@11.3.0: {}
 
   prebuild-install@7.1.3:
     dependencies:

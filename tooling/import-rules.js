@@ -18,8 +18,9 @@ const mayImport = {
   "packages/store": ["packages/core"],
   "packages/client": ["packages/core"],
   "apps/integration": ["packages/[^/]+"],
-  "apps/server": ["packages/core", "apps/integration"],
-  "apps/cli": ["packages/[^/]+", "apps/integration", "apps/server"],
+  "apps/dashboard": ["packages/client"],
+  "apps/server": ["packages/core", "apps/integration", "apps/dashboard"],
+  "apps/cli": ["packages/[^/]+", "apps/integration", "apps/server", "apps/dashboard"],
 };
 
 const workspace = "^(packages|apps|tooling)/";

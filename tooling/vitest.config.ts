@@ -9,6 +9,7 @@ export default defineConfig({
     // Tests read other packages' source, so that one runs without a build.
     alias: [
       { find: "@x/integration", replacement: `${root}apps/integration/src/index.ts` },
+      { find: "@x/dashboard", replacement: `${root}apps/dashboard/src/index.ts` },
       { find: "@x/server", replacement: `${root}apps/server/src/index.ts` },
       { find: /^@x\/([a-z]+)$/, replacement: `${root}packages/$1/src/index.ts` },
     ],

@@ -74,6 +74,7 @@ const tasks = {
     install();
     run("biome", ["check", "--error-on-warnings"]);
     run("tsc", ["--project", "tooling/tsconfig.json"]);
+    run("tsc", ["--project", "apps/dashboard/tsconfig.check.json"]);
     run("depcruise", ["packages", "apps", "--config", "tooling/import-rules.js"]);
   },
   format() {

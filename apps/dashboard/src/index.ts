@@ -1,0 +1,3 @@
+// The only part that runs in Node. The rest of this folder is bundled for browsers.
+export { type DashboardFile, dashboardFiles } from "./node/files.js";
+export { reportPage } from "./node/report-page.js";

@@ -1,0 +1,43 @@
+import type { Rollout } from "@x/client";
+import { send } from "../lib/api.js";
+import { shortPercent } from "../lib/format.js";
+import { Confirm } from "../ui/confirm.js";
+import { Field } from "../ui/form.js";
+import { Name } from "../ui/text.js";
+import { isOpen } from "./words.js";
+
+export function RolloutActions({ rollout, onChange }: { rollout: Rollout; onChange: () => void }) {
+  if (!isOpen(rollout)) return null;
+  const { id, name, state, baseline, candidate, settings } = rollout;
+  const proposed = state === "proposed";
+  const stop = ({ reason }: { reason?: string }) =>
+    send("POST", ["rollouts", id, "stop"], { reason: reason || undefined }).then(onChange);
+  const approve = () => send("POST", ["rollouts", id, "approve"]).then(onChange);
+  return (
+    <>
+      <Confirm
+        key={state}
+        label={proposed ? "Reject" : "Stop rollout"}
+        tone="danger"
+        title={proposed ? "Reject this proposal?" : "Stop this rollout?"}
+        onConfirm={stop}
+      >
+        <p>
+          Everybody {proposed ? "keeps" : "gets"} version {baseline.number}. Version {candidate.number} stays stored,
+          but this rollout cannot be taken up again.
+        </p>
+        <Field label="Reason (optional)" hint="It is kept with the rollout’s events.">
+          {(field) => <input {...field} name="reason" dir="auto" maxLength={4000} />}
+        </Field>
+      </Confirm>
+      {proposed && (
+        <Confirm label="Approve" tone="primary" title={`Roll out version ${candidate.number}?`} onConfirm={approve}>
+          <p>
+            {shortPercent(settings.share)} of the users of <Name>{name}</Name> get it. Whetstone promotes it if their
+            feedback proves it better, and takes it back if it does harm.
+          </p>
+        </Confirm>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import type { RunKind } from "@x/client";
+import { Field } from "../../ui/form.js";
+import { Card } from "../../ui/layout.js";
+import type { Dataset } from "./dataset.js";
+
+type Options = readonly (readonly [value: string, label: string])[];
+
+const scorers: Options = [
+  ["", "It matches the right answer"],
+  ["contains", "It contains the right answer"],
+  ["number", "Its last number is right"],
+  ["f1", "By the words that they share"],
+];
+
+const optimizers: Options = [
+  ["", "Choose for me"],
+  ["instructions", "Rewrite the instructions"],
+  ["few-shot", "Add fixed examples"],
+  ["knn-few-shot", "Add the examples nearest to each input"],
+  ["gepa", "Learn from mistakes (GEPA)"],
+  ["mipro", "Search instructions and examples (MIPRO)"],
+];
+
+function Select({ label, name, hint, options }: { label: string; name: string; hint?: string; options: Options }) {
+  return (
+    <Field label={label} hint={hint}>
+      {(field) => (
+        <select {...field} name={name}>
+          {options.map(([value, text]) => (
+            <option key={value} value={value} dir="auto">
+              {text}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+/** An empty value leaves the choice to the server. */
+export function Settings({ kind, dataset }: { kind: RunKind; dataset?: Dataset }) {
+  const columns: Options = dataset?.columns.map((column) => [column, column]) ?? [];
+  const usual = dataset?.columns.find((column) => /^(__)?expected/i.test(column.trim()));
+  const budget =
+    kind === "improve" ? "The whole run stays within this. Empty is 1,200." : "Empty is the server’s limit.";
+  return (
+    <Card title="Settings">
+      <div class="fields">
+        {dataset && (
+          <Select
+            key={dataset.columns.join()}
+            label="Column of right answers"
+            name="expected"
+            options={[["", usual ?? "Choose…"], ...columns.filter(([column]) => column !== usual)]}
+          />
+        )}
+        <Select label="How an answer is scored" name="scorer" options={scorers} />
+        <Field label="Most model calls" hint={budget}>
+          {(field) => <input {...field} name="calls" type="number" min={1} step={1} />}
+        </Field>
+      </div>
+      <details>
+        <summary>More settings</summary>
+        <div class="fields">
+          {kind === "improve" && <Select label="How to search" name="optimizer" options={optimizers} />}
+          {dataset && (
+            <Select
+              key={dataset.columns.join()}
+              label="Column that groups rows"
+              name="group"
+              hint="Rows with the same value here are related, such as those of one customer."
+              options={[["", "None"], ...columns]}
+            />
+          )}
+          <Field label="Another scorer" hint="As --scorer takes it. It replaces the choice above.">
+            {(field) => <input {...field} name="ownScorer" dir="auto" />}
+          </Field>
+        </div>
+      </details>
+    </Card>
+  );
+}

@@ -1,0 +1,34 @@
+import type { RunRow, RunSummary } from "@x/client";
+import { csvLine, downloadCsv } from "../../lib/csv.js";
+import { textOf } from "../../lib/format.js";
+import { matching, type RowFilter, type RowSource } from "./source.js";
+
+const parts = ["output", "score", "reason", "error"] as const;
+
+/** Saves every row that passes the filter, not only those on the page. */
+export async function exportRows(run: RunSummary, source: RowSource, filter: RowFilter): Promise<void> {
+  const batches: (readonly RunRow[])[] = [];
+  const names = new Set<string>();
+  for await (const { items } of matching(source, filter)) {
+    batches.push(items);
+    for (const { input } of items) for (const name of Object.keys(input)) names.add(name);
+  }
+  const sides = run.kind === "evaluate" ? [""] : ["baseline_", "candidate_"];
+  const answerNames = sides.flatMap((side) => parts.map((part) => side + part));
+  const own = ["row", "outcome", "expected", ...answerNames];
+  const inputNames = [...names].map((name) => (own.includes(name) ? `input.${name}` : name));
+  const lineOf = ({ number, outcome, input, expected, answers }: RunRow) =>
+    csvLine([
+      number,
+      outcome,
+      ...[...names].map((name) => (Object.hasOwn(input, name) ? textOf(input[name]) : undefined)),
+      expected,
+      ...answers.flatMap((answer) => parts.map((part) => answer[part])),
+    ]);
+  const lines = [csvLine(["row", "outcome", ...inputNames, "expected", ...answerNames])];
+  for (const batch of batches) {
+    lines.push(batch.map(lineOf).join(""));
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  downloadCsv(`run-${run.id.slice(0, 8)}-${filter.outcome ?? "all"}.csv`, lines);
+}

@@ -1,0 +1,77 @@
+import type { RunAnswer, RunRow, RunRowOutcome } from "@x/client";
+import { none, percent, textOf, whole } from "../../lib/format.js";
+import { Icon } from "../../ui/icon.js";
+import { Table } from "../../ui/table.js";
+import { Badge, Name, Text, type Tone } from "../../ui/text.js";
+
+export const outcomes: Record<RunRowOutcome, { readonly label: string; readonly tone: Tone }> = {
+  fixed: { label: "Fixed", tone: "good" },
+  broken: { label: "Broken", tone: "bad" },
+  same: { label: "Same", tone: "neutral" },
+  passed: { label: "Passed", tone: "good" },
+  failed: { label: "Failed", tone: "bad" },
+  errored: { label: "Errored", tone: "warn" },
+};
+
+export function RowTable({ rows, paired }: { rows: readonly RunRow[]; paired: boolean }) {
+  const answers = (paired ? ["Baseline", "Candidate"] : ["Answer"]).map((label, at) => ({
+    label,
+    cell: (row: RunRow) => <Answer {...row.answers[at]} />,
+  }));
+  return (
+    <Table
+      label="Rows"
+      rows={rows}
+      keyOf={({ number }) => number}
+      columns={[
+        { label: "Row", kind: "tight", cell: ({ number }) => <span class="muted">{whole(number)}</span> },
+        { label: "Input", kind: "wide", cell: (row) => <Input input={row.input} /> },
+        rows.some(({ expected }) => expected !== undefined) && {
+          label: "Expected",
+          cell: ({ expected }) => (expected === undefined ? none : <Text text={expected} most={200} />),
+        },
+        ...answers,
+        {
+          label: "Outcome",
+          kind: "tight",
+          cell: ({ outcome }) => <Badge tone={outcomes[outcome].tone}>{outcomes[outcome].label}</Badge>,
+        },
+      ]}
+    />
+  );
+}
+
+function Input({ input }: Pick<RunRow, "input">) {
+  const entries = Object.entries(input);
+  return entries.map(([name, value]) => (
+    <div key={name}>
+      {entries.length > 1 && (
+        <div class="muted small">
+          <Name>{name}</Name>
+        </div>
+      )}
+      <Text text={textOf(value)} most={240} />
+    </div>
+  ));
+}
+
+function Answer({ output, score, reason, error }: RunAnswer) {
+  const tone = score === undefined ? "warn" : score === 1 ? "good" : score === 0 ? "bad" : "neutral";
+  const said = { warn: "Error", good: "Right", bad: "Wrong", neutral: undefined }[tone];
+  const why = error ?? (score === 1 ? undefined : reason);
+  return (
+    <div class="answer">
+      <span class={`toned small ${tone}`} role="img" aria-label={said ?? `Scored ${percent(score)}`}>
+        {said ? <Icon name={tone === "warn" ? "alert" : tone === "good" ? "check" : "cross"} /> : percent(score)}
+      </span>
+      <div>
+        {output !== undefined && <Text text={output} most={200} />}
+        {why && (
+          <div class="muted small">
+            <Text text={why} most={120} />
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}

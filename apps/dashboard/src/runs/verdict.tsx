@@ -1,0 +1,56 @@
+import type { RunResult, RunSummary } from "@x/client";
+import { IntervalPlot } from "../chart/interval.js";
+import { counted, percent, whole } from "../lib/format.js";
+import { Card, Facts } from "../ui/layout.js";
+import { Name } from "../ui/text.js";
+import { foundNothing, toneOf } from "./words.js";
+
+const meanings = {
+  better: "The whole interval lies above zero, so luck is an unlikely cause of the gain.",
+  worse: "The whole interval lies below zero, so luck is an unlikely cause of the loss.",
+  "not-proven": "To be proven, a difference needs its whole interval on one side of zero, and few errors.",
+};
+
+export function Verdict({ run, result }: { run: RunSummary; result: RunResult }) {
+  const { sentence, score, lift, interval, confidence, verdict, rows, errors } = result;
+  const [, claim = "", rest = sentence] = /^([^:.]+:)(.*)$/s.exec(sentence) ?? [];
+  const compared = lift !== undefined && !foundNothing(run);
+  const value = compared ? lift : score;
+  const promptAt = (at: number) => {
+    const { name, number } = run.prompts[at] ?? {};
+    return (
+      <Name>{[(name !== run.name || !number) && name, number && `Version ${number}`].filter(Boolean).join(", ")}</Name>
+    );
+  };
+  return (
+    <Card>
+      <div>
+        <p class="sentence">
+          <strong class={`toned ${toneOf(result)}`}>{claim}</strong>
+          {rest.replace(/ -(?=\d)/g, " −")}
+        </p>
+        {compared && verdict && (
+          <p class="lead small">
+            {run.kind === "improve" && "These rows were kept from the search. "}
+            {meanings[verdict]}
+          </p>
+        )}
+      </div>
+      {value !== undefined && (
+        <IntervalPlot kind={compared ? "lift" : "score"} {...{ value, interval, confidence }} tone={toneOf(result)} />
+      )}
+      <Facts
+        large
+        facts={[
+          compared
+            ? { label: "Baseline", value: percent(result.baseline), note: promptAt(0) }
+            : { label: "Score", value: percent(score ?? result.baseline), note: promptAt(0) },
+          compared && { label: "Candidate", value: percent(result.candidate), note: promptAt(1) },
+          compared && { label: "Fixed", value: whole(result.fixed ?? 0), note: "rows that now score higher" },
+          compared && { label: "Broken", value: whole(result.broken ?? 0), note: "rows that now score lower" },
+          { label: "Rows", value: whole(rows), note: errors ? `${counted(errors, "error")}, not scored` : "no errors" },
+        ]}
+      />
+    </Card>
+  );
+}

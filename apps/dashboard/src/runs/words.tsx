@@ -1,0 +1,43 @@
+import type { RunKind, RunResult, RunSummary } from "@x/client";
+import { Badge, type Tone } from "../ui/text.js";
+
+export const kindNames: Record<RunKind, string> = {
+  evaluate: "Evaluation",
+  compare: "Comparison",
+  improve: "Improvement",
+};
+
+const verdicts = { better: "Better", worse: "Worse", "not-proven": "Not proven" };
+const tones = { better: "good", worse: "bad", "not-proven": "warn" } as const;
+
+export const isLive = ({ state }: RunSummary) => state === "queued" || state === "running";
+export const titleOf = (run: RunSummary) => run.name ?? "Unnamed prompt";
+export const toneOf = ({ verdict }: RunResult): Tone => (verdict ? tones[verdict] : "info");
+
+/** An improvement that ended with the prompt that it began with. */
+export const foundNothing = ({ kind, prompts: [first, second] }: RunSummary) =>
+  kind === "improve" && second !== undefined && first?.version === second.version;
+
+/** As in "Comparison of version 1 and version 3". */
+export function subjectOf(run: RunSummary): string {
+  const { kind, prompts } = run;
+  const [first, second] = prompts.map(({ number }) => number);
+  if (first === undefined || prompts.some(({ name }) => name !== run.name)) return kindNames[kind];
+  const other = second === undefined || foundNothing(run) ? "" : ` ${kind === "improve" ? "to" : "and"} ${second}`;
+  return `${kindNames[kind]} of version ${first}${other}`;
+}
+
+export function RunBadge({ run }: { run: RunSummary }) {
+  const { state, result } = run;
+  if (isLive(run)) {
+    return (
+      <Badge tone="info" live>
+        {run.cancelling ? "Cancelling" : state === "queued" ? "Queued" : "Running"}
+      </Badge>
+    );
+  }
+  if (state === "failed") return <Badge tone="bad">Failed</Badge>;
+  if (!result) return <Badge>Cancelled</Badge>;
+  if (foundNothing(run)) return <Badge>No change</Badge>;
+  return result.verdict ? <Badge tone={toneOf(result)}>{verdicts[result.verdict]}</Badge> : <Badge>Scored</Badge>;
+}

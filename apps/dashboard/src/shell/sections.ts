@@ -1,0 +1,17 @@
+import type { ComponentType } from "preact";
+import { Rollouts } from "../rollouts/index.js";
+import { Runs } from "../runs/index.js";
+
+export interface Section {
+  /** The first segment of its addresses. */
+  readonly id: string;
+  readonly label: string;
+  /** Gets the segments after `id`. Filters come from `useRoute().query`. */
+  readonly View: ComponentType<{ path: readonly string[] }>;
+}
+
+/** In the order of the navigation. The first is the home page. */
+export const sections: readonly [Section, ...Section[]] = [
+  { id: "runs", label: "Runs", View: Runs },
+  { id: "rollouts", label: "Rollouts", View: Rollouts },
+];
