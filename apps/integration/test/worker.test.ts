@@ -157,3 +157,15 @@ test("two improvements of one prompt take turns, and one of another prompt does 
   await worker.tick();
   expect(await states()).toEqual(["done", "done", "done"]);
 });
+
+test("a worker lets a direct improvement of the prompt finish first", async () => {
+  const { app, join } = await cluster();
+  const gate = gated(0);
+  const direct = (await join(gate.model)).improve("colour", { data: labelledRows(60), optimizer: "few-shot" });
+  await expect.poll(gate.held).toBeGreaterThan(0);
+  const { id } = await app.runs.start(improvement);
+  await app.startWorker({ manual: true }).tick();
+  expect((await app.runs.get(id)).state).toBe("queued");
+  gate.release();
+  await direct;
+});

@@ -1,12 +1,13 @@
 import { type DocumentChange, hashOf, type RunRequest, type RunSummary, WhetstoneError } from "@x/core";
 import type { Context } from "../context.js";
+import { parsed } from "../rollout/options.js";
 import { answerColumn, authorColumn, type FeedbackRows, feedbackRows, leftOutWarnings } from "./feedback-rows.js";
 import type { RunHooks } from "./hooks.js";
 import { pagesFor, type Records, removeInput, writeInput } from "./input.js";
 import { promptOf } from "./journal.js";
 import { perform } from "./perform.js";
 import { changesFor, now, type Order, type RunRecord } from "./record.js";
-import { checked, runRequestSchema } from "./request.js";
+import { runRequestSchema } from "./request.js";
 
 export interface Draft {
   readonly record: RunRecord;
@@ -31,7 +32,7 @@ export async function draftRun(
   origin: RunSummary["origin"],
   gathered?: FeedbackRows,
 ): Promise<Draft> {
-  const { data: source, holdout, ...asked } = { holdout: undefined, ...checked(runRequestSchema, given) };
+  const { data: source, holdout, ...asked } = { holdout: undefined, ...parsed(runRequestSchema, given) };
   const { maxCalls } = (await context.settings.read()).runs;
   const { calls = asked.kind === "improve" ? Math.min(usualCalls, maxCalls) : maxCalls } = asked.budget ?? {};
   if (calls > maxCalls) {

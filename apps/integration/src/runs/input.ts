@@ -1,6 +1,7 @@
 import { WhetstoneError } from "@x/core";
 import type { Context } from "../context.js";
 import { idIn } from "../feedback/involvement.js";
+import { openRuns } from "./lapse.js";
 import { kinds, now } from "./record.js";
 
 export type Records = readonly Record<string, unknown>[];
@@ -37,4 +38,11 @@ export async function readInput(context: Context, run: string, part: Part, pages
 
 export async function removeInput({ store }: Context, run: string): Promise<void> {
   await store.documents.remove({ kind: kinds.input, group: run });
+}
+
+/** Rows are stored before their run, so a process that fails in between leaves some that no run will remove. */
+export async function removeStrayInput(context: Context): Promise<void> {
+  const hourAgo = now(context) - 3_600_000;
+  const [oldest] = await openRuns(context);
+  await context.store.documents.remove({ kind: kinds.input, until: Math.min(hourAgo, oldest?.createdAt ?? hourAgo) });
 }

@@ -2,7 +2,7 @@ import { limits } from "@x/core";
 import type { Page, PageOptions } from "@x/feedback";
 import * as z from "zod";
 import type { Context } from "../context.js";
-import { checked } from "./request.js";
+import { parsed } from "../rollout/options.js";
 
 const query = z.strictObject({
   name: z
@@ -23,7 +23,7 @@ export async function listPage<Body>(
   kind: string,
   options: { readonly name?: string } & PageOptions = {},
 ): Promise<Page<Body>> {
-  const { name, limit, cursor } = checked(query, options);
+  const { name, limit, cursor } = parsed(query, options);
   const [at, id] = cursor?.split(".") ?? [];
   const after = id === undefined ? undefined : { at: Number(at), id };
   const found = await store.documents.list<Body>({ kind, group: name?.normalize("NFC"), limit: limit + 1, after });

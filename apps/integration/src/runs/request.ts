@@ -1,4 +1,4 @@
-import { limits, type RunRequest, WhetstoneError } from "@x/core";
+import { limits, type RunRequest } from "@x/core";
 import * as z from "zod";
 
 const ref = z.string().min(1).max(1000);
@@ -36,10 +36,3 @@ export const runRequestSchema = z.discriminatedUnion("kind", [
     patience: z.int().min(1).optional(),
   }),
 ]) satisfies z.ZodType<RunRequest>;
-
-export function checked<T>(schema: z.ZodType<T>, value: unknown): T {
-  const { data, error } = schema.safeParse(value);
-  const issue = error?.issues[0];
-  if (!issue) return data as T;
-  throw new WhetstoneError("INVALID_ARGUMENT", `${issue.message}.`, { place: { field: issue.path.join(".") } });
-}

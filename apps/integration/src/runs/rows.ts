@@ -2,9 +2,9 @@ import { limits, type RunRow, type RunRows, type RunRowsQuery } from "@x/core";
 import * as z from "zod";
 import type { Context } from "../context.js";
 import { idIn } from "../feedback/involvement.js";
+import { parsed } from "../rollout/options.js";
 import { type Outcome, rowsIn } from "./outcome.js";
 import { kinds, now, readRun } from "./record.js";
-import { checked } from "./request.js";
 
 const pageRows = 500;
 const pageLength = 2 ** 18;
@@ -44,7 +44,7 @@ const rowsQuery = z.strictObject({
 });
 
 export async function readRows(context: Context, id: string, query: RunRowsQuery = {}): Promise<RunRows> {
-  const { outcome, limit, cursor } = checked(rowsQuery, query);
+  const { outcome, limit, cursor } = parsed(rowsQuery, query);
   const { rowPages = 0, rowsPruned } = await readRun(context, id);
   if (rowsPruned) return { items: [], missing: "pruned" };
   const [first = 0, from = 0] = cursor.split("-").map(Number);

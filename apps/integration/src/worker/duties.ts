@@ -1,6 +1,7 @@
 import { type ImprovementDecision, messageOf } from "@x/core";
 import type { Context } from "../context.js";
 import { checkRollouts } from "../rollout/check.js";
+import { removeStrayInput } from "../runs/input.js";
 import { openRuns } from "../runs/lapse.js";
 import type { RunRecord } from "../runs/record.js";
 import { concludeImprovements } from "./improvement/conclude.js";
@@ -33,6 +34,7 @@ export function dutiesOf(context: Context, onEvent: (event: WorkerEvent) => void
       }
     },
     async scan(): Promise<void> {
+      await removeStrayInput(context);
       if ((await context.settings.read()).improvement.enabled) announce(await scanPrompts(context));
     },
     /** The queued runs that this worker may take, those of dead workers among them. */

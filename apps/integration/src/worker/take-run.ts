@@ -8,10 +8,10 @@ import { startHeartbeat } from "../runs/heartbeat.js";
 import type { RunHooks } from "../runs/hooks.js";
 import { readInput, removeInput } from "../runs/input.js";
 import { createJournal, type Entry } from "../runs/journal.js";
-import { interrupted, requeued } from "../runs/lapse.js";
+import { interrupted, openRuns, requeued } from "../runs/lapse.js";
 import { perform } from "../runs/perform.js";
 import { pruneRuns } from "../runs/prune.js";
-import { changeRun, ending, hasEnded, isHeldBy, now, type RunRecord } from "../runs/record.js";
+import { changeRun, ending, findRun, hasEnded, isHeldBy, now, type RunRecord } from "../runs/record.js";
 import { spread } from "./spread.js";
 
 export interface Taking {
@@ -24,6 +24,7 @@ export interface Taking {
 
 /** Performs a queued run under a lease, and returns it as it was left; nothing if it was not this worker's to take. */
 export async function takeRun(context: Context, id: string, taking: Taking): Promise<RunRecord | undefined> {
+  if (await waitsForDirectRun(context, id)) return undefined;
   const leaseMs = (await context.settings.read()).runs.leaseSeconds * 1000;
   const holder = crypto.randomUUID();
   const lease = () => ({ holder, until: now(context) + leaseMs });
@@ -90,6 +91,13 @@ export async function takeRun(context: Context, id: string, taking: Taking): Pro
     await pruneRuns(context);
   }
   return left;
+}
+
+/** A direct `improve` takes no lock, so that nobody is refused over their own killed run. Workers still let it finish. */
+async function waitsForDirectRun(context: Context, id: string): Promise<boolean> {
+  const run = await findRun(context, id);
+  if (run?.kind !== "improve") return false;
+  return (await openRuns(context, run.name)).some(({ kind, origin }) => kind === "improve" && origin === "direct");
 }
 
 /** A run that is resumed, or gathers what its slices answered, counts from 0 again. What is shown does not go back. */

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type JobHandler, messageOf } from "@x/core";
 import * as z from "zod";
 import type { Context } from "../context.js";
+import { parsed } from "../rollout/options.js";
 import { runJob, runJobType } from "../runs/enqueue.js";
-import { checked } from "../runs/request.js";
 import { dutiesOf, type WorkerEvent } from "./duties.js";
 import { type Slice, sliceJobType, takeSlice } from "./spread.js";
 
@@ -44,7 +44,7 @@ function emitWarnings({ type, message }: WorkerEvent): void {
 }
 
 export function startWorker(context: Context, { onEvent = emitWarnings, ...options }: WorkerOptions = {}): Worker {
-  const { runs, checkSeconds, scanSeconds, manual } = checked(schema, options);
+  const { runs, checkSeconds, scanSeconds, manual } = parsed(schema, options);
   const { jobs } = context.store;
   const duties = dutiesOf(context, (event) => {
     try {
