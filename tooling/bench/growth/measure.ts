@@ -43,6 +43,7 @@ async function meanTime(work: () => unknown, ms: number): Promise<number> {
 // Memory is taken in rising order, since a process keeps what it once had. Time is taken warm, the usual size last.
 const small = await measure(() => run(usual));
 const big = await measure(() => run(large));
+for (let warmed = big.ms; warmed < 250; ) warmed += (await measure(() => run(large))).ms;
 const bigMs = await meanTime(() => run(large), 200);
 const smallMs = await meanTime(() => run(usual), 100);
 console.log(
