@@ -1,5 +1,6 @@
-import { canonicalJson, type JsonSchema, messageOf, WhetstoneError } from "@x/core";
+import { canonicalJson, isWhetstoneError, type JsonSchema, limits, messageOf, WhetstoneError } from "@x/core";
 import type { Ajv, ErrorObject } from "ajv";
+import { interruptible } from "./interruptible.js";
 
 export interface Fault {
   readonly path: readonly string[];
@@ -11,6 +12,8 @@ export type Check = (value: unknown) => Fault[];
 
 const options = { strict: false, allErrors: true, logger: false, ownProperties: true } as const;
 const checks = new Map<string, Check>();
+/** Without these keywords a check takes time in proportion to the value. */
+const mayBeSlow = /"(pattern|patternProperties|format|uniqueItems|\$ref|\$dynamicRef|\$recursiveRef)":/;
 const mostCached = 200;
 /** Compiling a draft's own schema is the slow part, so one instance a draft judges all schemas. */
 const judges = new Map<unknown, Ajv>();
@@ -32,10 +35,12 @@ export async function compileSchema(given: JsonSchema): Promise<Check> {
   (await import("ajv-formats")).default.default(ajv);
   let check: Check;
   try {
-    const validate = ajv.compile(schema);
-    check = (value) => (validate(value) ? [] : (validate.errors ?? []).map(faultOf));
+    const validate = interruptible("Compiling it", limits.matchMs, () => ajv.compile(schema));
+    const plain: Check = (value) => (validate(value) ? [] : (validate.errors ?? []).map(faultOf));
+    const guarded: Check = (value) => interruptible("Checking the schema", limits.schemaCheckMs, () => plain(value));
+    check = mayBeSlow.test(key) ? guarded : plain;
   } catch (error) {
-    throw invalid(`${messageOf(error)}.`);
+    throw invalid(isWhetstoneError(error) ? error.message : `${messageOf(error)}.`);
   }
   if (checks.size >= mostCached) checks.clear();
   checks.set(key, check);

@@ -89,7 +89,8 @@ function exampleWarnings({ examples }: Prompt, checkInput?: Check, checkOutput?:
 function fits(check: Check, json: string): boolean {
   try {
     return check(JSON.parse(json)).length === 0;
-  } catch {
+  } catch (error) {
+    if (isWhetstoneError(error)) throw error;
     return false;
   }
 }

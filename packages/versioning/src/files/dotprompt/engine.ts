@@ -3,6 +3,7 @@ import {
   type DotpromptEngine,
   dotpromptSource,
   isWhetstoneError,
+  limits,
   type Message,
   messageOf,
   type SlotSection,
@@ -35,7 +36,8 @@ export const dotpromptEngine: DotpromptEngine = async (prompt) => {
   const declared = declaredIn(prompt.inputSchema);
   const mayBeBlank = (path: string) =>
     declared.size > 0 && (declared.has(path.split(".")[0] ?? "") || !variables.includes(path.split(".")[0] ?? ""));
-  const handlebars = withHelpers((await loadHandlebars()).create(), mayBeBlank);
+  const loops = { passes: 0 };
+  const handlebars = withHelpers((await loadHandlebars()).create(), mayBeBlank, loops);
   const compile = (text: string) =>
     handlebars.compile(throughPrint(handlebars.parseWithoutProcessing(text)), { noEscape: true });
   const options = {
@@ -51,7 +53,10 @@ export const dotpromptEngine: DotpromptEngine = async (prompt) => {
     const typed = entries.map(([name, value]) => [name, asDeclared(name, value, declared.get(name))]);
     const values: Variables = { ...defaults, ...Object.fromEntries(typed.filter(([, value]) => value !== undefined)) };
     try {
-      return turnsOf(template(values, options));
+      loops.passes = 0;
+      const rendered = template(values, options);
+      if (rendered.length <= limits.renderedLength) return turnsOf(rendered);
+      throw new WhetstoneError("LIMIT_EXCEEDED", `A rendered prompt may have ${limits.renderedLength} characters.`);
     } catch (cause) {
       if (isWhetstoneError(cause)) throw cause;
       throw new WhetstoneError("INVALID_ARGUMENT", `The template cannot be rendered: ${messageOf(cause)}.`, { cause });
@@ -59,7 +64,7 @@ export const dotpromptEngine: DotpromptEngine = async (prompt) => {
   };
 };
 
-function withHelpers(handlebars: Library, mayBeBlank: (path: string) => boolean): Library {
+function withHelpers(handlebars: Library, mayBeBlank: (path: string) => boolean, loops: { passes: number }): Library {
   const { each } = handlebars.helpers;
   const comparing = (wanted: boolean) =>
     function (this: unknown, a: unknown, b: unknown, { fn, inverse }: Handlebars.HelperOptions) {
@@ -83,7 +88,10 @@ function withHelpers(handlebars: Library, mayBeBlank: (path: string) => boolean)
           },
         );
       }
-      return each?.call(this, items, options);
+      // Loops inside loops multiply, so a short list could keep a server busy for hours.
+      loops.passes += items ? Object.keys(items).length : 0;
+      if (loops.passes <= limits.templatePasses) return each?.call(this, items, options);
+      throw new WhetstoneError("LIMIT_EXCEEDED", `A template's loops may make ${limits.templatePasses} passes.`);
     },
     // The space keeps it from hiding a variable.
     "print value"(value: unknown, path: string) {
