@@ -62,7 +62,7 @@ function measuredFeedback(store: FeedbackStore, metrics: Metrics): FeedbackStore
   });
 }
 
-async function unstored<T extends SealedRecord>(
+export async function unstored<T extends SealedRecord>(
   records: readonly T[] | undefined,
   find: (ids: string[]) => Promise<Map<string, T>>,
 ): Promise<T[]> {
@@ -70,7 +70,7 @@ async function unstored<T extends SealedRecord>(
   return (records ?? []).filter(({ id }) => !seen.has(id) && seen.add(id));
 }
 
-async function byId<T extends SealedRecord>(
+export async function byId<T extends SealedRecord>(
   ids: string[],
   read: (page: { ids: string[]; limit: number }) => Promise<T[]>,
 ): Promise<Map<string, T>> {

@@ -1,6 +1,7 @@
 import {
   type CallOptions,
   createRenderer,
+  limits,
   type ModelRequest,
   type Prompt,
   type ServedVersion,
@@ -10,6 +11,7 @@ import {
 import type { Collector } from "@x/feedback";
 import { checkInput } from "@x/versioning";
 import type { Context } from "./context.js";
+import { groupWrites } from "./feedback/group-writes.js";
 import { createKeys, type Keys } from "./keys/keys.js";
 import { prepare } from "./serving/prepare.js";
 
@@ -45,7 +47,7 @@ export function serverMembers(context: Context): ServerMembers {
   }
   return {
     keys: createKeys(context.store.documents, context.options.clock),
-    addRecords: context.records.addBatch,
+    addRecords: groupWrites(context),
     modelId: context.modelId,
     requireOwnEmbedder,
     async renderServed(version, variables, { model, signal } = {}) {
@@ -53,7 +55,14 @@ export function serverMembers(context: Context): ServerMembers {
       const { prompt, render } = prepare(context, version, model ?? (await context.modelId()));
       await checkInput(prompt, variables);
       // A strategy makes several requests, which `createRenderer` refuses and `prepare` does not.
-      return (prompt.strategy ? await createRenderer(prompt) : render)(variables, { signal });
+      const renderer = prompt.strategy ? await createRenderer(prompt) : render;
+      // A long value in a template that repeats it can pass the longest string that there can be.
+      const request = await (async () => renderer(variables, { signal }))().catch((error) => {
+        if (!(error instanceof RangeError)) throw error;
+      });
+      const length = request?.messages.reduce((sum, { content }) => sum + content.length, 0) ?? 0;
+      if (request && length <= limits.renderedLength) return request;
+      throw new WhetstoneError("LIMIT_EXCEEDED", `A rendered prompt may have ${limits.renderedLength} characters.`);
     },
   };
 }

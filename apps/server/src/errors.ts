@@ -27,6 +27,8 @@ const callersFaults: Partial<Record<ErrorCode, number>> = {
   REQUEST_TIMEOUT: 408,
   CONFLICT: 409,
   LIMIT_EXCEEDED: 413,
+  INVALID_OUTPUT: 422,
+  INJECTION_BLOCKED: 422,
   RATE_LIMITED: 429,
 };
 

@@ -10,7 +10,11 @@ export interface Caller {
 }
 
 /** Admits the holder of a secret, or throws. The scope `any` takes every valid key. It answers at once where it can. */
-export type Gate = (secret: string | undefined, scope: Scope | "any") => Caller | Promise<Caller>;
+export interface Gate {
+  (secret: string | undefined, scope: Scope | "any"): Caller | Promise<Caller>;
+  /** Whether the keys can be read. Asking often costs the store no more than asking once a second. */
+  isReady(): Promise<boolean>;
+}
 
 interface GateOptions {
   readonly keys: Pick<Keys, "read">;
@@ -62,17 +66,24 @@ export function createGate({ keys, mayBeOpen, requestsPerSecond, clock }: GateOp
     throw new Refusal("FORBIDDEN", `This needs the scope "${scope}", and the key has only "${scopes.join('", "')}".`);
   }
 
-  return (secret, scope) => {
+  const gate: Gate = (secret, scope) => {
     const find = () => (secret ? known?.find(secret) : undefined);
     if (!open && !secret) return admit(secret, undefined, scope);
     const age = Math.abs(clock() - knownAt);
     const key = find();
-    // An unknown key may be a new one; a flood of them must not become a flood of queries.
-    if (open || age >= trustMs || (!key && takeLookup(""))) return read().then(() => admit(secret, find(), scope));
+    const admitLater = () => admit(secret, find(), scope);
+    // A key may be newer than a read that is under way. A flood of unknown ones must not become a flood of queries.
+    if (open || (!key && takeLookup(""))) return (reading?.then(read) ?? read()).then(admitLater);
+    if (age >= trustMs) return read().then(admitLater);
     // If this fails, the read that a caller has to wait for will say so.
     if (age >= refreshMs && !reading) read().catch(() => {});
     return admit(secret, key, scope);
   };
+  gate.isReady = async () => {
+    if (Math.abs(clock() - knownAt) >= refreshMs) await read().catch(() => {});
+    return Math.abs(clock() - knownAt) < trustMs;
+  };
+  return gate;
 }
 
 function orTimeOut<T>(work: Promise<T>): Promise<T> {

@@ -1,9 +1,19 @@
-import type { Route } from "../route.js";
+import { datasetRoutes } from "../dashboard/datasets.js";
+import { jsonHeaders } from "../errors.js";
+import { describeRoutes } from "../openapi.js";
+import { type Route, route } from "../route.js";
+import { fields } from "../schemas/common.js";
+import { feedbackRoutes } from "./feedback.js";
 import { labelRoutes } from "./labels.js";
+import { operationRoutes } from "./operations.js";
 import { promptRoutes } from "./prompts.js";
 import { recordingRoutes } from "./recording.js";
+import { rolloutRoutes } from "./rollouts.js";
+import { runRoutes } from "./runs.js";
 import { servingRoutes } from "./serving.js";
 import { versionRoutes } from "./versions.js";
+
+let described: Buffer | undefined;
 
 export const routes: readonly Route[] = [
   ...servingRoutes,
@@ -11,4 +21,21 @@ export const routes: readonly Route[] = [
   ...promptRoutes,
   ...versionRoutes,
   ...labelRoutes,
+  ...feedbackRoutes,
+  ...runRoutes,
+  ...datasetRoutes,
+  ...rolloutRoutes,
+  ...operationRoutes,
+  route({
+    id: "getOpenApi",
+    summary: "Get this file",
+    method: "GET",
+    path: "/openapi.json",
+    scope: "none",
+    reply: fields,
+    async handle() {
+      described ??= Buffer.from(JSON.stringify(describeRoutes(routes)));
+      return new Response(described, { headers: jsonHeaders });
+    },
+  }),
 ];

@@ -1,11 +1,19 @@
 import { randomUUID } from "node:crypto";
-import { type ApiRecorded, limits, WhetstoneError } from "@x/core";
+import { type ApiRecorded, isWhetstoneError, limits, type Place, WhetstoneError } from "@x/core";
 import * as z from "zod";
+import { Refusal } from "../errors.js";
 import { route } from "../route.js";
 import { count, sent } from "../schemas/common.js";
 import { executionInput, feedbackInput, records } from "../schemas/records.js";
 
 const created = z.object({ id: z.string() });
+
+/** A record that is too large is a bad one too: 413 would tell a client to send it again in a smaller batch. */
+const refuse = (locate: (place: Place) => Place) => (error: unknown) => {
+  if (!isWhetstoneError(error, "INVALID_ARGUMENT", "LIMIT_EXCEEDED") || !error.place) throw error;
+  throw new Refusal(error.code, error.problem, { status: 400, place: locate(error.place), hint: error.hint });
+};
+const refuseOne = refuse(({ field }) => ({ field: field?.replace(/^\w+\.?/, "") }));
 
 export const recordingRoutes = [
   route({
@@ -20,7 +28,7 @@ export const recordingRoutes = [
       if (executions.length + feedback.length + gaps.length > limits.pageRecords) {
         throw new WhetstoneError("LIMIT_EXCEEDED", `A request may hold at most ${limits.pageRecords} records.`);
       }
-      const added = await whetstone.addRecords({ executions, feedback });
+      const added = await whetstone.addRecords({ executions, feedback }).catch(refuse((place) => place));
       for (const gap of gaps) await whetstone.rollouts.reportGap(gap);
       return added;
     },
@@ -35,7 +43,7 @@ export const recordingRoutes = [
     reply: created,
     status: 201,
     async handle({ body: { id = randomUUID(), ...execution } }, { whetstone }) {
-      await whetstone.addRecords({ executions: [{ id, ...execution }] });
+      await whetstone.addRecords({ executions: [{ id, ...execution }] }).catch(refuseOne);
       return { id };
     },
   }),
@@ -49,7 +57,7 @@ export const recordingRoutes = [
     reply: created,
     status: 201,
     async handle({ body: { id = randomUUID(), ...feedback } }, { whetstone }) {
-      await whetstone.addRecords({ feedback: [{ id, ...feedback }] });
+      await whetstone.addRecords({ feedback: [{ id, ...feedback }] }).catch(refuseOne);
       return { id };
     },
   }),

@@ -32,6 +32,7 @@ export const count = z.int().min(0);
 export const share = z.number().min(0).max(1);
 export const interval = z.tuple([z.number(), z.number()]).describe("A 95% interval.");
 export const named = z.object({ name: name.describe("A prompt's name. A slash in it is written %2F.") });
+export const errorCode = z.string() as z.ZodType<ErrorCode>;
 export const identified = z.object({ id: key });
 
 export const paging = { limit: z.int().min(1).max(limits.pageRecords).default(50), cursor: text.min(1).optional() };
@@ -48,7 +49,7 @@ export function toPage<Item>(found: readonly Item[], limit: number, cursorOf: (l
 
 export const failure = sent<ApiFailure>("Failure", {
   error: z.object({
-    code: z.string() as z.ZodType<ErrorCode>,
+    code: errorCode,
     message: z.string(),
     place: z.object({ line: count.optional(), row: count.optional(), field: z.string().optional() }).optional(),
     hint: z.string().optional(),

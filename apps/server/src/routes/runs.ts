@@ -1,0 +1,87 @@
+import { type RunSummary, WhetstoneError } from "@x/core";
+import { runRequestSchema } from "@x/integration";
+import * as z from "zod";
+import { failureOf } from "../errors.js";
+import { route } from "../route.js";
+import { identified, key, pageOf, paging } from "../schemas/common.js";
+import { outcome, run, runRow, runSummary } from "../schemas/runs.js";
+
+/** A run's error is told as a request's would be. One that ran elsewhere may begin with a file's path. */
+function shown<Run extends RunSummary>(found: Run): Run {
+  if (!found.error) return found;
+  const { code = "SERVER_FAILED", message } = found.error;
+  const { status, error } = failureOf(new WhetstoneError(code, message));
+  if (status < 500 && found.origin !== "direct") return found;
+  const cause = status > 500 ? error.message : "The run failed.";
+  return { ...found, error: { ...found.error, message: `${cause} "whetstone runs show" has the details.` } };
+}
+
+export const runRoutes = [
+  route({
+    id: "listRuns",
+    summary: "List runs, newest first",
+    method: "GET",
+    path: "/v1/runs",
+    scope: "read",
+    query: z.strictObject({ name: key.optional(), ...paging }),
+    reply: pageOf(runSummary),
+    async handle({ query }, { whetstone }) {
+      const { items, next } = await whetstone.runs.list(query);
+      return { items: items.map(shown), cursor: next };
+    },
+  }),
+  route({
+    id: "startRun",
+    summary: "Queue an evaluation, a comparison or an improvement for a worker with the server's model",
+    method: "POST",
+    path: "/v1/runs",
+    scope: "admin",
+    body: runRequestSchema,
+    reply: run,
+    status: 202,
+    async handle({ body }, { whetstone }) {
+      for (const ref of body.kind === "compare" ? [body.prompt, body.candidate] : [body.prompt]) {
+        await whetstone.requireOwnEmbedder((await whetstone.prompts.get(ref)).prompt);
+      }
+      return whetstone.runs.start(body);
+    },
+  }),
+  route({
+    id: "getRun",
+    summary: "Get a run with its diff and candidates",
+    method: "GET",
+    path: "/v1/runs/{id}",
+    scope: "admin",
+    params: identified,
+    reply: run,
+    handle: async ({ params }, { whetstone }) => shown(await whetstone.runs.get(params.id)),
+  }),
+  route({
+    id: "listRunRows",
+    summary: "List a finished run's rows",
+    method: "GET",
+    path: "/v1/runs/{id}/rows",
+    scope: "admin",
+    params: identified,
+    query: z.strictObject({ outcome: outcome.optional(), ...paging }),
+    reply: z.object({
+      items: z.array(runRow).readonly(),
+      cursor: z.string().optional(),
+      missing: z.enum(["pruned", "erased"]).optional(),
+    }),
+    async handle({ params, query }, { whetstone }) {
+      const { next, ...page } = await whetstone.runs.rows(params.id, query);
+      return { ...page, cursor: next };
+    },
+  }),
+  route({
+    id: "cancelRun",
+    summary: "Stop a run; one that has ended stays as it is",
+    method: "POST",
+    path: "/v1/runs/{id}/cancel",
+    scope: "admin",
+    params: identified,
+    reply: run,
+    handle: async ({ params }, { whetstone }) => shown(await whetstone.runs.cancel(params.id)),
+  }),
+];

@@ -1,0 +1,69 @@
+import type { RunAnswer, RunCandidate, RunPrompt, RunResult, RunRow, RunSummary, StoredRun } from "@x/core";
+import * as z from "zod";
+import { count, errorCode, fields, interval, type Shape, sent, time } from "./common.js";
+
+const [number, text, flag] = [z.number().optional(), z.string().optional(), z.boolean().optional()];
+
+const result = sent<RunResult>("RunResult", {
+  sentence: z.string(),
+  rows: count,
+  errors: count,
+  score: number,
+  interval,
+  confidence: z.number(),
+  verdict: z.enum(["better", "worse", "not-proven"]).optional(),
+  baseline: number,
+  candidate: number,
+  lift: number,
+  fixed: number,
+  broken: number,
+});
+const phase = z.enum(["evaluate", "search", "prove", "draft"]);
+const summary = {
+  id: z.string(),
+  kind: z.enum(["evaluate", "compare", "improve"]),
+  state: z.enum(["queued", "running", "done", "failed", "cancelled"]),
+  origin: z.enum(["direct", "queue", "self-improvement"]),
+  name: text,
+  prompts: z.array(sent<RunPrompt>("RunPrompt", { name: text, version: text, number })),
+  model: z.string(),
+  createdAt: time,
+  startedAt: time.optional(),
+  endedAt: time.optional(),
+  cancelling: flag,
+  progress: z.object({ phase, done: count, cached: count, total: count }).optional(),
+  budget: z.object({ calls: number, tokens: number, cost: number }).optional(),
+  calls: count,
+  tokens: count,
+  cost: z.number().nullable(),
+  result: result.optional(),
+  error: z.object({ code: errorCode.optional(), message: z.string() }).optional(),
+  rowsPruned: flag,
+} satisfies Shape<RunSummary>;
+const candidate = sent<RunCandidate>("RunCandidate", {
+  origin: z.string(),
+  calls: count,
+  score: number,
+  rows: count,
+  rejected: text,
+  chosen: flag,
+  diff: text,
+});
+
+export const runSummary = sent<RunSummary>("RunSummary", summary);
+export const run = sent<StoredRun>("Run", {
+  ...summary,
+  warnings: z.array(z.string()),
+  diff: text,
+  candidates: z.array(candidate).optional(),
+  confusion: z.object({ labels: z.array(z.string()), counts: z.array(z.array(count)) }).optional(),
+  erased: flag,
+});
+export const outcome = z.enum(["passed", "failed", "fixed", "broken", "same", "errored"]);
+export const runRow = sent<RunRow>("RunRow", {
+  number: count,
+  input: fields,
+  expected: text,
+  outcome,
+  answers: z.array(sent<RunAnswer>("RunAnswer", { output: text, score: number, reason: text, error: text })),
+});
