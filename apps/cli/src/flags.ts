@@ -24,6 +24,7 @@ export interface DataFlags extends ModelFlags {
   readonly budget?: number;
   readonly seed?: number;
   readonly out?: readonly string[];
+  readonly report?: string;
   readonly failOn?: readonly string[];
 }
 
@@ -67,6 +68,7 @@ export function withDataFlags(command: Command): Command {
       .option("--task <file>", "a .ts or .js file whose default export answers a row with your own pipeline")
       .option("--judge-model <model>", "the model that scorers consult (default: the run's model)")
       .option("--out <file>", "write a report: .csv, .json, .xml (JUnit) or .md; may be repeated", collect)
+      .option("--report <file>", "write the run's dashboard page as one .html file")
       .option(
         "--fail-on <conditions>",
         "exit with 1 on errors or below:SCORE; for a verdict also worse, not-better or not-within-margin",

@@ -1,5 +1,5 @@
 import type { DataFlags } from "../flags.js";
-import { dataOptions, withWhetstone } from "../open.js";
+import { dataOptions } from "../open.js";
 import type { Outcome } from "../outcome.js";
 import { changedRows, comparisonJson, scoreLines, usageLine, verdictLine } from "../print/comparison.js";
 import { counted } from "../print/text.js";
@@ -17,7 +17,7 @@ export async function run(baseline: string, candidate: string, flags: Flags): Pr
   const { by, margin, candidateModel, candidateBaseUrl } = flags;
   const options = { by, margin, candidateModel, candidateBaseUrl };
   const report = await prepareReport(flags, { comparing: true, margin, inputs: [baseline, candidate] });
-  const result = await withWhetstone(flags, (whetstone, status) =>
+  const result = await report.perform((whetstone, status) =>
     whetstone.compare(promptSource(baseline), promptSource(candidate), { ...dataOptions(flags, status), ...options }),
   );
   const model = result.candidateModel === result.model ? result.model : `${result.model} -> ${result.candidateModel}`;
@@ -31,5 +31,5 @@ export async function run(baseline: string, candidate: string, flags: Flags): Pr
     verdictLine(result),
     usageLine({ ...result, model }),
   ];
-  return report(result, { json: comparisonJson(result), text: lines.join("\n"), failure: result.withheld });
+  return report.finish(result, { json: comparisonJson(result), text: lines.join("\n"), failure: result.withheld });
 }

@@ -1,7 +1,7 @@
 import { describePlace } from "@x/core";
 import { summaryTables } from "@x/evaluator";
 import type { DataFlags } from "../flags.js";
-import { dataOptions, withWhetstone } from "../open.js";
+import { dataOptions } from "../open.js";
 import type { Outcome } from "../outcome.js";
 import { usageLine } from "../print/comparison.js";
 import { tableLines } from "../print/table.js";
@@ -11,7 +11,7 @@ import { prepareReport } from "../report.js";
 
 export async function run(prompt: string, flags: DataFlags & { readonly by?: string }): Promise<Outcome> {
   const report = await prepareReport(flags, { comparing: false, inputs: [prompt] });
-  const result = await withWhetstone(flags, (whetstone, status) =>
+  const result = await report.perform((whetstone, status) =>
     whetstone.evaluate(promptSource(prompt), { ...dataOptions(flags, status), by: flags.by }),
   );
   const { results, ...summary } = result;
@@ -28,5 +28,5 @@ export async function run(prompt: string, flags: DataFlags & { readonly by?: str
       : []),
     usageLine(summary),
   ];
-  return report(result, { json: summary, text: lines.join("\n") });
+  return report.finish(result, { json: summary, text: lines.join("\n") });
 }

@@ -3,6 +3,7 @@ import type { DataFlags } from "../flags.js";
 import { dataOptions, withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
 import { changedRows, colouredDiff, comparisonJson, scoreLines, usageLine, verdictLine } from "../print/comparison.js";
+import { dashboardLines } from "../print/dashboard.js";
 import { estimateLines } from "../print/estimate.js";
 import { counted, percent, shellWord, shortId } from "../print/text.js";
 import { promptSource } from "../prompt-source.js";
@@ -42,12 +43,14 @@ export async function run(prompt: string, flags: Flags): Promise<Outcome> {
   const report = await prepareReport(flags, { comparing: true, margin, inputs: [prompt, flags.holdout, flags.traces] });
   if (flags.dryRun) {
     const estimate = await withWhetstone(flags, (whetstone, status) => {
-      if (flags.out || flags.failOn) status.warn("A dry run writes no --out report and checks no --fail-on condition.");
+      if (flags.out || flags.report || flags.failOn) {
+        status.warn("A dry run writes no report and checks no --fail-on condition.");
+      }
       return whetstone.estimate(promptSource(prompt), { ...dataOptions(flags, status), ...options });
     });
     return { json: estimate, text: estimateLines(estimate).join("\n") };
   }
-  const result = await withWhetstone(flags, (whetstone, status) =>
+  const result = await report.perform((whetstone, status) =>
     whetstone.improve(promptSource(prompt), { ...dataOptions(flags, status), ...options }),
   );
   const changes = [
@@ -66,9 +69,10 @@ export async function run(prompt: string, flags: Flags): Promise<Outcome> {
     verdictLine(result),
     ...notes(result),
     usageLine(result),
+    ...dashboardLines(result.run, flags),
   ];
   const history = result.history.map(({ prompt: _, ...entry }) => entry);
-  return report(result, {
+  return report.finish(result, {
     json: { ...comparisonJson(result), history },
     text: lines.join("\n"),
     failure: result.withheld,

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 
-/** A path in what Vite built. The package is found by its name, which holds both in `src` and in `dist`. */
+/** A path in what Vite built. The package is found by its name, whose entry may be in `src` or in `dist`. */
 export function built(...path: string[]): string {
-  return join(dirname(createRequire(import.meta.url).resolve("@x/dashboard")), ...path);
+  return join(dirname(createRequire(import.meta.url).resolve("@x/dashboard")), "..", "dist", ...path);
 }

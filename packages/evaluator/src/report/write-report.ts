@@ -13,9 +13,15 @@ const formats = new Map<string, (result: Result, gates: readonly GateResult[]) =
   [".md", markdownReport],
 ]);
 
-/** Throws unless a report can be written to `path`, for callers that check before they spend. */
-export async function checkReportPath(path: string, rules: OutputRules = {}): Promise<void> {
-  formatFor(path, formats);
+/**
+ * Throws unless a report can be written to `path`, for callers that check before they spend.
+ * `extensions` is for a report that they write themselves.
+ */
+export async function checkReportPath(
+  path: string,
+  { extensions = [...formats.keys()], ...rules }: OutputRules & { readonly extensions?: readonly string[] } = {},
+): Promise<void> {
+  formatFor(path, new Map(extensions.map((extension) => [extension, true])));
   await checkWritable(path, rules);
 }
 
