@@ -1,6 +1,8 @@
 import { datasetRoutes } from "../dashboard/datasets.js";
+import { promptViewRoutes } from "../dashboard/prompts.js";
+import { reviewRoutes } from "../dashboard/reviews.js";
 import { jsonHeaders } from "../errors.js";
-import { describeRoutes } from "../openapi.js";
+import { describeWithLangfuse } from "../langfuse/openapi.js";
 import { type Route, route } from "../route.js";
 import { fields } from "../schemas/common.js";
 import { feedbackRoutes } from "./feedback.js";
@@ -21,7 +23,9 @@ export const routes: readonly Route[] = [
   ...promptRoutes,
   ...versionRoutes,
   ...labelRoutes,
+  ...promptViewRoutes,
   ...feedbackRoutes,
+  ...reviewRoutes,
   ...runRoutes,
   ...datasetRoutes,
   ...rolloutRoutes,
@@ -34,7 +38,7 @@ export const routes: readonly Route[] = [
     scope: "none",
     reply: fields,
     async handle() {
-      described ??= Buffer.from(JSON.stringify(describeRoutes(routes)));
+      described ??= Buffer.from(JSON.stringify(describeWithLangfuse(routes)));
       return new Response(described, { headers: jsonHeaders });
     },
   }),

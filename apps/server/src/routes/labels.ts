@@ -56,11 +56,12 @@ export const labelRoutes = [
     path: "/v1/prompts/{name}/labels/{label}/rollback",
     scope: "admin",
     params: labelled,
-    body: z.strictObject({ to: versionGiven.optional(), reason }).optional(),
+    body: z.strictObject({ to: versionGiven.optional(), expected: versionGiven.optional(), reason }).optional(),
     reply: move,
     async handle({ params: { name, label }, body, caller }, { whetstone }) {
       const to = await idOf(whetstone, name, body?.to);
-      return whetstone.rollback(name, { label, to, reason: body?.reason, author: caller.key?.name });
+      const expected = await idOf(whetstone, name, body?.expected);
+      return whetstone.rollback(name, { label, to, expected, reason: body?.reason, author: caller.key?.name });
     },
   }),
   route({

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import type { ApiRendered, ApiRenderRequest, Served } from "@x/core";
 import type { Execution } from "@x/integration";
 import * as z from "zod";
+import { Refusal } from "../errors.js";
 import { route } from "../route.js";
 import { count, fields, key, name, named, sent, taken } from "../schemas/common.js";
 import { message, settings, tool, toolCall } from "../schemas/prompt.js";
@@ -93,7 +94,10 @@ export const servingRoutes = [
       const suffix = body.version === undefined ? body.label : version.id;
       const ref = suffix === undefined ? params.name : `${params.name}@${suffix}`;
       const { variables = {}, user, metadata } = body;
-      return whetstone.execute(ref, variables, { user, metadata, signal: context.req.raw.signal });
+      const { signal } = context.req.raw;
+      return whetstone.execute(ref, variables, { user, metadata, signal }).catch((error) => {
+        throw signal.aborted ? new Refusal("CANCELLED", "The caller hung up.", { status: 499 }) : error;
+      });
     },
   }),
 ];
