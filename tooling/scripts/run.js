@@ -68,6 +68,18 @@ const tasks = {
   },
   test() {
     build();
+    const paths = extra.filter((arg) => !arg.startsWith("-"));
+    const isPython = (/** @type {string} */ path) => path.includes("apps/python");
+    // Its failure waits, so that one run shows what fails in both languages.
+    if (paths.length === 0 || paths.some(isPython)) {
+      const { status } = spawnSync(process.execPath, ["tooling/scripts/test-python.js"], {
+        cwd: root,
+        stdio: "inherit",
+      });
+      if (status !== 0) process.on("exit", () => console.error("The Python client's tests failed; see above."));
+      process.exitCode = status ?? 1;
+    }
+    if (paths.length > 0 && paths.every(isPython)) return;
     run("vitest", ["run", "--config", "tooling/vitest.config.ts", ...extra]);
   },
   check() {
