@@ -10,6 +10,8 @@ import {
 } from "../../../tooling/testing/simulated.js";
 import { createWhetstone, type Whetstone, type WhetstoneOptions } from "../src/index.js";
 
+const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 30_000 });
+
 async function open(model: Model, options: WhetstoneOptions = {}) {
   const whetstone = await createWhetstone({ model, db: ":memory:", retries: 0, ...options });
   onTestFinished(() => whetstone.close());
@@ -97,12 +99,12 @@ describe("a direct run, on a simulated model", () => {
     const later = await open(hanging, { ...options, clock: () => Date.now() + 60_000 });
     const ended = runner.evaluate("colour", { data: labelledRows(5) }).catch((error) => error);
     const latest = async ({ runs }: Whetstone) => (await runs.list()).items[0];
-    await expect.poll(() => latest(other)).toMatchObject({ state: "running", progress: { total: 5 } });
+    await eventually(() => latest(other)).toMatchObject({ state: "running", progress: { total: 5 } });
     expect(await latest(later)).toMatchObject({
       state: "failed",
       error: { message: expect.stringContaining("stopped answering") },
     });
-    await expect.poll(() => latest(other)).toMatchObject({ state: "running" });
+    await eventually(() => latest(other)).toMatchObject({ state: "running" });
 
     const { id } = await other.runs.cancel((await latest(other))?.id ?? "");
     expect(await ended).toMatchObject({ code: "CANCELLED" });

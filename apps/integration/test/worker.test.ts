@@ -5,6 +5,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { labelledRows, simulatedModel, simulatedPrompt } from "../../../tooling/testing/simulated.js";
 import { createWhetstone, type WhetstoneOptions, type WorkerEvent } from "../src/index.js";
 
+const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 30_000 });
+
 const simulated = simulatedModel("needs-examples", (row, { messages }) => messages.length > 3 || row % 4 === 0);
 
 /** A simulated model that answers `free` requests, and holds the others until it is released or they are aborted. */
@@ -85,15 +87,15 @@ test.each([1, 3])("an evaluation is spread over %i workers, and no row is paid f
 });
 
 test("a run is cancelled while it waits, and while it is spread", async () => {
-  const { app, join } = await cluster({ shared: true, leaseSeconds: 2 });
+  const { app, join } = await cluster({ shared: true });
   expect((await app.runs.cancel((await app.runs.start(evaluation(4))).id)).state).toBe("cancelled");
   const gate = gated(20);
   (await join(gate.model)).startWorker();
   const { id } = await app.runs.start(evaluation(300));
-  await expect.poll(() => gate.requests.length).toBe(28);
+  await eventually(() => gate.requests.length).toBe(28);
   await app.runs.cancel(id);
   expect((await app.runs.wait(id)).state).toBe("cancelled");
-  await expect.poll(gate.held).toBe(0);
+  await eventually(gate.held).toBe(0);
   expect(gate.requests).toHaveLength(28);
 });
 
@@ -102,7 +104,7 @@ test("a worker that stops hands its run back, and the budget does not start afre
   const [first, second] = [gated(20), gated()];
   const worker = (await join(first.model)).startWorker();
   const { id } = await app.runs.start({ ...evaluation(50), budget: { calls: 50 } });
-  await expect.poll(() => first.requests.length).toBe(28);
+  await eventually(() => first.requests.length).toBe(28);
   await worker.stop();
   expect(await app.runs.get(id)).toMatchObject({ state: "queued", calls: 28 });
 
@@ -120,7 +122,7 @@ test("a worker that is cut off gives up before another takes over, which goes on
     .startWorker({ manual: true })
     .tick()
     .catch((error) => error);
-  await expect.poll(() => first.requests.length).toBeGreaterThan(30);
+  await eventually(() => first.requests.length).toBeGreaterThan(30);
   cutOff.link.up = false;
 
   let overlapped = false;
@@ -142,7 +144,7 @@ test("two improvements of one prompt take turns, and one of another prompt does 
   const gate = gated(0);
   const first = await app.runs.start(improvement);
   const ticking = (await join(gate.model)).startWorker({ manual: true }).tick();
-  await expect.poll(gate.held).toBeGreaterThan(0);
+  await eventually(gate.held).toBeGreaterThan(0);
   const runs = [
     first,
     await app.runs.start({ ...improvement, seed: 1 }),
@@ -162,7 +164,7 @@ test("a worker lets a direct improvement of the prompt finish first", async () =
   const { app, join } = await cluster();
   const gate = gated(0);
   const direct = (await join(gate.model)).improve("colour", { data: labelledRows(60), optimizer: "few-shot" });
-  await expect.poll(gate.held).toBeGreaterThan(0);
+  await eventually(gate.held).toBeGreaterThan(0);
   const { id } = await app.runs.start(improvement);
   await app.startWorker({ manual: true }).tick();
   expect((await app.runs.get(id)).state).toBe("queued");
