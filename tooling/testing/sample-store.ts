@@ -18,7 +18,7 @@ function simulatedModel(...sets: Rows[]): Model {
   return {
     id: "simulated:sample",
     async generate({ messages }) {
-      const [whole, last] = [JSON.stringify(messages), messages.at(-1)?.content ?? ""];
+      const [whole, last] = [JSON.stringify(messages), messages.at(-1)?.content.trim() ?? ""];
       const row = known.find(({ text }) => last.endsWith(text));
       const luck = seededRandom(whole)();
       if (!row) return { text: `Route the message to the right team. Give ${Math.ceil(luck * 99)} seconds to it.` };

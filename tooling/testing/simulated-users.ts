@@ -23,14 +23,14 @@ export async function simulateUsers(whetstone: Whetstone, clock: { now: number }
       const user = `${id}-${round}-${index}`;
       const isCandidate = getsCandidate({ id, share: settings.share }, user);
       const { version } = isCandidate ? started.candidate : started.baseline;
-      const at = clock.now++;
+      clock.now += Math.ceil(7_200_000 / usersEach);
+      const at = clock.now;
       const success = random() >= (isCandidate ? fails : 0.005);
       executions.push({ id: user, name, version, rollout: id, user, at, success, latencyMs: 300 + 400 * random() });
       const type = random() < pleased[isCandidate ? 1 : 0] ? "USER_POSITIVE" : "USER_NEGATIVE";
       if (success) feedback.push({ executionId: user, type, at });
     }
     await whetstone.records.addBatch({ executions, feedback });
-    clock.now += 7_200_000;
     rollout = await whetstone.rollouts.check(id);
   }
   return rollout;

@@ -18,7 +18,7 @@ export function IntervalPlot({ kind, value, interval: [low, high], confidence, t
   const isLift = kind === "lift";
   const show = isLift ? points : percent;
   const reach = Math.max(Math.abs(low), Math.abs(high), 0.02);
-  const around: Range = isLift ? [Math.min(low, -reach / 2), Math.max(high, reach / 2)] : [0, 1];
+  const around: Range = isLift ? [Math.min(low, -reach / 5), Math.max(high, reach / 5)] : [0, 1];
   const ticks = ticksAround(around, width > 600 ? 9 : 5, 0.01);
   const x = scaleOf([ticks[0] ?? 0, ticks.at(-1) ?? 1], [22, width - 22]);
   const within = (at: number, margin: number) => Math.min(width - margin, Math.max(margin, at));
@@ -27,7 +27,12 @@ export function IntervalPlot({ kind, value, interval: [low, high], confidence, t
   const estimate = `${show(value)}${isLift ? " points" : ""}`;
   return (
     <div class="plot" ref={ref}>
-      <svg role="img" aria-label={`${isLift ? "Lift" : "Score"} ${estimate}, ${range}`} width="100%" height={140}>
+      <svg
+        role="img"
+        aria-label={`${isLift ? "Lift" : "Score"} ${estimate}, ${range}`}
+        width="100%"
+        height={isLift ? 140 : 124}
+      >
         {width > 0 && (
           <>
             <line class="axis" x1={22} x2={width - 22} y1={100} y2={100} />
@@ -42,10 +47,10 @@ export function IntervalPlot({ kind, value, interval: [low, high], confidence, t
             {isLift && (
               <>
                 <line class="zero" x1={x(0)} x2={x(0)} y1={8} y2={100} />
-                <text x={x(0) - 8} y={136} text-anchor="end">
+                <text x={within(x(0), 64) - 8} y={136} text-anchor="end">
                   ← Worse
                 </text>
-                <text x={x(0) + 8} y={136}>
+                <text x={within(x(0), 64) + 8} y={136}>
                   Better →
                 </text>
               </>
@@ -74,7 +79,7 @@ export function MiniInterval(props: Pick<IntervalProps, "value" | "interval" | "
   const x = scaleOf([-reach, reach], [4, 100]);
   return (
     <svg class={`mini ${tone}`} width={104} height={18} aria-hidden="true">
-      <line class="zero" x1={x(0)} x2={x(0)} y2={18} />
+      <path class="axis" d={`M4 9H100M${x(0)} 2v14`} />
       <line class="whisker" x1={x(interval[0])} x2={x(interval[1])} y1={9} y2={9} />
       <circle class="estimate" cx={x(value)} cy={9} r={3.5} />
     </svg>

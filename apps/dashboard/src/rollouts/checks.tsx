@@ -16,7 +16,7 @@ const guardrails = {
 const badges = {
   ok: ["Holds", "good"],
   breached: ["Breached", "bad"],
-  waiting: ["No data yet", "neutral"],
+  waiting: ["No data", "neutral"],
   off: ["Off", "neutral"],
 } as const;
 

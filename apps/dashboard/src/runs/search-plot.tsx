@@ -15,12 +15,12 @@ export function SearchPlot({ candidates }: { candidates: readonly RunCandidate[]
   const partial = scored.filter(({ rows }) => rows < mostRows);
   const chosen = scored.filter((each) => each.chosen);
   const spent = Math.max(...candidates.map(({ calls }) => calls));
-  const best: Point[] = [];
+  const baseline = candidates[0]?.score;
+  const best: Point[] = baseline === undefined ? [] : [{ x: 0, y: baseline }];
   for (const { x, y } of [...full, { x: spent, y: 0 }]) {
     const before = best.at(-1)?.y ?? y;
     best.push({ x, y: before }, { x, y: Math.max(before, y) });
   }
-  const baseline = candidates[0]?.score;
   const tips = scored.map(({ x, y, origin, rows }) => ({
     x,
     y,

@@ -1,7 +1,7 @@
 import type { RunKind, RunResult, RunSummary } from "@x/client";
 import { Badge, type Tone } from "../ui/text.js";
 
-export const kindNames: Record<RunKind, string> = {
+const kindNames: Record<RunKind, string> = {
   evaluate: "Evaluation",
   compare: "Comparison",
   improve: "Improvement",
@@ -18,13 +18,15 @@ export const toneOf = ({ verdict }: RunResult): Tone => (verdict ? tones[verdict
 export const foundNothing = ({ kind, prompts: [first, second] }: RunSummary) =>
   kind === "improve" && second !== undefined && first?.version === second.version;
 
-/** As in "Comparison of version 1 and version 3". */
+/** As in "Comparison of versions 1 and 3". */
 export function subjectOf(run: RunSummary): string {
   const { kind, prompts } = run;
   const [first, second] = prompts.map(({ number }) => number);
   if (first === undefined || prompts.some(({ name }) => name !== run.name)) return kindNames[kind];
-  const other = second === undefined || foundNothing(run) ? "" : ` ${kind === "improve" ? "to" : "and"} ${second}`;
-  return `${kindNames[kind]} of version ${first}${other}`;
+  if (second === undefined || foundNothing(run)) return `${kindNames[kind]} of version ${first}`;
+  return kind === "improve"
+    ? `Improvement from version ${first} to ${second}`
+    : `Comparison of versions ${first} and ${second}`;
 }
 
 export function RunBadge({ run }: { run: RunSummary }) {

@@ -11,14 +11,16 @@ interface TableProps<Row> {
   readonly label: string;
   readonly columns: readonly (Column<Row> | false | undefined)[];
   readonly rows: readonly Row[];
+  /** For free text: the columns keep their widths, whatever they hold. */
+  readonly fixed?: boolean;
   readonly keyOf: (row: Row) => string | number;
 }
 
 /** On a phone each row becomes a list of its cells. A link of class `row-link` makes its whole row clickable. */
-export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>) {
+export function Table<Row>({ label, columns, rows, keyOf, fixed }: TableProps<Row>) {
   const shown = columns.filter((column) => !!column);
   return (
-    <table class="table" aria-label={label}>
+    <table class={fixed ? "table fixed" : "table"} aria-label={label}>
       <thead>
         <tr>
           {shown.map((column) => (

@@ -41,8 +41,6 @@ function Select({ label, name, hint, options }: { label: string; name: string; h
 export function Settings({ kind, dataset }: { kind: RunKind; dataset?: Dataset }) {
   const columns: Options = dataset?.columns.map((column) => [column, column]) ?? [];
   const usual = dataset?.columns.find((column) => /^(__)?expected/i.test(column.trim()));
-  const budget =
-    kind === "improve" ? "The whole run stays within this. Empty is 1,200." : "Empty is the server’s limit.";
   return (
     <Card title="Settings">
       <div class="fields">
@@ -55,8 +53,17 @@ export function Settings({ kind, dataset }: { kind: RunKind; dataset?: Dataset }
           />
         )}
         <Select label="How an answer is scored" name="scorer" options={scorers} />
-        <Field label="Most model calls" hint={budget}>
-          {(field) => <input {...field} name="calls" type="number" min={1} step={1} />}
+        <Field label="Most model calls" hint="The whole run stays within this.">
+          {(field) => (
+            <input
+              {...field}
+              name="calls"
+              type="number"
+              min={1}
+              step={1}
+              placeholder={kind === "improve" ? "1,200" : "The server’s limit"}
+            />
+          )}
         </Field>
       </div>
       <details>

@@ -16,11 +16,12 @@ export const outcomes: Record<RunRowOutcome, { readonly label: string; readonly 
 export function RowTable({ rows, paired }: { rows: readonly RunRow[]; paired: boolean }) {
   const answers = (paired ? ["Baseline", "Candidate"] : ["Answer"]).map((label, at) => ({
     label,
-    cell: (row: RunRow) => <Answer {...row.answers[at]} />,
+    cell: (row: RunRow) => <Answer {...row.answers[at]} expected={row.expected} />,
   }));
   return (
     <Table
       label="Rows"
+      fixed
       rows={rows}
       keyOf={({ number }) => number}
       columns={[
@@ -55,10 +56,11 @@ function Input({ input }: Pick<RunRow, "input">) {
   ));
 }
 
-function Answer({ output, score, reason, error }: RunAnswer) {
+function Answer({ output, score, reason, error, expected }: RunAnswer & Pick<RunRow, "expected">) {
   const tone = score === undefined ? "warn" : score === 1 ? "good" : score === 0 ? "bad" : "neutral";
   const said = { warn: "Error", good: "Right", bad: "Wrong", neutral: undefined }[tone];
-  const why = error ?? (score === 1 ? undefined : reason);
+  // A reason that only names the right answer repeats the column beside it.
+  const why = error ?? (score === 1 || reason?.endsWith(`exactly "${expected}".`) ? undefined : reason);
   return (
     <div class="answer">
       <span class={`toned small ${tone}`} role="img" aria-label={said ?? `Scored ${percent(score)}`}>
