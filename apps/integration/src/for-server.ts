@@ -13,11 +13,16 @@ import { checkInput } from "@x/versioning";
 import type { Context } from "./context.js";
 import { groupWrites } from "./feedback/group-writes.js";
 import { createKeys, type Keys } from "./keys/keys.js";
+import { type Reviews, reviewsOf } from "./review/members.js";
 import { prepare } from "./serving/prepare.js";
+import { createTrial } from "./serving/trial.js";
 
 /** What a server needs, to act for callers who may not choose its files or addresses. */
 export interface ServerMembers {
   readonly keys: Keys;
+  readonly reviews: Reviews;
+  /** Runs a version from `served` as `execute` would, and records nothing. */
+  readonly tryServed: ReturnType<typeof createTrial>;
   /** As `records.addBatch`, but calls that come together share a transaction. */
   readonly addRecords: Collector["addBatch"];
   /** The id of the facade's model. */
@@ -47,6 +52,8 @@ export function serverMembers(context: Context): ServerMembers {
   }
   return {
     keys: createKeys(context.store.documents, context.options.clock),
+    reviews: reviewsOf(context),
+    tryServed: createTrial(context),
     addRecords: groupWrites(context),
     modelId: context.modelId,
     requireOwnEmbedder,

@@ -1,5 +1,6 @@
 export type * from "./api.js";
 export type * from "./api.js";
+export type * from "./api-views.js";
 export { type Budget, type BudgetLimits, createBudget, type Spend } from "./budget.js";
 export { canonicalJson, hashOf } from "./canonical.js";
 export { decodeText, withoutFence } from "./decode-text.js";

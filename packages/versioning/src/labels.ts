@@ -15,6 +15,10 @@ export interface RollbackOptions extends Omit<LabelOptions, "expected"> {
   readonly label?: string;
   /** The id to go back to. Absent, it is where the label was before. */
   readonly to?: string;
+  /** The id that the label must point at now. Otherwise the call fails with CONFLICT. */
+  readonly expected?: string;
+  /** Returns the move without making it. */
+  readonly dryRun?: boolean;
 }
 
 /** Points a label at a version, or removes it where `version` is null. */
@@ -41,13 +45,15 @@ export async function moveLabel(
 export async function rollback(
   { store, clock }: Context,
   given: string,
-  { label = "production", to: versionId, reason, author }: RollbackOptions = {},
+  { label = "production", to: versionId, expected, dryRun, reason, author }: RollbackOptions = {},
 ): Promise<Move> {
   const name = checkName(given);
   const ref = labelled(label);
   const moves = await store.moves(name, ref);
   if (!moves[0]) throw await notFound(store, name, `label "${label}"`);
   const from = moves[0].to;
+  const wanted = expected === undefined ? from : (await resolveId(store, name, expected)).id;
+  if (from !== wanted) throw conflict(name, label, from, wanted);
   const to =
     versionId === undefined
       ? trailOf(moves).findLast((id) => id !== from)
@@ -59,7 +65,7 @@ export async function rollback(
   }
   const move: Move = { name, ...ref, from, to, at: clock(), reason, author, rollback: true };
   // No retry: two people who answer one incident at once mean one step back, not two.
-  if (from === to || (await store.move(move))) return move;
+  if (dryRun || from === to || (await store.move(move))) return move;
   throw conflict(name, label, await targetOf(store, name, ref), from);
 }
 

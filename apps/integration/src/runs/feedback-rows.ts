@@ -5,6 +5,7 @@ import type { Version } from "@x/versioning";
 import type { Config } from "../config/schema.js";
 import type { Context } from "../context.js";
 import { idIn } from "../feedback/involvement.js";
+import { marksOf, reviewKind } from "../review/marks.js";
 import type { Records } from "./input.js";
 import { now } from "./record.js";
 
@@ -34,10 +35,11 @@ export async function feedbackRows(context: Context, { name, prompt }: Version):
   const clean = all.filter(isClean);
 
   const entries = new Map((await context.records.find(clean.map(idIn))).map((entry) => [entry.id, entry]));
+  const reviews = await marksOf(context, reviewKind, [...entries.keys()]);
   const authorOf = authors(config);
   const signed = clean.flatMap((row) => {
     const entry = entries.get(idIn(row));
-    const author = entry && authorOf(entry);
+    const author = entry && authorOf(entry, reviews.has(entry.id));
     return author ? { ...row, [authorColumn]: author } : [];
   });
   const fair = withinShare(signed, config);
@@ -60,14 +62,16 @@ function textsIn(value: unknown): string[] {
 
 /**
  * Names who a row counts for: whoever gave the feedback, or whoever asked if that was a trusted reviewer. Everyone
- * without an id counts as one. A row that would tie a person to a second author gets none.
+ * without an id counts as one, except in rows from the review queue. A row that would tie a person to a second
+ * author gets none.
  */
 function authors({ trustedUsers, trustAnonymous }: Config["improvement"]) {
   const tied = new Map<string, string>();
-  return ({ id, user, execution }: FeedbackEntry): string | undefined => {
+  return ({ id, user, execution }: FeedbackEntry, reviewed: boolean): string | undefined => {
     const people = [user, execution?.user].filter((each) => each !== undefined && !trustedUsers.includes(each));
     const [first] = people;
-    if (first === undefined) return hashOf(user !== undefined || trustAnonymous ? ["row", id] : ["anonymous"]);
+    if (first === undefined)
+      return hashOf(user !== undefined || reviewed || trustAnonymous ? ["row", id] : ["anonymous"]);
     if (people.some((person) => (tied.get(person as string) ?? first) !== first)) return undefined;
     for (const person of people) tied.set(person as string, first);
     return hashOf(["user", first]);

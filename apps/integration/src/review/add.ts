@@ -1,0 +1,69 @@
+import { type DocumentChange, type FeedbackRecord, type ReviewItem, WhetstoneError } from "@x/core";
+import type { Context } from "../context.js";
+import { now } from "../runs/record.js";
+import { handledKind, marksOf, type ReviewMark, reviewKind, subjectOf } from "./marks.js";
+
+export interface Review {
+  readonly target: ReviewItem["target"];
+  /** `dismiss` makes no row. */
+  readonly verdict: "correct" | "approve" | "dismiss";
+  /** The right answer, with `correct`. */
+  readonly correction?: string;
+  readonly reviewer?: string;
+}
+
+export async function addReview(context: Context, review: Review): Promise<FeedbackRecord | undefined> {
+  const { target, verdict, correction, reviewer } = review;
+  if ((verdict === "correct") !== (correction !== undefined)) {
+    const problem = 'The verdict "correct" needs a correction, and no other takes one.';
+    throw new WhetstoneError("INVALID_ARGUMENT", problem, { place: { field: "correction" } });
+  }
+  const { complaint, execution } = await find(context, target);
+  const subject = complaint ? subjectOf(complaint) : execution?.id;
+  const { name, version } = complaint?.name ? complaint : (execution ?? {});
+  if (!subject || !name) {
+    throw new WhetstoneError("NOT_FOUND", "This answer is not in the store.", { hint: "It may have been erased." });
+  }
+  if (verdict === "approve" && !(complaint?.output ?? execution?.output)?.trim()) {
+    throw new WhetstoneError("INVALID_ARGUMENT", "There is no answer to approve.", { hint: "Write the right one." });
+  }
+
+  // An answer's latest feedback makes its row, whatever the clocks of those who sent the rest.
+  const [latest] = (await context.records.list({ executionIds: [subject], limit: 1 })).items;
+  const before = (await marksOf(context, handledKind, [subject])).get(subject);
+  const at = Math.max(now(context), ...[complaint, execution, latest, before].map((each) => (each?.at ?? 0) + 1));
+  const user = complaint?.user ?? execution?.user;
+  const given =
+    verdict === "dismiss"
+      ? undefined
+      : await context.records.addFeedback({
+          type: verdict === "approve" ? "USER_POSITIVE" : "USER_NEGATIVE",
+          executionId: subject,
+          name,
+          version,
+          at,
+          correction,
+          // It may copy the user's words, so it is erased with them.
+          user,
+          input: complaint?.input,
+          output: complaint?.output,
+          // The user's own rating stands, in rollouts and in satisfaction.
+          score: complaint?.score ?? (complaint?.type === "USER_NEGATIVE" ? 0 : undefined),
+          metadata: reviewer === undefined ? undefined : { reviewer },
+        });
+  const source = given ?? complaint;
+  const mark = { group: name, at, user, sources: source && [source.id] };
+  const changes: DocumentChange[] = [{ ...mark, kind: handledKind, id: subject, body: { verdict } }];
+  if (given) changes.push({ ...mark, kind: reviewKind, id: given.id, body: { type: given.type } satisfies ReviewMark });
+  await context.store.documents.write(changes);
+  return given;
+}
+
+async function find({ records, store }: Context, target: Review["target"]) {
+  if ("feedbackId" in target) {
+    const [complaint] = await records.find([target.feedbackId]);
+    return { complaint, execution: complaint?.execution };
+  }
+  const [execution] = await store.feedback.executions({ ids: [target.executionId], limit: 1 });
+  return { execution };
+}

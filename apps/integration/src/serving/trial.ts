@@ -1,0 +1,37 @@
+import { type ApiTrial, type CallOptions, isWhetstoneError, type ServedVersion, type Variables } from "@x/core";
+import type { Context } from "../context.js";
+import { checkAnswer, requestFor } from "./checks.js";
+import type { Draft } from "./draft.js";
+import { createLiveModels, respondBy } from "./live-models.js";
+import { prepare } from "./prepare.js";
+import { snapshot } from "./snapshot.js";
+
+/** The steps of `execute` without its record, so that a trial counts in no performance, health or rollout. */
+export function createTrial(context: Context) {
+  const models = createLiveModels(context);
+  const { clock = Date.now } = context.options;
+  return async (version: ServedVersion, variables: Variables, { signal }: CallOptions = {}): Promise<ApiTrial> => {
+    const model = await models.get();
+    const prepared = prepare(context, version, model.id);
+    const { strategy, outputSchema } = prepared.prompt;
+    const { screening } = context.settings.current;
+    const input = snapshot(variables, "variables");
+    const draft: Draft = { id: "", at: 0, name: "", version: version.id, input, flags: [] };
+    const request = await requestFor(draft, prepared, variables, { screening, signal });
+    const askedAt = clock();
+    const response = await (strategy
+      ? respondBy(strategy, request, { model, signal })
+      : model.generate(request, { signal }));
+    const latencyMs = Math.max(0, clock() - askedAt);
+    const answer = await checkAnswer(draft, response, outputSchema, screening).then(
+      ({ text, toolCalls }) => ({ text, toolCalls }),
+      (error) => {
+        // Whoever tries a prompt needs to see the answer that did not fit.
+        if (!isWhetstoneError(error, "INVALID_OUTPUT")) throw error;
+        return { text: draft.output ?? "", refusal: error.problem };
+      },
+    );
+    const { finishReason, usage, cost } = response;
+    return { ...answer, finishReason, usage, cost, latencyMs, flagged: draft.flags.map(({ field }) => field) };
+  };
+}
