@@ -23,6 +23,7 @@ import { type ServerMembers, serverMembers } from "./for-server.js";
 import { estimate, type ImproveEstimate } from "./improve/estimate.js";
 import { improve } from "./improve/improve.js";
 import type { ImproveOptions, ImproveResult } from "./improve/options.js";
+import { type Langfuse, langfuseOf } from "./langfuse/members.js";
 import type { AnyPrompts, ArgumentsFor, PromptName, PromptRef, SourceIn } from "./prompt-types.js";
 import { type RolloutMembers, rolloutMembers } from "./rollout/members.js";
 import { runDirectly } from "./runs/direct.js";
@@ -51,6 +52,8 @@ export interface Whetstone<Prompts = AnyPrompts>
   readonly prompts: Registry;
   /** What `evaluate`, `compare` and `improve` leave in the store, and the queue for workers. */
   readonly runs: Runs;
+  /** What the server does for Langfuse's SDKs. */
+  readonly langfuse: Langfuse;
   /** Stores a version. A string is the prompt's text. */
   commit(name: string, prompt: PromptInput | { file: string }, options?: CommitOptions): Promise<Version>;
   render<Source extends SourceIn<Prompts>>(
@@ -98,6 +101,7 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
   return {
     prompts: registry,
     runs: runsOf(context),
+    langfuse: langfuseOf(context),
     ...feedbackMembers(context),
     ...servingMembers(context),
     ...rolloutMembers(context),

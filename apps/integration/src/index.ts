@@ -14,6 +14,7 @@ export type { ExportFeedbackOptions, FeedbackTarget } from "./feedback/members.j
 export type { ImproveEstimate } from "./improve/estimate.js";
 export type { ImproveOptions, ImproveResult } from "./improve/options.js";
 export type { Key, Keys } from "./keys/keys.js";
+export type { LangfuseScore, LangfuseSpan } from "./langfuse/types.js";
 export type { PromptRef, VariablesFor } from "./prompt-types.js";
 export type { RolloutQuery } from "./rollout/list.js";
 export type { Rollouts } from "./rollout/members.js";

@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { dashboardPages } from "./dashboard/pages.js";
 import { json, Refusal } from "./errors.js";
+import { langfuseApp } from "./langfuse/app.js";
 import { handlerOf } from "./route.js";
 import { routes } from "./routes/index.js";
 import type { Env, Services } from "./services.js";
@@ -9,7 +10,7 @@ import type { Env, Services } from "./services.js";
  * Apps beside the API, each with its own `onError` and so its own shape of error. Host and Origin are checked for
  * them; the rest they ask for: `services.gate(secretOf(header, { basic: true }), scope)`, `readJson`, `readBytes`.
  */
-const mounts: ((services: Services) => Hono<Env>)[] = [dashboardPages];
+const mounts: ((services: Services) => Hono<Env>)[] = [langfuseApp, dashboardPages];
 
 export function createApp(services: Services): Hono<Env> {
   const app = new Hono<Env>();

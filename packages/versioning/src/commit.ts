@@ -28,6 +28,8 @@ export interface CommitOptions extends PromptDetails {
   readonly parent?: string;
   /** False stores the version and moves nothing. Otherwise the branch moves to it, and must be at `parent` if given. */
   readonly advance?: boolean;
+  /** Makes a new version even where the contents are the parent's, or those of a child that it has already. */
+  readonly allowUnchanged?: boolean;
 }
 
 export async function commit(
@@ -74,7 +76,7 @@ async function append(
   { store, clock }: Context,
   name: string,
   prompt: Prompt,
-  { message, author, parent, advance = true, branch = main.ref }: CommitOptions,
+  { message, author, parent, advance = true, branch = main.ref, allowUnchanged = false }: CommitOptions,
   isNew: boolean,
 ): Promise<Version> {
   const ref = branched(branch);
@@ -95,9 +97,14 @@ async function append(
         hint: "Commit to it, or choose another name.",
       });
     }
-    const parents = base ? [base.id] : [];
-    const unchanged = base?.contentHash === contentHash;
-    const id = unchanged ? base.id : hashOf({ prompt, parents });
+    let parents = base ? [base.id] : [];
+    const unchanged = !allowUnchanged && base?.contentHash === contentHash;
+    let id = unchanged ? base.id : hashOf({ prompt, parents });
+    // An id is made of contents and parents, so a version that is stored already has to become the parent.
+    while (allowUnchanged && (await store.versions(name, { idPrefix: id })).length > 0) {
+      parents = [id];
+      id = hashOf({ prompt, parents });
+    }
     if (advance && parent !== undefined) {
       const head = await resolve(store, { name, branch });
       if (head.id === id) return { ...head, prompt };

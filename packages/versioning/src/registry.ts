@@ -23,7 +23,7 @@ import { labelled, requirePrompt, resolve, type VersionRef, withContents } from 
 
 /** Wherever an id is asked for, its first 6 or more characters will do. */
 export interface Registry {
-  /** The same contents as the parent's make no new version: the parent is returned. */
+  /** The same contents as the parent's make no new version, without `allowUnchanged`: the parent is returned. */
   commit(name: string, prompt: PromptInput, options?: CommitOptions): Promise<Version>;
   /** A first commit: fails with CONFLICT if the name is in use. */
   create(

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { improvementConfig, runsConfig } from "./improvement.js";
+import { langfuseConfig } from "./langfuse.js";
 import { rolloutConfig } from "./rollout.js";
 import { recordingConfig, screeningConfig, servingConfig } from "./serving.js";
 
@@ -11,6 +12,7 @@ export const configSchema = z.strictObject({
   rollout: rolloutConfig.prefault({}),
   runs: runsConfig.prefault({}),
   improvement: improvementConfig.prefault({}),
+  langfuse: langfuseConfig.prefault({}),
 });
 
 export type Config = z.output<typeof configSchema>;

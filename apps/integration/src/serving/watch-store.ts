@@ -1,6 +1,7 @@
 import type { Store } from "@x/core";
 import type { StoreTools } from "@x/store";
 import { overriding } from "../feed-metrics.js";
+import { noteKind } from "../langfuse/prompts/notes.js";
 import { liveKind } from "../rollout/live.js";
 
 /** How the rest of the facade reaches what serving holds in memory. `servingMembers` fills them in. */
@@ -29,7 +30,11 @@ export function watchedStore(store: Store & Partial<StoreTools>, hooks: ServingH
     prompts: overriding(prompts, {
       addVersion: (version, move) => changing(prompts.addVersion(version, move), version.name),
       move: (move) => changing(prompts.move(move), move.name),
-      remove: (name, at) => changing(prompts.remove(name, at), name),
+      async remove(name, at) {
+        const tombstone = await changing(prompts.remove(name, at), name);
+        await documents.remove({ kind: noteKind, group: name });
+        return tombstone;
+      },
     }),
     documents: overriding(documents, {
       write: (changes) =>

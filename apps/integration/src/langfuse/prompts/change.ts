@@ -1,0 +1,67 @@
+import { type Version, WhetstoneError } from "@x/core";
+import type { Context } from "../../context.js";
+import type { Choice, LangfusePrompt, NewPrompt } from "../types.js";
+import { toPrompt } from "./convert.js";
+import { type Include, includesIn } from "./includes.js";
+import { noteChange, noteOn, notePages, visibleVersions } from "./notes.js";
+import { expanded, findVersion, latest, present } from "./serve.js";
+
+export async function createPrompt(context: Context, given: NewPrompt): Promise<LangfusePrompt> {
+  const { name, prompt, config = {}, labels = [], tags, commitMessage: message, author } = given;
+  const whole = toPrompt(await expanded(context, name, prompt));
+  const version = await context.registry.commit(name, whole, { message, author, tags, allowUnchanged: true });
+  await context.store.documents.write([noteChange(version, { sent: { prompt, config } })]);
+  // A script that copies prompts sends "latest" among the labels that it read.
+  const own = labels.filter((label) => label !== latest);
+  await setLabels(context, version, own, author);
+  return present(context, version, false);
+}
+
+export async function labelPrompt(
+  context: Context,
+  name: string,
+  number: number,
+  labels: readonly string[],
+  author?: string,
+): Promise<LangfusePrompt> {
+  if (labels.includes(latest)) throw new WhetstoneError("INVALID_ARGUMENT", `The label "${latest}" moves by itself.`);
+  const version = await findVersion(context, name, { version: number });
+  // One that cannot be served is refused before a label moves to it.
+  await present(context, version, true);
+  await setLabels(context, version, labels, author);
+  return present(context, version, false);
+}
+
+async function setLabels({ registry }: Context, { name, id }: Version, labels: readonly string[], author?: string) {
+  for (const label of labels) await registry.setLabel(name, label, id, { author });
+  if (labels.includes("production")) await registry.fastForward(name, id);
+}
+
+export async function deletePrompt(context: Context, given: string, choice: Choice, author?: string): Promise<void> {
+  const { registry, store } = context;
+  const all = choice.version === undefined && choice.label === undefined;
+  const chosen = all ? undefined : await findVersion(context, given, choice);
+  const name = given.normalize("NFC");
+  const visible = await visibleVersions(context, name);
+  const version = visible.length > 1 ? visible.find(({ id }) => id === chosen?.id) : undefined;
+  await requireUnused(
+    context,
+    name,
+    ({ version: number, label = "" }) => !version || number === version.number || version.labels.includes(label),
+  );
+  if (!version) return void (await registry.delete(name, { force: true }));
+  await store.documents.write([noteChange(version, { ...(await noteOn(context, version)), deleted: true })]);
+  for (const label of version.labels) {
+    await registry.removeLabel(name, label, { expected: version.id, author, reason: "Its version was deleted" });
+  }
+}
+
+async function requireUnused(context: Context, name: string, goes: (include: Include) => boolean): Promise<void> {
+  for await (const page of notePages(context)) {
+    for (const { group, body } of page) {
+      if (body.deleted || !body.sent) continue;
+      if (!includesIn(body.sent.prompt).some((include) => include.name === name && goes(include))) continue;
+      throw new WhetstoneError("CONFLICT", `A version of "${group}" includes this.`, { hint: "Delete that first." });
+    }
+  }
+}
