@@ -12,6 +12,7 @@ export default defineConfig(({ mode }) => ({
     outDir: here(mode === "report" ? "dist/report" : "dist/web"),
     emptyOutDir: true,
     assetsInlineLimit: 0,
+    license: { fileName: "licenses.md" },
     modulePreload: false,
     reportCompressedSize: false,
     // Older browsers lack light-dark(), on which every colour rests.

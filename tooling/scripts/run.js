@@ -57,10 +57,24 @@ function build() {
   run("turbo", ["run", "build", "--output-logs=errors-only", "--concurrency=100%"], "stderr");
 }
 
+/** @param {string[]} args A TypeScript file, and its arguments. */
+function runScript(...args) {
+  run("tsx", ["--tsconfig", "tooling/tsconfig.json", ...args]);
+}
+
 /** @type {Record<string, () => void>} */
 const tasks = {
   build,
-  prepare: build,
+  prepare() {
+    // npm installs from git by packing a throw-away clone in its cache, and runs this twice on the way.
+    if (!root.includes("_cacache")) return build();
+    if (existsSync(join(root, "apps", "cli", "dist"))) return;
+    // Only the command is packed, and it is bundled from source, so no types are built and no native module.
+    installPnpm();
+    run("pnpm", ["install", "--frozen-lockfile", "--ignore-scripts"], "stderr");
+    run("pnpm", ["--filter", "@x/dashboard", "run", "build:pages"], "stderr");
+    run("pnpm", ["--filter", "@x/cli", "run", "build"], "stderr");
+  },
   start() {
     build();
     const example = ["apps/cli/example/triage.yaml", "--data", "apps/cli/example/tickets.csv"];
@@ -93,9 +107,30 @@ const tasks = {
     install();
     run("biome", ["check", "--write", ...extra]);
   },
+  api() {
+    build();
+    runScript("tooling/api-report/report.ts", ...extra);
+  },
+  bench() {
+    build();
+    runScript("tooling/bench/all.ts", ...extra);
+  },
+  bump() {
+    install();
+    run("changeset", ["version"]);
+    runScript("tooling/packaging/follow-version.ts");
+  },
+  installs() {
+    build();
+    run("vitest", ["run", "--config", "tooling/installs/vitest.config.ts", ...extra]);
+  },
+  tarballs() {
+    build();
+    runScript("tooling/packaging/tarballs.ts", ...extra);
+  },
   script() {
     install();
-    run("tsx", ["--tsconfig", "tooling/tsconfig.json", ...extra]);
+    runScript(...extra);
   },
   pnpm() {
     installPnpm();

@@ -119,6 +119,6 @@ test.each([
 
 test("a missing runtime says what to install", async () => {
   vi.doMock("onnxruntime-node", () => Promise.reject(new Error("Cannot find package")));
-  await expect(tiny().load()).rejects.toMatchObject(failure("RUNTIME_MISSING", "npm install onnxruntime-node"));
+  await expect(tiny().load()).rejects.toMatchObject(failure("RUNTIME_MISSING", "--ignore-scripts onnxruntime-node"));
   vi.doUnmock("onnxruntime-node");
 });

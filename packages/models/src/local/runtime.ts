@@ -9,6 +9,9 @@ export type Runtime = Awaited<ReturnType<typeof loadRuntime>>;
 /** Small models are bound by memory bandwidth, so threads past this many only add waiting. */
 const mostDefaultThreads = 8;
 
+/** ONNX Runtime's install script only fetches CUDA files, which are not used. */
+const install = "npm install --ignore-scripts onnxruntime-node@1.30 @huggingface/tokenizers@0.2 @huggingface/jinja@0.5";
+
 export async function loadRuntime() {
   // ONNX Runtime uploads usage data unless it finds this set when its library is loaded.
   // A worker thread has only a copy of the environment, which the library would not see.
@@ -26,7 +29,7 @@ export async function loadRuntime() {
   } catch (cause) {
     const reason = messageOf(cause).split("\n")[0];
     throw new WhetstoneError("RUNTIME_MISSING", `The runtime for local models did not load (${reason}).`, {
-      hint: "Install it with: npm install onnxruntime-node@1.30 @huggingface/tokenizers @huggingface/jinja",
+      hint: `Name a hosted model, such as openai:NAME, or run "${install}" in the project that has Whetstone (with --global if Whetstone is global).`,
       cause,
     });
   }
