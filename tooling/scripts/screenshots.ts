@@ -23,7 +23,11 @@ async function viewsOf({ runs, rollouts, prompts }: Whetstone): Promise<Map<stri
   const views = new Map(["prompts", "runs", "feedback", "rollouts"].map((section) => [section, section]));
   views.set("new-run", "runs/new");
   const [prompt] = await prompts.list();
-  if (prompt) views.set("prompt", `prompts/${encodeURIComponent(prompt.name)}`);
+  views.set("new-prompt", "prompts?new=1");
+  for (const view of ["review", "all", "dataset"]) views.set(`feedback-${view}`, `feedback/${view}`);
+  for (const tab of ["versions", "compare", "playground", "edit", "labels"]) {
+    if (prompt) views.set(`prompt-${tab}`, `prompts/${encodeURIComponent(prompt.name)}?tab=${tab}`);
+  }
   for (const { id, kind, state } of (await runs.list()).items.toReversed()) {
     views.set(`run-${state === "done" ? kind : state}`, `runs/${id}`);
     if (state === "done" && kind === "evaluate") views.set("run-matrix", `runs/${id}?labels=matrix&rows=errored`);

@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { type Model, seededRandom } from "@x/core";
 import { readTable } from "@x/evaluator";
 import { createWhetstone } from "@x/integration";
+import { addSamplePrompt } from "./sample-prompt.js";
 import { simulateUsers } from "./simulated-users.js";
 
 const example = (file: string) => fileURLToPath(new URL(`../../apps/cli/example/${file}`, import.meta.url));
@@ -60,6 +61,11 @@ export async function fillSampleStore(db: string): Promise<void> {
   await simulateUsers(whetstone, clock, await whetstone.startRollout("bank/intent", latest), crowd);
 
   clock.now = Date.now() - 600_000;
+  await addSamplePrompt(
+    whetstone,
+    clock,
+    tickets.map(({ text }) => text),
+  );
   await whetstone.commit("triage", { file: example("triage.yaml") });
   await whetstone.promote("triage");
   const { version, run } = await whetstone.improve("triage", { data: tickets, budget: { calls: 1200 } });

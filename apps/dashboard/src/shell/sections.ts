@@ -1,4 +1,6 @@
 import type { ComponentType } from "preact";
+import { Feedback } from "../feedback/index.js";
+import { Prompts } from "../prompts/index.js";
 import { Rollouts } from "../rollouts/index.js";
 import { Runs } from "../runs/index.js";
 
@@ -12,6 +14,8 @@ export interface Section {
 
 /** In the order of the navigation. The first is the home page. */
 export const sections: readonly [Section, ...Section[]] = [
+  { id: "prompts", label: "Prompts", View: Prompts },
   { id: "runs", label: "Runs", View: Runs },
+  { id: "feedback", label: "Feedback", View: Feedback },
   { id: "rollouts", label: "Rollouts", View: Rollouts },
 ];

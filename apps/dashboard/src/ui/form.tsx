@@ -84,3 +84,10 @@ export function submitted(use: (fields: Readonly<Record<string, string | undefin
     use(Object.fromEntries(new FormData(event.currentTarget as HTMLFormElement)) as Record<string, string>);
   };
 }
+
+/** For a form's `onKeyDown`: Ctrl or ⌘ with Enter sends it, also from a text area. */
+export function submitOnModEnter(event: KeyboardEvent): void {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.repeat) return;
+  event.preventDefault();
+  (event.currentTarget as HTMLFormElement).requestSubmit();
+}

@@ -1,0 +1,86 @@
+import type { FeedbackDataset, Variables } from "@x/client";
+import { get, send } from "../lib/api.js";
+import { csvLine, downloadCsv } from "../lib/csv.js";
+import { counted, textOf, whole } from "../lib/format.js";
+import { newRunHref } from "../lib/links.js";
+import { href } from "../lib/route.js";
+import { useAction } from "../lib/use-action.js";
+import { useLoad } from "../lib/use-load.js";
+import { Icon } from "../ui/icon.js";
+import { Card } from "../ui/layout.js";
+import { Empty, Failure, Loaded, Notice } from "../ui/states.js";
+import { Table } from "../ui/table.js";
+import { Text } from "../ui/text.js";
+
+const shown = 25;
+/** It ties a row to its feedback, for erasure. The file has it, and the table does not. */
+const idColumn = "whetstone_feedback";
+
+const columnsOf = (rows: readonly Variables[]) => [...new Set(rows.flatMap(Object.keys))];
+const cellOf = (row: Variables, column: string) => (Object.hasOwn(row, column) ? textOf(row[column]) : "");
+
+async function exportRows(name: string): Promise<void> {
+  const { rows } = await send<FeedbackDataset>("GET", ["prompts", name, "dataset"]);
+  const columns = columnsOf(rows);
+  const lines = [columns, ...rows.map((row) => columns.map((column) => cellOf(row, column)))].map(csvLine);
+  downloadCsv(`${name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60)}-feedback.csv`, lines);
+}
+
+export function Dataset({ name }: { name?: string }) {
+  const state = useLoad(
+    async (signal) => (name ? get<FeedbackDataset>(["prompts", name, "dataset"], { limit: shown }, signal) : null),
+    [name],
+  );
+  const saving = useAction(exportRows);
+  const review = (
+    <a class="button primary" href={href(["feedback", "review"], { name })}>
+      Review answers
+    </a>
+  );
+  function view(dataset: FeedbackDataset | null) {
+    if (!name || !dataset?.total) {
+      return (
+        <Card>
+          <Empty icon="feedback" title="No rows yet" action={review}>
+            Each answer that is corrected or approved becomes a row, from which the prompt can be improved.
+          </Empty>
+        </Card>
+      );
+    }
+    const { rows, total, usable, warnings } = dataset;
+    const actions = (
+      <>
+        <button type="button" class="button" aria-busy={saving.busy} onClick={() => saving.run(name)}>
+          <Icon name="download" /> Export CSV
+        </button>
+        <a class="button primary" href={newRunHref({ kind: "improve", name, data: "feedback" })}>
+          Improve from these
+        </a>
+      </>
+    );
+    const note = `Answers that were corrected or approved.${total > shown ? ` Here are the newest ${shown}.` : ""}`;
+    return (
+      <Card title={counted(total, "row")} note={note} actions={actions}>
+        <Failure error={saving.error} />
+        {usable < total && (
+          <Notice>
+            An improvement would use {whole(usable)} of them: it takes recent rows, and only so many from one user.{" "}
+            {warnings.join(" ")}
+          </Notice>
+        )}
+        <Table
+          label="Rows from feedback"
+          rows={rows}
+          keyOf={(row) => cellOf(row, idColumn)}
+          columns={columnsOf(rows)
+            .filter((column) => column !== idColumn)
+            .map((column) => ({
+              label: column === "expected" ? "Right answer" : column,
+              cell: (row: Variables) => <Text text={cellOf(row, column)} most={200} />,
+            }))}
+        />
+      </Card>
+    );
+  }
+  return <Loaded state={state}>{view}</Loaded>;
+}

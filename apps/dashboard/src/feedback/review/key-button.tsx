@@ -1,0 +1,28 @@
+import { useKeys } from "./use-keys.js";
+
+interface KeyButtonProps {
+  readonly letter: string;
+  readonly label: string;
+  readonly quiet?: boolean;
+  readonly disabled?: boolean;
+  readonly onPress: () => unknown;
+}
+
+/** A button that shows its shortcut, and answers to it. */
+export function KeyButton({ letter, label, quiet = false, disabled = false, onPress }: KeyButtonProps) {
+  useKeys({ [letter]: !disabled && onPress });
+  return (
+    <button
+      type="button"
+      class={quiet ? "button quiet" : "button"}
+      aria-keyshortcuts={letter}
+      disabled={disabled}
+      onClick={onPress}
+    >
+      {label}
+      <span class="shortcut" aria-hidden="true">
+        <kbd>{letter}</kbd>
+      </span>
+    </button>
+  );
+}

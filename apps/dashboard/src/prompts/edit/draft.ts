@@ -1,0 +1,51 @@
+import type { Prompt } from "@x/client";
+
+/** An edit under way. Its prompts are as they are stored, so users' examples are in it only as references. */
+export interface Draft {
+  /** The version whose contents it began with. */
+  readonly from: number;
+  readonly branch: string;
+  /** The head of the branch, as the editor last saw it. */
+  readonly parent: number;
+  readonly base: Prompt;
+  readonly prompt: Prompt;
+  readonly message: string;
+}
+
+const sorted = (_: string, value: unknown) =>
+  isObject(value) && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
+const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+
+export const same = (a: unknown, b: unknown) => JSON.stringify(a, sorted) === JSON.stringify(b, sorted);
+
+/** `theirs` with the changes from `base` to `mine`. Where both changed one message or setting, `mine` stands. */
+export function rebased(base: Prompt, mine: Prompt, theirs: Prompt): Prompt {
+  const pick = <T>(was: T, my: T, their: T) => (same(was, my) ? their : my);
+  const fields = <T extends object>(was: T, my: T, their: T) => {
+    const keys = Object.keys({ ...was, ...my, ...their }) as (keyof T)[];
+    return Object.fromEntries(keys.map((key) => [key, pick(was[key], my[key], their[key])])) as T;
+  };
+  const aligned = [mine, theirs].every(({ sections }) => sections.length === base.sections.length);
+  const merged = fields(base, mine, theirs);
+  return withSettings(
+    {
+      ...merged,
+      sections: aligned
+        ? mine.sections.map((section, at) => pick(base.sections[at], section, theirs.sections[at]) ?? section)
+        : merged.sections,
+    },
+    fields(base.settings ?? {}, mine.settings ?? {}, theirs.settings ?? {}),
+  );
+}
+
+export function withSettings(prompt: Prompt, settings: NonNullable<Prompt["settings"]>): Prompt {
+  const given = Object.entries(settings).filter(([, value]) => value !== undefined);
+  return { ...prompt, settings: given.length > 0 ? Object.fromEntries(given) : undefined };
+}
+
+/** A prompt with no variable is stored as `single` for want of a choice, so its first variable may be of either kind. */
+export const isSyntaxOpen = ({ syntax, sections, variants }: Prompt) =>
+  syntax === "single" && !variants && sections.every((each) => "slot" in each || !/\{\s*[\p{L}_]/u.test(each.content));

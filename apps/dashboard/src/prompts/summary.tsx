@@ -1,0 +1,53 @@
+import { counted, duration, none, percent, shortPercent } from "../lib/format.js";
+import { rolloutHref } from "../lib/links.js";
+import { useCaller } from "../shell/caller.js";
+import { Card, Facts } from "../ui/layout.js";
+import { Notice } from "../ui/states.js";
+import type { Subject } from "./data.js";
+import { RollBack } from "./moves.js";
+import { HealthBadge, healthNote } from "./words.js";
+
+/** What applications get, and how that is going. */
+export function Summary({ prompt }: { prompt: Subject }) {
+  const { isAdmin } = useCaller();
+  const { standing, rollout } = prompt;
+  const { served, health } = standing;
+  const production = standing.labels.find(({ label }) => label === "production");
+  const unlabelled = served ? "The latest, until one is promoted" : "Promote a version to serve it again";
+  const facts = [
+    {
+      label: production ? "In production" : "Served",
+      value: served ? `Version ${served}` : "Nothing",
+      note: production ? health && <HealthBadge health={health} /> : unlabelled,
+    },
+    isAdmin && {
+      label: "Success",
+      value: percent(health?.success),
+      note: health ? (
+        <span title={healthNote(health)}>of {counted(health.executions, "answer")}</span>
+      ) : (
+        "No traffic yet"
+      ),
+    },
+    isAdmin && {
+      label: "Satisfaction",
+      value: percent(health?.satisfaction),
+      note: health?.rated ? `from ${counted(health.rated, "rating")}` : "No ratings yet",
+    },
+    isAdmin && { label: "Median wait", value: health ? duration(health.medianLatencyMs) : none },
+  ];
+  return (
+    <Card>
+      <div class="prompt-summary">
+        <Facts large facts={facts} />
+        {isAdmin && production?.previous && <RollBack prompt={prompt} {...production} />}
+      </div>
+      {rollout && (
+        <Notice>
+          {shortPercent(rollout.settings.share)} of users get version {rollout.candidate.number} in a{" "}
+          <a href={rolloutHref(rollout.id)}>running rollout</a>.
+        </Notice>
+      )}
+    </Card>
+  );
+}
