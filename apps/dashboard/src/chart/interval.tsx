@@ -46,7 +46,7 @@ export function IntervalPlot({ kind, value, interval: [low, high], confidence, t
             ))}
             {isLift && (
               <>
-                <line class="zero" x1={x(0)} x2={x(0)} y1={8} y2={100} />
+                <path class="zero" d={`M${x(0)} 37V68M${x(0)} 88V100`} />
                 <text x={within(x(0), 64) - 8} y={136} text-anchor="end">
                   ← Worse
                 </text>

@@ -26,7 +26,9 @@ export function duration(ms?: number | null): string {
   const seconds = Math.round(ms / 1000);
   if (seconds < 60) return `${Number((ms / 1000).toFixed(1))} s`;
   if (seconds < 3600) return `${Math.floor(seconds / 60)} min${seconds % 60 ? ` ${seconds % 60} s` : ""}`;
-  return seconds < 172_800 ? `${Number((seconds / 3600).toFixed(1))} h` : `${Math.round(seconds / 86_400)} days`;
+  return seconds < 172_800
+    ? `${Number((seconds / 3600).toFixed(1))} h`
+    : `${Number((seconds / 86_400).toFixed(1))} days`;
 }
 
 export const dateTime = (at: number) => new Date(at).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });

@@ -4,6 +4,8 @@ export interface Loading<T> {
   /** The latest answer. It stays when a later refresh fails. */
   readonly data?: T;
   readonly error?: unknown;
+  /** With `keep`: `data` is that of earlier inputs. */
+  readonly stale?: boolean;
   /** Asks again, and keeps showing `data` meanwhile. */
   reload(): void;
 }
@@ -54,5 +56,5 @@ export function useLoad<T>(
 
   const reload = () => setAttempt((count) => count + 1);
   if (state.subject === subject) return { data: state.data, error: state.error, reload };
-  return { data: keep ? state.data : undefined, reload };
+  return { data: keep ? state.data : undefined, stale: keep, reload };
 }

@@ -11,8 +11,11 @@ import { liftTone } from "./words.js";
 /** The lift within its interval, which narrows as users come. */
 export function HistoryPlot({ rollout }: { rollout: Rollout }) {
   const byUsers = useRoute().query.get("by") === "users";
+  // The lift of the first few users is noise, in too little room to read.
   const history = rollout.history.flatMap((each) =>
-    each.lift === null ? [] : { ...each, x: byUsers ? each.users : each.at, y: each.lift },
+    each.lift === null || each.users < rollout.users / 40
+      ? []
+      : { ...each, x: byUsers ? each.users : each.at, y: each.lift },
   );
   const last = history.at(-1);
   if (!last || history.length < 2) return null;

@@ -10,6 +10,7 @@ import { Name, Time } from "../ui/text.js";
 import { RolloutActions } from "./actions.js";
 import { Arms } from "./arms.js";
 import { Checks } from "./checks.js";
+import { Evidence } from "./evidence.js";
 import { Standing } from "./standing.js";
 import { isOpen, RolloutBadge, states, subjectOf } from "./words.js";
 
@@ -48,6 +49,7 @@ export function RolloutPage({ id }: { id: string }) {
         {(loaded) => (
           <>
             <Standing rollout={loaded} />
+            {loaded.state === "proposed" && loaded.run && isAdmin && <Evidence run={loaded.run} />}
             {loaded.startedAt !== undefined && (
               <>
                 <Arms rollout={loaded} />

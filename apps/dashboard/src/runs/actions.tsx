@@ -1,4 +1,4 @@
-import type { Rollout, RunSummary } from "@x/client";
+import { isWhetstoneError, type Rollout, type RunSummary } from "@x/client";
 import { get, send } from "../lib/api.js";
 import { rolloutHref } from "../lib/links.js";
 import { go } from "../lib/route.js";
@@ -26,6 +26,7 @@ export function RunActions({ run, onChange }: { run: RunSummary; onChange: () =>
 /** The two ways to put a proven candidate into use. */
 function Ship({ run, name, version, number }: { run: RunSummary; name: string; version: string; number?: number }) {
   const info = useLoad((signal) => get<{ labels: Record<string, string> }>(["prompts", name], {}, signal), [name]);
+  if (isWhetstoneError(info.error, "NOT_FOUND")) return <Badge>The prompt was deleted</Badge>;
   if (!info.data) return <Failure error={info.error} retry={info.reload} />;
   const { production } = info.data.labels;
   if (production === version) return <Badge tone="good">Version {number} is in production</Badge>;

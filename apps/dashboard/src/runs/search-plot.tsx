@@ -32,7 +32,7 @@ export function SearchPlot({ candidates }: { candidates: readonly RunCandidate[]
       <Plot
         label={`Score against calls spent. The best went to ${percent(best.at(-1)?.y)} in ${counted(spent, "call")}.`}
         x={{ range: [0, spent], format: whole, step: 1, title: "Calls spent" }}
-        y={{ range: [Math.max(0, low - 0.02), Math.min(1, high + 0.02)], format: shortPercent, title: "Score" }}
+        y={{ range: [Math.max(0, low - 0.05), Math.min(1, high + 0.05)], format: shortPercent, title: "Score" }}
         tips={tips}
       >
         {(scales) => (

@@ -15,7 +15,7 @@ export function Text({ text, most = 400, mono = false }: { text: string; most?: 
   return (
     <>
       <div class={mono ? "text mono" : "text"} dir="auto">
-        {long && !open ? `${text.slice(0, most).replace(/\p{Cs}$/u, "")}…` : text}
+        {long && !open ? `${text.slice(0, most).replace(/\p{Cs}$/u, "")}…` : breakable(text)}
       </div>
       {long && (
         <button type="button" class="link small" aria-expanded={open} onClick={() => setOpen(!open)}>
@@ -25,6 +25,10 @@ export function Text({ text, most = 400, mono = false }: { text: string; most?: 
     </>
   );
 }
+
+/** A label such as `card_not_working` wraps at its underscores, and not within a word. */
+const breakable = (text: string) =>
+  /^\S{16,80}$/.test(text) ? text.split(/(?<=_)/).flatMap((part, at) => (at ? [<wbr key={at} />, part] : part)) : text;
 
 export function Time({ at, exact = false }: { at: number; exact?: boolean }) {
   return (

@@ -9,7 +9,9 @@ const parts = ["output", "score", "reason", "error"] as const;
 export async function exportRows(run: RunSummary, source: RowSource, filter: RowFilter): Promise<void> {
   const batches: (readonly RunRow[])[] = [];
   const names = new Set<string>();
-  for await (const { items } of matching(source, filter)) {
+  let whole = true;
+  for await (const { items, missing } of matching(source, filter)) {
+    whole &&= !missing;
     batches.push(items);
     for (const { input } of items) for (const name of Object.keys(input)) names.add(name);
   }
@@ -31,4 +33,5 @@ export async function exportRows(run: RunSummary, source: RowSource, filter: Row
     await new Promise((resolve) => setTimeout(resolve));
   }
   downloadCsv(`run-${run.id.slice(0, 8)}-${filter.outcome ?? "all"}.csv`, lines);
+  if (!whole) throw new Error("The file lacks some rows, which have been deleted from the store.");
 }

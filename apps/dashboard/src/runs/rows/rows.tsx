@@ -72,9 +72,11 @@ export function Rows({ run, result, source }: { run: RunSummary; result: RunResu
               {missing && <Notice>{gaps[missing]}</Notice>}
               {rows.length > 0 && <RowTable rows={rows} paired={paired} />}
               <Pager label="Pages of rows" steps={steps}>
-                {rows.length > 0
-                  ? `${whole(from + 1)}–${whole(from + rows.length)}${known === undefined ? "" : ` of ${whole(known)}`}`
-                  : `No rows here. Choose another filter${filter.search ? ", or clear the search" : ""}.`}
+                {state.stale
+                  ? "Looking…"
+                  : rows.length > 0
+                    ? `${whole(from + 1)}–${whole(from + rows.length)}${known === undefined ? "" : ` of ${whole(known)}`}`
+                    : `No rows here. Choose another filter${filter.search ? ", or clear the search" : ""}.`}
               </Pager>
             </>
           );
