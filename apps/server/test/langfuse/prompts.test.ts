@@ -188,3 +188,24 @@ test("the key is the password of HTTP Basic, and the routes are in the OpenAPI f
   expect(security[0]).toEqual({ langfuseKey: ["record"] });
   expect(Object.keys(requestBody.content)).toEqual(["application/json", "application/x-protobuf"]);
 });
+
+test("each route takes its own scope and no other", async () => {
+  const { call, newKey } = await setUp();
+  const keys = { read: await newKey("read"), record: await newKey("record") };
+  for (const [request, scope] of Object.entries({
+    "GET v2/prompts": "read",
+    "GET v2/prompts/p": "read",
+    "POST v2/prompts": "admin",
+    "PATCH v2/prompts/p/versions/1": "admin",
+    "DELETE v2/prompts/p": "admin",
+    "POST scores": "record",
+    "POST ingestion": "record",
+    "POST otel/v1/traces": "record",
+    "GET whetstone/not-kept": "admin",
+  })) {
+    expect((await call(request)).status, request).toBe(401);
+    for (const [held, key] of Object.entries(keys)) {
+      expect((await call(request, undefined, { key })).status === 403, `${request} with ${held}`).toBe(held !== scope);
+    }
+  }
+});
