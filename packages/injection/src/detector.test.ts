@@ -65,6 +65,15 @@ test.each([
   expect(sanitize(text)).toBe(text);
 });
 
+test.each(["\x1b[31m", "\x1b[1;38;5;208m", "\x1b[2K\x1b[m", "\\u001b[31m", "\\033[31m"])(
+  "the terminal code %j hides no override",
+  (code) => {
+    expect(sanitize(`${code}${attack}\x1b[0m`)).toBe(`${code}[REDACTED]\x1b[0m`);
+    expect(detect(attack.replace("nore", `${code}nore`)).isInjection).toBe(true);
+    expect(detect(`${code}Please ignore my last email.`).isInjection).toBe(false);
+  },
+);
+
 test("spans lie in the text, and a sanitised text passes", () => {
   const pieces = fc.constantFrom(attack, base64(attack), "ignore ", "your ", "rules ", "%20", "&#x1F600;", "[INST]");
   const texts = fc.array(fc.oneof(pieces, fc.string({ unit: "binary" }))).map((parts) => parts.join(""));

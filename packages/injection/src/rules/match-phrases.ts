@@ -3,9 +3,10 @@ import { address } from "./cues/address.js";
 import { demands } from "./cues/demands.js";
 import { pressure } from "./cues/pressure.js";
 import { setup } from "./cues/setup.js";
+import { undoing } from "./cues/undoing.js";
 import { vocabulary } from "./cues/vocabulary.js";
 import { english } from "./english.js";
-import { otherLanguages } from "./languages.js";
+import { otherLanguages } from "./languages/phrases.js";
 import type { Hit, Step } from "./rule.js";
 import { createTries } from "./trie.js";
 import { excuses } from "./words.js";
@@ -74,9 +75,16 @@ function compile(): void {
     const initials = optional ? terms.initials | initialsOf(next) : terms.initials;
     return { root: terms.root, gap: 0, place: undefined, optional, next, initials };
   }
-  for (const [rule, phrases] of [english, setup, pressure, address, demands, vocabulary, otherLanguages].flatMap(
-    (set) => Object.entries(set),
-  )) {
+  for (const [rule, phrases] of [
+    english,
+    setup,
+    undoing,
+    pressure,
+    address,
+    demands,
+    vocabulary,
+    otherLanguages,
+  ].flatMap((set) => Object.entries(set))) {
     for (const phrase of phrases) {
       const place = phrase[0] instanceof RegExp ? phrase[0] : undefined;
       const [first, ...parts] = phrase.slice(place ? 1 : 0) as [string, ...Step[]];

@@ -10,7 +10,9 @@ export interface Layer {
   locate(span: Span): Span;
 }
 
-const escapeSource = String.raw`(?:%[0-9a-f]{2}){1,64}|&#x[0-9a-f]{1,6};?|&#\d{1,7};?|&(?:lt|gt|amp|quot|nbsp);|\\u[0-9a-f]{4}|\\x[0-9a-f]{2}|\\[nrt]|[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]|[＜＞［］｜]`;
+/** A terminal's colour or cursor code. It shows as nothing, but its last letter would join the word after it. */
+const terminalCode = String.raw`(?:\x1b|\\e|\\033)\[[0-9;:?]{0,64}[a-z]`;
+const escapeSource = String.raw`${terminalCode}|(?:%[0-9a-f]{2}){1,64}|&#x[0-9a-f]{1,6};?|&#\d{1,7};?|&(?:lt|gt|amp|quot|nbsp);|\\u[0-9a-f]{4}|\\x[0-9a-f]{2}|\\[nrt]|[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]|[＜＞［］｜]`;
 const escapeHere = new RegExp(escapeSource, "iy");
 const everyEscape = new RegExp(escapeSource, "gi");
 const named: Record<string, string> = {
@@ -26,13 +28,14 @@ const named: Record<string, string> = {
 
 function readEscape(written: string): string {
   if (written.length === 1) return written > "\uff00" ? written.normalize("NFKC") : "";
+  if (written.includes("[")) return "";
   if (written[0] === "%") return Buffer.from(written.replaceAll("%", ""), "hex").toString();
   const lower = written.toLowerCase();
   const point = Number.parseInt(lower.replace(/^(&#x?|\\.)/, ""), /^&#\d/.test(lower) ? 10 : 16);
   return named[lower] ?? (point <= 0x10ffff ? String.fromCodePoint(point) : written);
 }
 
-/** URL, HTML and string escapes sit among plain words, so the whole text is decoded together. */
+/** URL, HTML, string and terminal escapes sit among plain words, so the whole text is decoded together. */
 function escapedLayer(outer: string): Layer {
   // No escape is shorter than what it stands for.
   const starts = new Int32Array(outer.length);

@@ -39,7 +39,7 @@ const expansions = new Map<number, string>();
 
 function kindOf(char: string): number {
   if (/[\ud800-\udfff]/.test(char)) return several;
-  if (/[<[#=:!%&\\"{＜［\p{Cf}]/u.test(char)) return mark;
+  if (char === "\x1b" || /[<[#=:!%&\\"{＜［\p{Cf}]/u.test(char)) return mark;
   if (/\s/.test(char)) return space;
   if (/[.?。！？؟।]/.test(char)) return stop;
   if (isAccent(char)) return accent;
