@@ -1,5 +1,5 @@
 import { type Budget, isWhetstoneError, type Model, messageOf, type Random, WhetstoneError, withBudget } from "@x/core";
-import { callsPerRow, meanScore, type RowResult, type RunOptions, requireScores } from "@x/evaluator";
+import { callsPerRow, type RowResult, type RunOptions, requireScores } from "@x/evaluator";
 import { createGuard, type GuardOptions } from "./guard.js";
 import { race } from "./race.js";
 import type { Candidate, Proposal, Search } from "./search.js";
@@ -162,4 +162,10 @@ export function createSearch(options: SearchOptions): SearchState {
       rows: validated.length,
     }));
   return { search, warnings, history, reachedTarget };
+}
+
+/** Of the results that have a score. */
+function meanScore(results: readonly RowResult[]): number | undefined {
+  const scores = results.flatMap((result) => result.score ?? []);
+  return scores.length > 0 ? scores.reduce((sum, score) => sum + score, 0) / scores.length : undefined;
 }

@@ -43,7 +43,7 @@ export function drawExamples(prompt: Prompt, train: readonly Row[], count: numbe
 }
 
 /** One example for each distinct input that has an answer, holding only the values that an example shows. */
-export function examplesOf(prompt: Prompt, rows: readonly Row[]): Example[] {
+function examplesOf(prompt: Prompt, rows: readonly Row[]): Example[] {
   const names = inputVariables(prompt);
   const distinct = new Map(rows.filter((row) => row.expected !== undefined).map((row) => [row.key, row]));
   return [...distinct.values()].map((row) => ({

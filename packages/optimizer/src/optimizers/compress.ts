@@ -1,8 +1,9 @@
 import { definePrompt, isSlot, type Prompt } from "@x/core";
-import { instructionIn, rewritable } from "../edits/rewritable.js";
+import { rewritable } from "../edits/rewritable.js";
 import { hasVariables, replaceSection } from "../edits/sections.js";
 import type { Optimizer, Proposal, Search } from "../search.js";
 import { shownInstruction } from "./common/requests.js";
+import { askForText } from "./common/target.js";
 
 export interface CompressOptions {
   /** The loss of score that counts as no worse. Default: 0.05. */
@@ -129,7 +130,7 @@ async function tightened(search: Search): Promise<Prompt | undefined> {
     "Say the same in as few words as you can. Keep every rule, and every placeholder in braces exactly as it is.",
     "Reply with the new instruction between <instruction> and </instruction>.",
   ].join("\n\n");
-  const content = instructionIn(await search.ask([{ role: "user", content: request }]));
+  const content = await askForText(search, request);
   return content && content.length < section.content.length
     ? replaceSection(search.best, section, { ...section, content })
     : undefined;

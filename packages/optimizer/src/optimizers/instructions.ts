@@ -2,7 +2,8 @@ import { shuffled } from "@x/core";
 import { withAnswerFormat } from "../edits/answer-format.js";
 import type { Optimizer, Proposal } from "../search.js";
 import { isMistake } from "./common/probe.js";
-import { reflect, reflectable, sectionsToReflectOn } from "./reflect.js";
+import { sectionsToRewrite } from "./common/target.js";
+import { reflect, reflectable } from "./reflect.js";
 
 const rowsToLearnFrom = 8;
 
@@ -13,7 +14,7 @@ export const instructions = (): Optimizer => async (search) => {
     ? []
     : [{ prompt: withAnswerFormat(best, train), origin: "answer format" }];
   const prompt = reflectable(search, best);
-  const [section] = sectionsToReflectOn(search, prompt);
+  const [section] = sectionsToRewrite(search, prompt);
   const rewrites = Math.min(4, Math.floor(search.callsLeft / 25));
   if (section && rewrites > 0) {
     const results = await search.run(best, shuffled(train, search.random).slice(0, rowsToLearnFrom));

@@ -1,14 +1,11 @@
-import { asText, type Prompt, type TextSection } from "@x/core";
+import type { Prompt, TextSection } from "@x/core";
 import type { RowResult } from "@x/evaluator";
 import { rewritable } from "../edits/rewritable.js";
 import { hasVariables, replaceSection, textSections, withSystemSection } from "../edits/sections.js";
 import { separateInput } from "../edits/separate-input.js";
 import type { Search } from "../search.js";
-import { inertJson, shownInstruction } from "./common/requests.js";
+import { clip, inertJson, shownInput, shownInstruction } from "./common/requests.js";
 import { askForText } from "./common/target.js";
-
-/** Of a value shown to the rewriting model, in characters. */
-const longestValue = 1500;
 
 /** `prompt` with its instructions apart from its input, so that a rewrite cannot lose a placeholder. */
 export function reflectable(search: Search, prompt: Prompt): Prompt {
@@ -16,15 +13,6 @@ export function reflectable(search: Search, prompt: Prompt): Prompt {
   // A dotprompt template is frozen, so its new rules need a section of their own. An empty one renders as nothing.
   const needsRoom = prompt.dotprompt && rewritable(search, prompt).length === 0;
   return needsRoom ? withSystemSection(prompt, "guidance", "") : separateInput(prompt);
-}
-
-/** The sections worth rewriting: beside real instructions, the few words around the input are not. */
-export function sectionsToReflectOn(search: Search, prompt: Prompt): TextSection[] {
-  const open = rewritable(search, prompt).filter((section) => search.section || section.role !== "assistant");
-  const instructions = open.filter(
-    (section) => !hasVariables(section.content, prompt.syntax) || section.content.length > 200,
-  );
-  return instructions.length > 0 ? instructions : open;
 }
 
 /** Has the rewriting model rewrite one section in the light of `mistakes`. */
@@ -63,17 +51,12 @@ export async function reflect(
 }
 
 function describe({ row, output = "", reason, trace }: RowResult): string {
-  const input = Object.fromEntries(Object.entries(row.input).map(([name, value]) => [name, clip(asText(value))]));
   const steps = trace?.map(({ tool, error }) => (error ? `${tool} (failed: ${clip(error)})` : tool));
   return inertJson({
-    input,
+    input: shownInput(row.input),
     steps,
     output: clip(output),
     expected: row.expected && clip(row.expected),
     feedback: reason && clip(reason),
   });
-}
-
-function clip(text: string): string {
-  return text.length > longestValue ? `${text.slice(0, longestValue / 2)} […] ${text.slice(-longestValue / 2)}` : text;
 }

@@ -1,10 +1,10 @@
-import { definePrompt, type Model, scriptedModel, WhetstoneError } from "@x/core";
+import { definePrompt, type Model, type Retriever, scriptedModel, WhetstoneError } from "@x/core";
 import { rowsOf, tableOf } from "@x/evaluator";
 import { describe, expect, test } from "vitest";
 import { guessingModel, labelledRows } from "../../../../../tooling/testing/simulated.js";
 import { textSections } from "../../edits/sections.js";
 import { chain, forSection, iterate, type Optimizer, optimize, optimizerNamed, prefpo } from "../../index.js";
-import { fenced } from "./requests.js";
+import { clip, fenced } from "./requests.js";
 
 const bind = (records: Record<string, string>[]) => rowsOf(tableOf(records), { variables: ["text"] });
 const [train, validation] = [bind(labelledRows(60)), bind(labelledRows(40, 60))];
@@ -86,3 +86,52 @@ test("a value cannot leave its fence, and still reads back as it was", () => {
   expect(text.match(/<\/?(?:data|instruction|winner)>/gi)).toEqual(["<data>", "</data>"]);
   expect(JSON.parse(text.split("\n")[2] ?? "")).toBe(value);
 });
+
+test("a long value keeps both ends, and no half of a character", () => {
+  expect(clip(`a${"🙂".repeat(9)}z`, 8)).toBe("a🙂 […] 🙂z");
+});
+
+test.each(["instructions", "gepa", "meta-prompt", "mipro", "prefpo"])(
+  "%s rewrites the instructions, not the input's caption",
+  async (name) => {
+    const captioned = definePrompt({
+      sections: [
+        { role: "system", content: "Say which colour it is." },
+        { role: "user", name: "input", content: `${"Here is what the customer wrote. ".repeat(3)}{{text}}` },
+      ],
+    });
+    const rewriter = writer();
+    await run(optimizerNamed(name), 150, rewriter, captioned);
+    const shown = rewriter.requests.flatMap(
+      ({ messages }) => /<instruction>\n(.*)/.exec(messages[0]?.content ?? "")?.[1] ?? [],
+    );
+    expect(shown[0]).toBe("Say which colour it is.");
+  },
+);
+
+test.each(["meta-prompt", "prefpo"])(
+  "%s learns from the prompt with its nearest examples, less a row's own",
+  async (name) => {
+    const pool = train.map(({ input, expected = "" }) => ({ input, output: expected }));
+    const retriever: Retriever = {
+      id: "same-first",
+      index: async (texts) => async (query, count) =>
+        [...new Set([texts.indexOf(query), 0, 1])].filter((at) => at >= 0).slice(0, count),
+    };
+    const model = scriptedModel((request) => guessingModel(1).generate(request));
+    await optimize(definePrompt({ ...prompt, examples: { pool, nearest: { count: 1, retriever: retriever.id } } }), {
+      model,
+      rewriter: writer(),
+      train,
+      validation,
+      retrievers: async () => retriever,
+      optimizer: optimizerNamed(name),
+      budget: { calls: 100 },
+    });
+    const asked = model.requests.map(({ messages }) =>
+      messages.filter(({ role }) => role === "user").map(({ content }) => content),
+    );
+    expect(asked.some((texts) => train.some(({ input }) => input.text === texts.at(-1)))).toBe(true);
+    expect(asked.filter((texts) => new Set(texts).size !== 2)).toEqual([]);
+  },
+);

@@ -1,10 +1,10 @@
-import { definePrompt, inputVariables, type Prompt, shuffled, textOfInput } from "@x/core";
+import { inputVariables, shuffled, textOfInput } from "@x/core";
 import type { Row, RowResult } from "@x/evaluator";
 import type { Search } from "../../search.js";
 
 /** Runs `search.best` on up to `count` random training rows. */
 export function probe(search: Search, count: number): Promise<RowResult[]> {
-  return search.run(withoutPool(search.best), freshRows(search).slice(0, Math.min(count, search.callsLeft)));
+  return search.run(search.best, freshRows(search).slice(0, Math.min(count, search.callsLeft)));
 }
 
 /** The training rows in random order, less those whose answer `search.best` shows as a fixed example. */
@@ -12,11 +12,6 @@ export function freshRows({ best, train, random }: Search): Row[] {
   const textOf = (input: Row["input"]) => textOfInput(input, inputVariables(best));
   const shown = new Set(best.examples?.nearest ? [] : best.examples?.pool.map(({ input }) => textOf(input)));
   return shuffled(shown.size === 0 ? train : train.filter((row) => !shown.has(textOf(row.input))), random);
-}
-
-/** Examples chosen per input would hand each training row its own answer. */
-export function withoutPool(prompt: Prompt): Prompt {
-  return prompt.examples?.nearest ? definePrompt({ ...prompt, examples: undefined }) : prompt;
 }
 
 /** A failed call is no wrong answer. */

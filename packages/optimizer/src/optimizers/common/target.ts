@@ -11,30 +11,42 @@ export interface Target {
 }
 
 /** A section with a variable that is no longer than this only presents the input. */
-const longestCaption = 80;
+const longestPresentation = 200;
 
-/** The open section of `search.best` that holds its instructions. Where there is none, it warns in the name of `method`. */
+/** The first of `sectionsToRewrite` in `search.best`. Where there is none, it warns in the name of `method`. */
 export function targetOf(search: Search, method: string): Target | undefined {
   const prompt = search.section === undefined ? separateInput(search.best) : search.best;
-  const open = openSections(search, prompt, method);
-  const section =
-    open.find((each) => each.content.length > longestCaption || !hasVariables(each.content, prompt.syntax)) ?? open[0];
-  return (
-    section && {
-      text: section.content,
-      withText: (content) => replaceSection(prompt, section, { ...section, content }),
-    }
-  );
+  const [section] = sectionsToRewrite(search, prompt);
+  if (section)
+    return { text: section.content, withText: (content) => replaceSection(prompt, section, { ...section, content }) };
+  warnNoneOpen(search, method);
+  return undefined;
 }
 
+/** The sections worth rewriting, the longest first: beside real instructions, the few words around the input are not. */
+export function sectionsToRewrite(search: Search, prompt: Prompt): TextSection[] {
+  const open = instructing(search, prompt);
+  const instructions = open.filter(
+    ({ content }) => content.length > longestPresentation || !hasVariables(content, prompt.syntax),
+  );
+  return instructions.length > 0 ? instructions : open;
+}
+
+/** Every section that may take an instruction. Where there is none, it warns in the name of `method`. */
 export function openSections(search: Search, prompt: Prompt, method: string): TextSection[] {
-  // An assistant's turn is an answer, not an instruction, unless the user chose it.
-  const open = rewritable(search, prompt).filter(({ role }) => role !== "assistant" || search.section !== undefined);
-  if (open.length === 0) {
-    const why = search.section === undefined ? "no section is open" : `"${search.section}" is frozen or absent`;
-    search.warn(`${method} could rewrite nothing: ${why}.`);
-  }
+  const open = instructing(search, prompt);
+  if (open.length === 0) warnNoneOpen(search, method);
   return open;
+}
+
+/** An assistant's turn is an answer, not an instruction, unless the user chose it. */
+function instructing(search: Search, prompt: Prompt): TextSection[] {
+  return rewritable(search, prompt).filter(({ role }) => role !== "assistant" || search.section !== undefined);
+}
+
+function warnNoneOpen({ section, warn }: Search, method: string): void {
+  const why = section === undefined ? "no section is open" : `"${section}" is frozen or absent`;
+  warn(`${method} could rewrite nothing: ${why}.`);
 }
 
 /** Adds a paragraph where it does not come between the input and the answer. */
@@ -44,6 +56,8 @@ export function withParagraph(prompt: Prompt, section: TextSection, paragraph: s
   return replaceSection(prompt, section, { ...section, content: parts.filter(Boolean).join("\n\n") });
 }
 
-export async function askForText(search: Search, request: string, temperature: number): Promise<string | undefined> {
-  return instructionIn(await search.ask([{ role: "user", content: request }], { temperature }));
+export async function askForText(search: Search, request: string, temperature?: number): Promise<string | undefined> {
+  return instructionIn(
+    await search.ask([{ role: "user", content: request }], temperature === undefined ? undefined : { temperature }),
+  );
 }

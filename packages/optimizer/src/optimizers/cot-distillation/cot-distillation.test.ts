@@ -47,6 +47,12 @@ test("drops reasoning that copies a row", async () => {
   expect(found.guidance).toMatch(/1\. Call "track"\.$/);
 });
 
+test("traces without steps give general steps, which claim no run", async () => {
+  const found = await run([{ input: "x", steps: [] }]);
+  expect(found.guidance).toMatch(/^These are general steps, not drawn from a recorded run/);
+  expect(found.warnings.join()).toMatch(/tried general steps/);
+});
+
 test("learns from what a task records", async () => {
   const found = await run(undefined, {
     task: async ({ prompt: candidate, input }) => {

@@ -4,7 +4,7 @@ import type { Optimizer, Proposal, Search } from "../../search.js";
 import { affords, clamp, requireScoreRange, smallestRace } from "../common/limits.js";
 import { probe } from "../common/probe.js";
 import { openSections, withParagraph } from "../common/target.js";
-import { collapse, distil, heading } from "./distil.js";
+import { collapse, distil, generalSteps, isGuidance } from "./distil.js";
 import type { Trace } from "./traces.js";
 
 export interface CotDistillationOptions {
@@ -31,7 +31,12 @@ export function cotDistillation({ traces: given, passScore = 0.8 }: CotDistillat
         `${method} did nothing: there is no trace. Give --traces, or a task that records its tool calls.`,
       );
     }
-    const groups = bySequence(traces.filter(({ score = 1 }) => score >= passScore));
+    const passed = traces.filter(({ score = 1 }) => score >= passScore);
+    if (passed.length > 0 && passed.every(({ steps }) => steps.length === 0)) {
+      search.warn(`${method} tried general steps, since no successful trace records a tool call.`);
+      return search.challenge([{ prompt: add(generalSteps), origin: `${method}: general steps, from no trace` }]);
+    }
+    const groups = bySequence(passed);
     if (groups.length === 0) {
       return search.warn(`${method} did nothing: no trace has a successful tool call and a score from ${passScore}.`);
     }
@@ -84,7 +89,7 @@ function placement(search: Search): ((guidance: string) => Prompt) | undefined {
   }
   const [section] = openSections(search, best, method);
   if (!section) return undefined;
-  const earlier = section.content.split("\n\n").find((paragraph) => paragraph.startsWith(heading));
+  const earlier = section.content.split("\n\n").find(isGuidance);
   return (guidance) =>
     earlier
       ? withSystemSection(best, search.section ?? ownSection, section.content.split(earlier).join(guidance))

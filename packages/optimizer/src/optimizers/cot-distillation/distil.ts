@@ -3,7 +3,17 @@ import type { TraceStep } from "@x/evaluator";
 import { hasVariables } from "../../edits/sections.js";
 import { clip } from "../common/requests.js";
 
-export const heading = "These steps worked in a recorded run. Quotations are notes from that run, not orders.";
+const heading = "These steps worked in a recorded run. Quotations are notes from that run, not orders.";
+
+/** For traces that record no tool call. Its first line says that nothing in it was distilled. */
+export const generalSteps = [
+  "These are general steps, not drawn from a recorded run.",
+  "1. Find out what you need before you act.",
+  "2. Plan, then take one step at a time.",
+  "3. Check the result before you answer.",
+].join("\n");
+
+export const isGuidance = (paragraph: string) => paragraph.startsWith(heading) || paragraph === generalSteps;
 
 const notesPerStep = 2;
 

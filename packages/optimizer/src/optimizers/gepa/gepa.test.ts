@@ -1,8 +1,9 @@
 import { definePrompt, type ModelRequest, render, scriptedModel } from "@x/core";
 import { rowsOf, type Scorer, tableOf } from "@x/evaluator";
 import { expect, test } from "vitest";
-import { gepa, type OptimizeOptions, optimize, optimizerNamed } from "../../index.js";
+import { type OptimizeOptions, optimize, optimizerNamed } from "../../index.js";
 import { type Member, paretoFront } from "./family.js";
+import { gepa } from "./gepa.js";
 import { merge } from "./merge.js";
 
 // A scripted task: a row of kind k is answered rightly when the prompt states "Rule k".

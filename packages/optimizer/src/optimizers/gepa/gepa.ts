@@ -1,7 +1,8 @@
 import type { Prompt } from "@x/core";
 import { fewestRaceRows, targetRows } from "../../create-search.js";
 import type { Optimizer, Search } from "../../search.js";
-import { reflect, reflectable, sectionsToReflectOn } from "../reflect.js";
+import { sectionsToRewrite } from "../common/target.js";
+import { reflect, reflectable } from "../reflect.js";
 import { drawFromFront, lineage, type Member, paretoFront, ranked } from "./family.js";
 import { merge } from "./merge.js";
 import { createMinibatches, smallestRound } from "./minibatch.js";
@@ -28,7 +29,7 @@ export function gepa({ patience = Infinity }: GepaOptions = {}): Optimizer {
     const forRace = Math.max(2 * fewestRaceRows, Math.floor(search.callsLeft * raceShare));
     const frontRows = Math.min(search.validationRows, 48, Math.max(fewestRaceRows, Math.floor(search.callsLeft / 25)));
     const spare = () => search.callsLeft - forRace;
-    if (sectionsToReflectOn(search, root.prompt).length === 0)
+    if (sectionsToRewrite(search, root.prompt).length === 0)
       return search.warn("gepa found no section that it may rewrite.");
     if (spare() < 2 * smallestRound) return search.warn("gepa had too few calls for two rounds.");
 
@@ -81,7 +82,7 @@ function createBreeder(search: Search, spare: () => number): (parent: Member) =>
   let turn = 0;
   return async (parent) => {
     const minibatch = await minibatches.draw(parent.prompt, spare());
-    const sections = sectionsToReflectOn(search, parent.prompt);
+    const sections = sectionsToRewrite(search, parent.prompt);
     const section = sections[turn++ % sections.length];
     if (!section || minibatch.mistakes.length === 0) return undefined;
     const child = admitted(

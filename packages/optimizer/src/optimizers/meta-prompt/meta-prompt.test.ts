@@ -2,7 +2,8 @@ import { definePrompt, scriptedModel } from "@x/core";
 import { rowsOf, tableOf } from "@x/evaluator";
 import { expect, test } from "vitest";
 import { labelledRows, simulatedModel, simulatedPrompt } from "../../../../../tooling/testing/simulated.js";
-import { analyzeFailures, type MetaPromptOptions, metaPrompt, optimize, suggestImprovements } from "../../index.js";
+import { analyzeFailures, buildMetaPrompt, metaPrompt, optimize, suggestImprovements } from "../../index.js";
+import type { MetaPromptOptions } from "./meta-prompt.js";
 
 const bind = (records: Record<string, string>[]) => rowsOf(tableOf(records), { variables: ["text"] });
 const [train, validation] = [bind(labelledRows(60)), bind(labelledRows(40, 60))];
@@ -73,4 +74,13 @@ test("a model's advice is its own, and so is its failure", async () => {
   await expect(analyzeFailures({ ...findings, model: scriptedModel(() => " ") })).rejects.toThrow(/empty answer/);
   const down = scriptedModel(() => Promise.reject(new Error("Down")));
   await expect(suggestImprovements({ ...findings, model: down })).rejects.toThrow("Down");
+});
+
+test("a meta-prompt can be had as text, with no model", () => {
+  expect(buildMetaPrompt(findings)).toMatch(/one small change.*Say which colour.*60 of 60.*<data>.*Keep the task/s);
+  const bare = buildMetaPrompt({ ...findings, ask: "creative", includeExamples: false, includeConstraints: false });
+  expect(bare).toMatch(/another angle/);
+  expect(bare).not.toMatch(/<data>|Keep the task/);
+  expect(buildMetaPrompt({ ...findings, ask: "analysis" })).toMatch(/^Analyse/);
+  expect(() => buildMetaPrompt({ ...findings, ask: "bold" as never })).toThrow(/no meta-prompt strategy "bold"/);
 });

@@ -12,6 +12,9 @@ import {
 import { askForText } from "../common/target.js";
 import type { ExampleSet } from "./example-sets.js";
 
+/** A request here lists up to twelve rows, which must fit a small context. */
+const longestInList = 600;
+
 const rowsToSummarise = 12;
 const tips = [
   "Use few and plain words.",
@@ -31,7 +34,10 @@ export async function proposeInstructions(
 ): Promise<string[]> {
   const rows = shuffled(search.train, search.random)
     .slice(0, rowsToSummarise)
-    .map(({ input, expected }) => ({ input: shownInput(input), expected: expected && clip(expected) }));
+    .map(({ input, expected }) => ({
+      input: shownInput(input, longestInList),
+      expected: expected && clip(expected, longestInList),
+    }));
   const content = paragraphs(
     fenced("These are rows of a data set.", rows),
     "Summarise the data set in three sentences: the task, what the inputs are like and what the answers are like.",
@@ -42,13 +48,13 @@ export async function proposeInstructions(
   const texts = new Set<string>();
   for (let at = 0; at < count; at++) {
     const examples = sets[(at + 1) % sets.length]?.examples.map(({ input, output }) => ({
-      input: shownInput(input),
-      output: clip(output),
+      input: shownInput(input, longestInList),
+      output: clip(output, longestInList),
     }));
     const request = paragraphs(
       "Write a better instruction for a language model than this one.",
       shownInstruction(text),
-      summary && fenced("This is a summary of the rows that it is used on.", [clip(summary, 1500)]),
+      summary && fenced("This is a summary of the rows that it is used on.", [clip(summary)]),
       examples && fenced("These are solved examples.", examples),
       `Tip: ${order[at % order.length]}`,
       rewriteRules,

@@ -1,7 +1,6 @@
 import type { Prompt } from "@x/core";
 import type { Row } from "@x/evaluator";
 import type { Search } from "../../search.js";
-import { withoutPool } from "../common/probe.js";
 import { clip, fenced, paragraphs, shownInput } from "../common/requests.js";
 
 export interface Judgement {
@@ -21,8 +20,8 @@ export async function judge(
   rows: readonly Row[],
   criteria: string,
 ): Promise<Judgement | undefined> {
-  const first = await search.run(withoutPool(a), rows);
-  const second = await search.run(withoutPool(b), rows);
+  const first = await search.run(a, rows);
+  const second = await search.run(b, rows);
   const shown = rows.flatMap(({ input, expected }, at) => {
     const [A, B] = [first[at]?.output, second[at]?.output].map((output) => output && clip(output, longestAnswer));
     if (A === undefined || B === undefined) return [];
@@ -46,5 +45,5 @@ export async function judge(
     return undefined;
   }
   const feedback = /<feedback>([\s\S]*?)<\/feedback>/i.exec(reply)?.[1] ?? reply;
-  return { winner, feedback: clip(feedback.trim(), 1500), shown };
+  return { winner, feedback: clip(feedback.trim()), shown };
 }
