@@ -1,8 +1,8 @@
 import { WhetstoneError } from "@x/core";
 import { checkJudge, type JudgeCheck, type JudgeCheckOptions, type Scorer } from "@x/evaluator";
 import type { Context } from "./context.js";
+import { loadTable } from "./load-rows.js";
 import { type DataRunOptions, type RunReport, startRun } from "./run.js";
-import { loadTable } from "./sources.js";
 
 export interface CheckJudgeOptions
   extends Omit<DataRunOptions, "scorer" | "group" | "task" | "judge">,
@@ -16,7 +16,7 @@ export type CheckJudgeResult = JudgeCheck & RunReport;
 export async function checkJudgeOn(context: Context, options: CheckJudgeOptions): Promise<CheckJudgeResult> {
   const run = await startRun(context, options);
   const { output = "output", label = "label", inputs = [] } = options;
-  const table = await run.feedback.admitTable(await loadTable(options.data, [output, label, ...inputs], run.warn));
+  const table = await run.feedback.admitTable(await loadTable(run, options.data, [output, label, ...inputs]));
   const calls = table.records.length * (run.scorer.calls ?? 0);
   if (run.budget.remaining.calls < calls) {
     const problem = `The judge needs up to ${calls} calls, and the budget is ${run.budget.remaining.calls}.`;

@@ -1,11 +1,12 @@
 import { type Model, WhetstoneError } from "@x/core";
-import { type Comparison, checkMargin, compareEvaluations, evaluate, requireColumn } from "@x/evaluator";
+import { type Comparison, checkComparison, compareEvaluations, evaluate } from "@x/evaluator";
 import { resolveModel } from "@x/models";
 import type { Context, ModelSource } from "./context.js";
 import { beginEvaluating, type EvaluateOptions } from "./evaluate-prompt.js";
+import { isExampleOf, loadRows } from "./load-rows.js";
 import { type RunReport, startRun } from "./run.js";
 import type { Hooked } from "./runs/hooks.js";
-import { isExampleOf, loadPrompt, loadPromptFor, loadRows, type PromptSource } from "./sources.js";
+import { loadPrompt, loadPromptFor, type PromptSource } from "./sources.js";
 
 export interface CompareOptions extends EvaluateOptions {
   /** The loss of score that `noWorse` allows: 0.02 is two points. */
@@ -24,25 +25,16 @@ export async function comparePrompts(
   sources: readonly [baseline: PromptSource, candidate: PromptSource],
   options: Hooked<CompareOptions>,
 ): Promise<CompareResult> {
-  const { margin = 0, by } = options;
-  checkMargin(margin);
+  const { margin, by } = options;
   const baseline = await loadPromptFor(context, sources[0], options.model);
   const candidateId = async () => (await candidateModelOf(context, await context.model(options.model), options)).id;
   const candidate = await loadPrompt(context, sources[1], candidateId);
   const prompts = [baseline.prompt, candidate.prompt];
   const run = await startRun(context, options);
   const model = await candidateModelOf(context, run.model, options);
-  const inputs = run.task?.inputs;
-  const all = await loadRows(options.data, {
-    ...options,
-    prompts,
-    inputs,
-    scorerFor: run.scorerFor,
-    warn: run.warn,
-    feedback: run.feedback,
-  });
+  const all = await loadRows(run, options.data, { ...options, prompts });
 
-  const isExample = isExampleOf(prompts, inputs);
+  const isExample = isExampleOf(prompts, run.task?.inputs);
   const rows = all.filter((row) => !isExample(row));
   if (rows.length === 0) {
     throw new WhetstoneError("TOO_FEW_ROWS", "Every row is among the prompts' own examples.", {
@@ -55,7 +47,7 @@ export async function comparePrompts(
     );
   }
 
-  if (by !== undefined) requireColumn(rows, by);
+  checkComparison({ margin, by }, rows);
   const sides = [run.running(), run.running(model)] as const;
   await beginEvaluating(run, rows.length, [baseline, candidate], options);
   const before = await evaluate(baseline.prompt, { ...sides[0], rows });

@@ -1,9 +1,10 @@
 import { WhetstoneError } from "@x/core";
 import { callsPerRow, type Evaluation, evaluate } from "@x/evaluator";
 import type { Context } from "./context.js";
+import { isExampleOf, loadRows } from "./load-rows.js";
 import { type DataRunOptions, type Run, type RunReport, startRun } from "./run.js";
 import type { Hooked } from "./runs/hooks.js";
-import { isExampleOf, type LoadedPrompt, loadPromptFor, loadRows, type PromptSource } from "./sources.js";
+import { type LoadedPrompt, loadPromptFor, type PromptSource } from "./sources.js";
 
 export interface EvaluateOptions extends DataRunOptions {
   /** A column to break the results down by. */
@@ -20,16 +21,8 @@ export async function evaluatePrompt(
   const loaded = await loadPromptFor(context, source, options.model);
   const { prompt } = loaded;
   const run = await startRun(context, options);
-  const inputs = run.task?.inputs;
-  const rows = await loadRows(options.data, {
-    ...options,
-    prompts: [prompt],
-    inputs,
-    scorerFor: run.scorerFor,
-    warn: run.warn,
-    feedback: run.feedback,
-  });
-  const shown = rows.filter(isExampleOf([prompt], inputs)).length;
+  const rows = await loadRows(run, options.data, { ...options, prompts: [prompt] });
+  const shown = rows.filter(isExampleOf([prompt], run.task?.inputs)).length;
   if (shown > 0)
     run.warn(`${shown} of the ${rows.length} rows are among the prompt's own examples, which flatters its score.`);
 

@@ -46,7 +46,7 @@ export interface DataRunOptions {
   readonly onWarning?: (warning: string) => void;
 }
 
-export type RunSettings = Omit<DataRunOptions, "data"> & { readonly hooks?: RunHooks };
+export type RunSettings = Omit<DataRunOptions, "data"> & { readonly hooks?: RunHooks; readonly criteria?: string };
 
 /** What a run used. */
 export interface RunReport {

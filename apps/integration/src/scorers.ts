@@ -1,5 +1,5 @@
 import { type Embedder, type Model, WhetstoneError } from "@x/core";
-import { assertionScorer, hasAssertions, type Scorer, scorerNamed, type Table } from "@x/evaluator";
+import { assertionScorer, hasAssertions, rubricJudge, type Scorer, scorerNamed, type Table } from "@x/evaluator";
 import { resolveEmbedder } from "@x/models";
 import type { Context } from "./context.js";
 import { loadDefaultExport } from "./load-module.js";
@@ -21,14 +21,25 @@ export function scorerWithoutFiles(context: Context, spec: string): Promise<Scor
 /** A run's scorer. Where none was named it depends on the data, so it is settled only once the tables are read. */
 export interface ScorerChoice {
   readonly scorer: Scorer;
-  scorerFor(table: Table): Promise<Scorer>;
+  scorerFor(table: Table, hasAnswers: () => boolean): Promise<Scorer>;
+}
+
+interface ScorerOptions {
+  readonly scorer?: string | Scorer;
+  readonly expected?: string;
+  readonly criteria?: string;
 }
 
 export async function chooseScorer(
   context: Context,
-  { scorer: spec, expected }: { readonly scorer?: string | Scorer; readonly expected?: string },
+  { scorer: spec, expected, criteria }: ScorerOptions,
   { model, warn }: { model: Model; warn: (warning: string) => void },
 ): Promise<ScorerChoice> {
+  if (criteria?.trim() === "") {
+    throw new WhetstoneError("INVALID_ARGUMENT", "The criteria are blank.", {
+      hint: "Say what a good answer is like.",
+    });
+  }
   let scorer = await resolveScorer(context, spec ?? "exact", model);
   const tables: Table[] = [];
   const warned = new Set<string>();
@@ -40,10 +51,13 @@ export async function chooseScorer(
     get scorer() {
       return scorer;
     },
-    async scorerFor(table) {
+    async scorerFor(table, hasAnswers) {
       tables.push(table);
-      if (!tables.some(hasAssertions)) return scorer;
-      if (spec !== undefined || expected !== undefined) {
+      if (!tables.some(hasAssertions)) {
+        // Only a judge can score rows without answers. The first table decides, so that a holdout is scored as the rest.
+        const mayJudge = criteria !== undefined && spec === undefined && tables.length === 1;
+        if (mayJudge && !hasAnswers()) scorer = rubricJudge(criteria);
+      } else if (spec !== undefined || expected !== undefined) {
         onWarning("The data's assertions are not checked, since a scorer or an answer column was named.");
       } else {
         scorer = await assertionScorer(tables, { embedder: () => embedderBeside(context, model), onWarning });

@@ -1,27 +1,8 @@
 import { basename, extname } from "node:path";
-import {
-  forModel,
-  inputVariables,
-  optionalVariables,
-  type Prompt,
-  type PromptFields,
-  textOfInput,
-  variablesOf,
-} from "@x/core";
-import {
-  draftWarning,
-  normalizeInput,
-  type Row,
-  readTable,
-  rowsOf,
-  type Scorer,
-  type Table,
-  tableOf,
-} from "@x/evaluator";
+import { forModel, type Prompt, type PromptFields } from "@x/core";
 import { readPromptFile, type Version } from "@x/versioning";
 import type { Context, ModelSource } from "./context.js";
 import { withHeldExamples } from "./feedback/held-examples.js";
-import type { Involvement } from "./feedback/involvement.js";
 
 /** A stored `name`, `name@label` or `name@id`; a file; or the prompt itself. A string never reads a file. */
 export type PromptSource = string | { readonly file: string } | PromptFields;
@@ -65,55 +46,4 @@ async function findPrompt({ registry }: Context, source: PromptSource): Promise<
     prompt: await registry.resolveIncludes(await readPromptFile(source.file)),
     name: basename(source.file, extname(source.file)),
   };
-}
-
-export interface Binding {
-  readonly prompts: readonly Prompt[];
-  readonly scorerFor: (table: Table) => Promise<Scorer>;
-  /** The columns that a task takes, in place of the prompts' variables. */
-  readonly inputs?: readonly string[];
-  readonly expected?: string;
-  readonly group?: string;
-  readonly warn: (warning: string) => void;
-  readonly feedback: Involvement;
-  /** The rows may end up in a version. */
-  readonly storing?: boolean;
-}
-
-export async function loadRows(
-  source: DataSource,
-  { prompts, inputs, scorerFor, expected, group, warn, feedback, storing }: Binding,
-): Promise<Row[]> {
-  const variables = [...new Set(inputs ?? prompts.flatMap(variablesOf))];
-  const columns = [...variables, expected ?? "expected", ...(group ? [group] : [])];
-  await feedback.admitPrompts(prompts);
-  const table = await feedback.admitTable(await loadTable(source, columns, warn), storing);
-  const drafted = draftWarning(table);
-  if (drafted) warn(drafted);
-  const { needsExpected, answerColumns } = await scorerFor(table);
-  const needed =
-    inputs ?? prompts.flatMap((each) => variablesOf(each).filter((name) => !optionalVariables(each).includes(name)));
-  const optional = variables.filter((name) => !needed.includes(name));
-  const rows = rowsOf(table, { variables, optional, expected, group, answersOptional: !needsExpected, answerColumns });
-  const absent = optional.filter((name) => !rows.some((row) => Object.hasOwn(row.input, name)));
-  if (absent.length > 0) warn(`No row has a value for "${absent.join('", "')}", so the prompt does without.`);
-  return rows;
-}
-
-/** @param columns The names that will be looked for. */
-export async function loadTable(source: DataSource, columns: readonly string[], warn: Binding["warn"]): Promise<Table> {
-  const table = typeof source === "string" ? await readTable(source, { columns }) : tableOf(source);
-  for (const warning of table.warnings) warn(warning);
-  return table;
-}
-
-/** Tells the rows whose answer one of `prompts` holds as an example. */
-export function isExampleOf(prompts: readonly Prompt[], inputs?: readonly string[]): (row: Row) => boolean {
-  const checks = prompts.map((prompt) => {
-    const names = inputVariables(prompt).filter((name) => inputs?.includes(name) ?? true);
-    const keyOf = (input: Row["input"]) => normalizeInput(textOfInput(input, names));
-    const shown = new Set(prompt.examples?.pool.map((example) => keyOf(example.input)));
-    return (row: Row) => shown.size > 0 && shown.has(keyOf(row.input));
-  });
-  return (row) => checks.some((check) => check(row));
 }

@@ -80,3 +80,33 @@ test.each([{ by: "absent" }, { margin: 1 }, { candidateBaseUrl: "http://127.0.0.
     expect(model.requests).toEqual([]);
   },
 );
+
+test("rows that break the input schema are told of before any call, and a CSV's text may be a number", async () => {
+  const model = saying("main");
+  const whetstone = await open({ model });
+  const inputSchema = {
+    properties: { n: { type: "integer", minimum: 1 } },
+    required: ["n"],
+    additionalProperties: false,
+  };
+  const typed = { template: "{{n}}", inputSchema };
+  const file = join(tempFolder({ "rows.csv": "n,note,expected\n3,a,yes\n0,b,yes\nmany,c,no\n" }), "rows.csv");
+  const heard: unknown[] = [];
+  const onWarning = (warning: string) => heard.push([model.requests.length, warning]);
+  expect(await whetstone.evaluate(typed, { data: file, onWarning })).toMatchObject({ rows: 3, passed: 2 });
+  expect(heard).toEqual([
+    [0, expect.stringMatching(/^2 of the 3 rows would be refused.*line 3.*"n": It must be >= 1/)],
+  ]);
+  expect((await whetstone.compare(typed, typed, { data: file })).warnings).toHaveLength(1);
+});
+
+test("a nested value is checked whole, and a variable that a task fills is not missed", async () => {
+  const whetstone = await open({ model: saying("main") });
+  const inputSchema = { properties: { user: { required: ["name", "id"] } }, required: ["user", "context"] };
+  const task = Object.assign(() => "yes", { inputs: ["user.name"] });
+  const { warnings } = await whetstone.evaluate(
+    { template: "{{context}} {{user.name}}", inputSchema },
+    { task, data: [{ name: "Ada", id: 1 }, { name: "Bo" }].map((user) => ({ user, expected: "yes" })) },
+  );
+  expect(warnings).toEqual([expect.stringMatching(/^1 of the 2 rows.*row 2.*"user.id"/)]);
+});

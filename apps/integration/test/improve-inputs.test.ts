@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Model, scriptedModel } from "@x/core";
 import { rowsOf, splitRows, tableOf } from "@x/evaluator";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { tempFolder } from "../../../tooling/testing/files.js";
 import { guessingModel, labelledRows, simulatedPrompt } from "../../../tooling/testing/simulated.js";
 import { createWhetstone } from "../src/index.js";
@@ -67,6 +67,22 @@ test("criteria improve and prove a prompt on rows with no answers", async () => 
   });
   expect(result).toMatchObject({ verdict: "better", baseline: 0, candidate: 1 });
   expect(JSON.stringify(judge.requests[0])).toContain("Written in capitals.");
+});
+
+test("with criteria, the rows are read once", async () => {
+  const rows = data.map(({ text }) => ({ text }));
+  const first = vi.fn(() => ({ text: "first" }));
+  Object.defineProperty(rows, 0, { get: first });
+  const estimate = await (await open()).estimate("colour", { data: rows, optimizer: "prefpo", criteria: "Short." });
+  expect(estimate.callsPerRow.baseline).toBe(2);
+  expect(first).toHaveBeenCalledOnce();
+});
+
+test("a margin may be 0, as in a comparison, but not 1", async () => {
+  const whetstone = await open();
+  const options = { data, budget: { calls: 80 }, promote: true };
+  expect(await whetstone.improve("colour", { ...options, margin: 0 })).toMatchObject({ margin: 0, promoted: false });
+  await expect(whetstone.improve("colour", { ...options, margin: 1 })).rejects.toThrow(/from 0 to below 1/);
 });
 
 test("criteria and traces that nothing reads are reported", async () => {

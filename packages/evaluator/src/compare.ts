@@ -109,8 +109,13 @@ export function compareEvaluations(
   };
 }
 
-/** Throws unless `margin` is one that a comparison takes, for callers that check before they spend. */
-export function checkMargin(margin: number): void {
+/** Throws where `compareEvaluations` would refuse these options for these rows, so that nothing is spent first. */
+export function checkComparison({ margin = 0, by }: CompareOptions, rows: readonly Row[]): void {
+  checkMargin(margin);
+  if (by !== undefined) requireColumn(rows, by);
+}
+
+function checkMargin(margin: number): void {
   if (typeof margin === "number" && margin >= 0 && margin < 1) return;
   throw new WhetstoneError("INVALID_ARGUMENT", `A margin must be from 0 to below 1, not ${margin}.`, {
     hint: "Two points of score are 0.02.",

@@ -5,12 +5,14 @@ import { createRowRunner, type RowResult, type RunOptions } from "./run-rows.js"
 import { type Confusion, confusionOf } from "./summary/confusion.js";
 import { type PerRow, perRowOf } from "./summary/per-row.js";
 import { type Breakdown, requireColumn, type ScoreSlice, scoresBy } from "./summary/slices.js";
-import { isScored, mean, scoreOf } from "./summary/units.js";
+import { isScored, scoreOf } from "./summary/units.js";
 
 export interface Evaluation {
   readonly rows: number;
   /** Rows whose call or scorer failed. They count in no score. */
   readonly errors: number;
+  /** Rows with a full score. The others that are no errors failed. */
+  readonly passed: number;
   /** The mean score, from 0 to 1. */
   readonly score: number;
   /** Its 95% interval. A group, or a row with its copies, is one piece of evidence. */
@@ -43,18 +45,13 @@ export async function evaluate(prompt: Prompt, { rows, by, ...options }: Evaluat
   return {
     rows: rows.length,
     errors: rows.length - scored.length,
+    passed: scored.filter(({ score }) => score === 1).length,
     ...scoreOf(scored),
     perRow: perRowOf(scored),
     by: column === undefined ? undefined : scoresBy(results, column),
     confusion: confusionOf(scored),
     results,
   };
-}
-
-/** The mean score of the results that have one. */
-export function meanScore(results: readonly RowResult[]): number | undefined {
-  const scores = results.flatMap((result) => result.score ?? []);
-  return scores.length > 0 ? mean(scores) : undefined;
 }
 
 /** Throws unless at least one row was scored. */

@@ -5,7 +5,6 @@ import type { Context } from "../context.js";
 import { startRun } from "../run.js";
 import { loadPromptFor, type PromptSource } from "../sources.js";
 import { reasoningTokens } from "../strategy/optimizer.js";
-import { withCriteriaScorer } from "./criteria.js";
 import type { ImproveOptions } from "./options.js";
 import { prepare } from "./prepare.js";
 
@@ -39,11 +38,10 @@ const longAnswer = 256;
 export async function estimate(
   context: Context,
   source: PromptSource,
-  given: ImproveOptions,
+  options: ImproveOptions,
 ): Promise<ImproveEstimate> {
-  const loaded = await loadPromptFor(context, source, given.model);
+  const loaded = await loadPromptFor(context, source, options.model);
   const { prompt } = loaded;
-  const options = await withCriteriaScorer(prompt, given);
   const run = await startRun(context, options);
   const { train, validation, holdout, calls, rewriter, perRow, reasons } = await prepare(context, run, loaded, options);
 

@@ -6,7 +6,6 @@ import { withReferences } from "../feedback/held-examples.js";
 import { startRun } from "../run.js";
 import type { Hooked } from "../runs/hooks.js";
 import { loadPromptFor, type PromptSource } from "../sources.js";
-import { withCriteriaScorer } from "./criteria.js";
 import { variesByModel, withWinner } from "./keep-variants.js";
 import type { ImproveOptions, ImproveResult } from "./options.js";
 import { prepare } from "./prepare.js";
@@ -17,14 +16,12 @@ import { nameOf, promoteCandidate, storeBaseline } from "./versions.js";
 export async function improve(
   context: Context,
   source: PromptSource,
-  given: Hooked<ImproveOptions>,
+  options: Hooked<ImproveOptions>,
 ): Promise<ImproveResult> {
   const { registry } = context;
-  const loaded = await loadPromptFor(context, source, given.model);
+  const loaded = await loadPromptFor(context, source, options.model);
   const { prompt } = loaded;
-  const { hooks } = given;
-  const options = { ...(await withCriteriaScorer(prompt, given)), hooks };
-  const { name = await nameOf(source, loaded), seed, signal } = options;
+  const { name = await nameOf(source, loaded), seed, signal, hooks } = options;
   if (name === undefined)
     throw new WhetstoneError("INVALID_ARGUMENT", "A prompt given inline needs a `name` to be stored under.");
 

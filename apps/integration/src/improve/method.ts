@@ -1,5 +1,5 @@
 import { type Model, type Prompt, WhetstoneError } from "@x/core";
-import { callsPerRow, type Row, rubricJudge } from "@x/evaluator";
+import { callsPerRow, checkComparison, type Row, rubricJudge } from "@x/evaluator";
 import { defaultMargin, type Optimizer, optimizerNamed } from "@x/optimizer";
 import type { Context } from "../context.js";
 import type { Run } from "../run.js";
@@ -30,12 +30,7 @@ export async function chooseMethod(
   const uses = (name: string) => names.split(",").some((step) => step.split("=").at(-1)?.trim() === name);
   // A shorter prompt is not meant to score higher, so without a margin its proof would say nothing.
   const margin = options.margin ?? (uses("compress") ? defaultMargin : undefined);
-  if (margin !== undefined && !(margin > 0 && margin < 1)) {
-    throw new WhetstoneError(
-      "INVALID_ARGUMENT",
-      `A margin lies between 0 and 1, such as 0.05 for five points; ${margin} does not.`,
-    );
-  }
+  checkComparison({ margin }, judging);
   if (prompt.dotprompt) requireAddingOnly(names);
   if (criteria !== undefined && !uses("prefpo") && run.scorer.id !== rubricJudge(criteria).id)
     run.warn("The criteria are not used: only the optimiser prefpo reads them.");

@@ -11,7 +11,7 @@ export interface Plan {
   readonly calls: { readonly total: number; readonly search: number; readonly proof: number };
 }
 
-export interface PlanOptions {
+interface PlanOptions {
   readonly calls?: number;
   /** The most calls that running and scoring one row takes. */
   readonly perRow: { readonly baseline: number; readonly candidate: number };

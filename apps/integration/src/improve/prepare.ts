@@ -2,8 +2,9 @@ import { hashOf } from "@x/core";
 import { type Row, splitRows } from "@x/evaluator";
 import { alphaForLook, detectableLift } from "@x/stats";
 import type { Context } from "../context.js";
+import { isExampleOf, loadRows } from "../load-rows.js";
 import type { Run } from "../run.js";
-import { isExampleOf, type LoadedPrompt, loadRows } from "../sources.js";
+import type { LoadedPrompt } from "../sources.js";
 import { requireErasable } from "./keep-variants.js";
 import { chooseMethod, type Method } from "./method.js";
 import type { ImproveOptions } from "./options.js";
@@ -19,17 +20,9 @@ export async function prepare(
   { prompt, stored }: LoadedPrompt,
   options: ImproveOptions,
 ): Promise<Plan & Method> {
-  const binding = {
-    ...options,
-    prompts: [prompt],
-    scorerFor: run.scorerFor,
-    warn: run.warn,
-    feedback: run.feedback,
-    inputs: run.task?.inputs,
-    storing: true,
-  };
-  const rows = await loadRows(options.data, binding);
-  const given = options.holdout === undefined ? undefined : await loadRows(options.holdout, binding);
+  const binding = { ...options, prompts: [prompt], storing: true };
+  const rows = await loadRows(run, options.data, binding);
+  const given = options.holdout === undefined ? undefined : await loadRows(run, options.holdout, binding);
   requireErasable(stored, run, rows);
   const split = splitRows(rows, { holdout: given });
   const method = await chooseMethod(context, run, prompt, options, [...split.validation, ...split.holdout]);
@@ -37,7 +30,7 @@ export async function prepare(
     run.warn(`${split.leftOut.length} rows have the same input as a holdout row, and are kept out of the search.`);
   }
 
-  const isExample = isExampleOf([prompt], binding.inputs);
+  const isExample = isExampleOf([prompt], run.task?.inputs);
   const unseen = split.holdout.filter((row) => !isExample(row));
   const validation = split.validation.filter((row) => !isExample(row));
   const shown = split.holdout.length - unseen.length + split.validation.length - validation.length;

@@ -4,7 +4,7 @@ import { alphaForLook } from "@x/stats";
 import type { Context } from "../context.js";
 import type { Run } from "../run.js";
 
-export interface Trial {
+interface Trial {
   readonly baseline: Prompt;
   readonly candidate: Prompt;
   readonly holdout: readonly Row[];

@@ -31,7 +31,7 @@ export async function storeBaseline(
   return same ? { ...same, prompt } : registry.commit(name, prompt, { message: "Baseline" });
 }
 
-export interface Promotion {
+interface Promotion {
   readonly baseline: Version;
   readonly candidate: Version;
   /** Where `production` stood when the run began. If someone moved it since, the promotion is refused. */

@@ -11,7 +11,7 @@ export interface Assertion {
   readonly weight: number;
 }
 
-export const supportedTypes = [
+const supportedTypes = [
   "equals",
   "contains",
   "icontains",

@@ -16,8 +16,8 @@ export async function similarities(embedder: Embedder, text: string, others: rea
   const [first, ...rest] = await embedder.embed([text, ...others], { signal });
   return others.map((_, at) => {
     const other = rest[at];
-    const value = first && other?.length === first.length ? cosine(first, other) : Number.NaN;
-    if (Number.isFinite(value)) return Math.min(1, value);
+    const value = first && other ? cosineSimilarity(first, other) : Number.NaN;
+    if (!Number.isNaN(value)) return value;
     throw new WhetstoneError(
       "SCORER_FAILED",
       `${embedder.id} gave vectors that are missing, zero or of unequal length.`,
@@ -25,7 +25,13 @@ export async function similarities(embedder: Embedder, text: string, others: rea
   });
 }
 
-function cosine(a: Float32Array, b: Float32Array): number {
-  const dot = (x: Float32Array, y: Float32Array) => x.reduce((sum, value, at) => sum + value * (y[at] ?? 0), 0);
-  return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
+/** From -1 to 1; `NaN` where a vector is all zeros or their lengths differ. */
+export function cosineSimilarity(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  return a.length === b.length ? Math.max(-1, Math.min(1, dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b)))) : Number.NaN;
+}
+
+function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number);
+  return sum;
 }
