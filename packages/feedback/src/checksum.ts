@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { canonicalJson, type SealedRecord, WhetstoneError } from "@x/core";
 
 /** Equal to core's `hashOf`, and several times as fast: every record that is read passes through it. */
-export function checksumOf(record: object): string {
+function checksumOf(record: object): string {
   return createHash("sha256")
     .update(canonicalJson({ ...record, checksum: undefined }))
     .digest("hex");

@@ -1,13 +1,13 @@
 export { allRecords, type RecordAudit, verifyRecords } from "./audit.js";
 export { type Collector, type CollectorOptions, createCollector } from "./collector.js";
-export { type Dataset, type DatasetOptions, feedbackColumn, restoreRow } from "./dataset.js";
+export { type Dataset, feedbackColumn, restoreRow } from "./dataset.js";
 export { holdExamples, type ResolvedExamples, resolveExamples } from "./examples.js";
 export type { Page, PageOptions } from "./list.js";
 export { memoryFeedbackStore } from "./memory-feedback-store.js";
-export type { FailurePattern, FailurePatterns, PatternOptions } from "./patterns.js";
-export type { PerformanceOptions, UnderperformerOptions, VersionPerformance } from "./performance.js";
+export type { FailurePatterns } from "./patterns.js";
+export type { UnderperformerOptions, VersionPerformance } from "./performance.js";
 export type { FeedbackEntry } from "./read.js";
 export type { ExecutionInput, FeedbackInput } from "./record.js";
 export type { Redact } from "./redact.js";
-export type { FeedbackStats, OutlierOptions, Outliers } from "./stats.js";
+export type { FeedbackStats, Outliers } from "./stats.js";
 export { feedbackTypes } from "./types.js";

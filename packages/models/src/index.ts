@@ -1,12 +1,12 @@
-export { type AiSdkModel, fromAiSdk } from "./ai-sdk/from-ai-sdk.js";
+export type { AiSdkModel } from "./ai-sdk/from-ai-sdk.js";
 export { localEmbedder } from "./local/local-embedder.js";
 export { localModel } from "./local/local-model.js";
 export type { LocalOptions } from "./local/options.js";
-export { type ManageOptions, manageModel } from "./manage/manage-model.js";
+export { manageModel } from "./manage/manage-model.js";
 export { memoryCache } from "./manage/with-cache.js";
 export type { ModelOptions } from "./options.js";
 export { type PriceTable, readPrices } from "./prices.js";
-export { type AiSdkEmbeddingModel, type EmbedderOptions, resolveEmbedder } from "./resolve-embedder.js";
+export { resolveEmbedder } from "./resolve-embedder.js";
 export { defaultModel, resolveModel } from "./resolve-model.js";
 export { resolveTokenizer } from "./resolve-tokenizer.js";
 export { embeddingRetriever } from "./retrieval/embedding-retriever.js";

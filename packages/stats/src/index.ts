@@ -7,8 +7,8 @@ export { type LiftSequence, liftSequence, observeScore } from "./lift-sequence.j
 export { mcnemar } from "./mcnemar.js";
 export { type MeanSequence, meanSequence, observeValue, sequenceInterval, sequenceSide } from "./mean-sequence.js";
 export { pairedBootstrap } from "./paired-bootstrap.js";
-export { type PairedTest, pairedTest } from "./paired-test.js";
-export { detectableLift, type PowerOptions, rowsNeeded } from "./power.js";
-export type { Interval, Statistic } from "./result.js";
-export { type Proportion, type TwoProportionTest, twoProportionTest } from "./two-proportion-test.js";
-export { type WelchTest, welchTest } from "./welch-test.js";
+export { pairedTest } from "./paired-test.js";
+export { detectableLift, rowsNeeded } from "./power.js";
+export type { Interval } from "./result.js";
+export { twoProportionTest } from "./two-proportion-test.js";
+export { welchTest } from "./welch-test.js";
