@@ -21,6 +21,15 @@ test("errors name their fields", async () => {
   expect((await validatePrompt({ template: "a", settings: { topP: 2 } })).errors[0]?.place.field).toBe("settings.topP");
 });
 
+test("a missing description is warned of only where the details are given", async () => {
+  expect(await validatePrompt("{{a}}", {})).toMatchObject({
+    valid: true,
+    warnings: [{ place: { field: "description" } }],
+  });
+  expect((await validatePrompt("{{a}}", { description: "Echoes." })).warnings).toEqual([]);
+  expect((await validatePrompt("{{a}}")).warnings).toEqual([]);
+});
+
 test.each(["{b}", "{{> policy}}", "{{#if b}}", "{{first name}}", "{{b}", "{% if b %}"])(
   "%s is warned of, with its line",
   async (slip) => {

@@ -4,6 +4,7 @@ import {
   type JsonSchema,
   optionalVariables,
   type Prompt,
+  type PromptDetails,
   type PromptInput,
   variablesOf,
 } from "@x/core";
@@ -21,8 +22,14 @@ export interface Validation {
   readonly warnings: readonly Finding[];
 }
 
-/** Never throws for a bad prompt. A fault in its shape is the only error reported, since the other checks need the shape. */
-export async function validatePrompt(input: PromptInput): Promise<Validation> {
+/**
+ * Never throws for a bad prompt. A fault in its shape is the only error reported, since the other checks need the shape.
+ * @param details Given, a missing description is warned of. A commit gives none, as most commits keep the one there is.
+ */
+export async function validatePrompt(
+  input: PromptInput,
+  details?: Pick<PromptDetails, "description">,
+): Promise<Validation> {
   let prompt: Prompt;
   try {
     prompt = definePrompt(input);
@@ -53,6 +60,7 @@ export async function validatePrompt(input: PromptInput): Promise<Validation> {
     ...matchWarnings(prompt),
     ...exampleWarnings(prompt, checkInput, checkOutput),
   ];
+  if (details && !details.description?.trim()) warnings.push(finding("description", "The prompt has no description."));
   if (checkInput && !prompt.includes) {
     const { properties, additionalProperties, patternProperties, type = "object" } = prompt.inputSchema ?? {};
     if (![type].flat().includes("object")) errors.push(finding("inputSchema.type", 'The variables are an "object".'));
