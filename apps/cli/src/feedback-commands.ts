@@ -1,13 +1,6 @@
 import type { Command } from "commander";
+import type { Define } from "./define.js";
 import { collect, fraction, wholeNumber } from "./flags.js";
-import type { Outcome } from "./outcome.js";
-
-type Define = (
-  name: string,
-  description: string,
-  load: () => Promise<{ run: (...args: never[]) => Promise<Outcome> }>,
-  parent?: Command,
-) => Command;
 
 const scopeHelp = "a stored name for all its versions, or name@label, name@number or name@id for one";
 const timeHelp = "a date such as 2026-03-01, or an age such as 30d, 12h or 15m";

@@ -1,9 +1,9 @@
 import { Command } from "commander";
 import { version } from "../package.json";
+import type { Load } from "./define.js";
 import { withoutPasswords } from "./failure.js";
 import { defineFeedbackCommands } from "./feedback-commands.js";
 import { collect, fraction, wholeNumber, withDataFlags, withModelFlags } from "./flags.js";
-import type { Outcome } from "./outcome.js";
 import { printable } from "./print/text.js";
 import { defineRegistryCommands } from "./registry-commands.js";
 import { defineRolloutCommands } from "./rollout-commands.js";
@@ -11,9 +11,6 @@ import { defineServerCommands } from "./server-commands.js";
 import { defineStoreCommands } from "./store-commands.js";
 import { defineSyncCommands } from "./sync-commands.js";
 import { defineWorkerCommands } from "./worker-commands.js";
-
-/** A command's module. `run` takes the arguments in order, then the flags. */
-type Load = () => Promise<{ run: (...args: never[]) => Promise<Outcome> }>;
 
 const promptHelp = "a prompt file, or a stored name, name@label, name@number or name@id";
 

@@ -1,12 +1,6 @@
-import { type Command, Option } from "commander";
+import { Option } from "commander";
+import type { Define } from "./define.js";
 import { collect, wholeNumber } from "./flags.js";
-import type { Outcome } from "./outcome.js";
-
-type Define = (
-  name: string,
-  description: string,
-  load: () => Promise<{ run: (...args: never[]) => Promise<Outcome> }>,
-) => Command;
 
 const storedHelp = "a stored name, or name@ with a label, branch, number or id";
 const promptHelp = `a prompt file, or ${storedHelp}`;

@@ -1,13 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { Define } from "./define.js";
 import { fraction, wholeNumber } from "./flags.js";
-import type { Outcome } from "./outcome.js";
-
-type Define = (
-  name: string,
-  description: string,
-  load: () => Promise<{ run: (...args: never[]) => Promise<Outcome> }>,
-  parent?: Command,
-) => Command;
 
 function amount(text: string): number {
   if (/^\d*\.?\d+$/.test(text)) return Number(text);

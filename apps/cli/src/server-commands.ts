@@ -1,13 +1,6 @@
 import type { Command } from "commander";
+import type { Define } from "./define.js";
 import { collect, wholeNumber, withModelFlags } from "./flags.js";
-import type { Outcome } from "./outcome.js";
-
-type Define = (
-  name: string,
-  description: string,
-  load: () => Promise<{ run: (...args: never[]) => Promise<Outcome> }>,
-  parent?: Command,
-) => Command;
 
 export function defineServerCommands(program: Command, define: Define): void {
   withModelFlags(

@@ -1,11 +1,4 @@
-import type { Command } from "commander";
-import type { Outcome } from "./outcome.js";
-
-type Define = (
-  name: string,
-  description: string,
-  load: () => Promise<{ run: (...args: never[]) => Promise<Outcome> }>,
-) => Command;
+import type { Define } from "./define.js";
 
 export function defineStoreCommands(define: Define): void {
   define("export", "write the whole store to one file", () => import("./commands/store/export.js"))

@@ -1,12 +1,5 @@
-import type { Command } from "commander";
+import type { Define } from "./define.js";
 import { collect } from "./flags.js";
-import type { Outcome } from "./outcome.js";
-
-type Define = (
-  name: string,
-  description: string,
-  load: () => Promise<{ run: (...args: never[]) => Promise<Outcome> }>,
-) => Command;
 
 export function defineSyncCommands(define: Define): void {
   const overFolder = (name: "push" | "pull" | "status", description: string) =>

@@ -1,13 +1,6 @@
 import { Argument, type Command, Option } from "commander";
+import type { Define } from "./define.js";
 import { fraction, wholeNumber, withModelFlags } from "./flags.js";
-import type { Outcome } from "./outcome.js";
-
-type Define = (
-  name: string,
-  description: string,
-  load: () => Promise<{ run: (...args: never[]) => Promise<Outcome> }>,
-  parent?: Command,
-) => Command;
 
 const embedderHelp = "openai:NAME, local:NAME or none, for scoring and choosing examples by meaning";
 

@@ -25,22 +25,10 @@ interface Flags extends DataFlags {
 }
 
 export async function run(prompt: string, flags: Flags): Promise<Outcome> {
-  const { holdout, optimizer, rewriterModel: rewriter, maxLength, target, patience, margin, name, promote } = flags;
-  const { criteria, traces } = flags;
-  const options = {
-    holdout,
-    optimizer,
-    criteria,
-    traces,
-    rewriter,
-    maxLength,
-    target,
-    patience,
-    margin,
-    name,
-    promote,
-  };
-  const report = await prepareReport(flags, { comparing: true, margin, inputs: [prompt, flags.holdout, flags.traces] });
+  const { holdout, optimizer, criteria, traces, rewriterModel: rewriter, margin, name, promote } = flags;
+  const bounds = { maxLength: flags.maxLength, target: flags.target, patience: flags.patience };
+  const options = { holdout, optimizer, criteria, traces, rewriter, margin, name, promote, ...bounds };
+  const report = await prepareReport(flags, { comparing: true, margin, inputs: [prompt, holdout, traces] });
   if (flags.dryRun) {
     const estimate = await withWhetstone(flags, (whetstone, status) => {
       if (flags.out || flags.report || flags.failOn) {
