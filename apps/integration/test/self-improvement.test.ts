@@ -1,7 +1,8 @@
 import { type Model, scriptedModel } from "@x/core";
 import { expect, onTestFinished, test } from "vitest";
 import { labelledRows, rowAskedAbout, simulatedModel, simulatedPrompt } from "../../../tooling/testing/simulated.js";
-import { type ConfigInput, createWhetstone } from "../src/index.js";
+import type { ConfigInput } from "../src/config/schema.js";
+import { createWhetstone } from "../src/index.js";
 
 const needsExamples = simulatedModel("needs-examples", (row, { messages }) => messages.length > 3 || row % 2 === 0);
 const hour = 3_600_000;
