@@ -86,7 +86,10 @@ async function serving(): Promise<void> {
     peer: await load(peer, path, ours.secret, 64),
     ours: await load(ours, path, ours.secret, 64),
   });
-  await round();
+  // By count and not by time, so that a slow machine also measures compiled code.
+  for (const target of [peer, ours]) {
+    for (let sent = 0; sent < 30_000; ) sent += (await load(target, path, ours.secret, 64)).requests;
+  }
   const rounds: Awaited<ReturnType<typeof round>>[] = [];
   while (rounds.length < Number(flags.rounds)) rounds.push(await round());
   const row = (which: "peer" | "ours") => ({
@@ -96,7 +99,7 @@ async function serving(): Promise<void> {
   });
   console.log(`Serving ${json.length} bytes on 64 connections; medians of ${rounds.length} alternating rounds`);
   console.table({ "bare Hono route": row("peer"), "whetstone serve, with a key": row("ours") });
-  for (const { child } of [ours, peer]) child.kill();
+  for (const { child } of [ours, peer]) child.kill("SIGKILL");
 }
 
 /** The server is killed the moment the load ends, so that what it had only queued would be missing. */
@@ -105,14 +108,15 @@ async function writes(store: string, db: string, connections: number, each: numb
   const feedback = { type: "USER_NEGATIVE", executionId: "execution", user: "user", correction: "billing" };
   const [path, body] =
     each === 1 ? ["/v1/feedback", feedback] : ["/v1/records", { feedback: Array(each).fill(feedback) }];
-  const { requests, rate } = await load(server, path, server.secret, connections, body);
+  const { requests, rate, cpuMicros } = await load(server, path, server.secret, connections, body);
   server.child.kill("SIGKILL");
   await once(server.child, "exit");
   const whetstone = await createWhetstone({ db });
   const [acknowledged, { total: stored }] = [requests * each, await whetstone.records.stats()];
   await whetstone.close();
   if (stored < acknowledged) process.exitCode = 1;
-  return { store, connections, "in a request": each, "writes/s": Math.round(rate * each), acknowledged, stored };
+  const speed = { "writes/s": Math.round(rate * each), "server's CPU µs a write": Math.round(cpuMicros / each) };
+  return { store, connections, "in a request": each, ...speed, acknowledged, stored };
 }
 
 try {

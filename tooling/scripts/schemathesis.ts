@@ -35,6 +35,9 @@ const checks = [
   "ignored_auth",
 ];
 
+// Its own list lacks 413 and 431, with which an invalid request that is also too large is refused.
+const refusals = 'checks.negative_data_rejection.expected-statuses = ["4xx"]\n';
+
 const folder = mkdtempSync(join(tmpdir(), "whetstone-"));
 const postgres = flags.postgres ? await (await import("../testing/postgres.js")).startPostgres() : undefined;
 const model = await startChatServer(() => "billing");
@@ -68,13 +71,19 @@ try {
     parameters = { "path.id" = "${run.id}" }
     [[operations]]
     include-path-regex = "^/v1/rollouts/"
-    parameters = { "path.id" = "${rollout.id}" }`;
+    parameters = { "path.id" = "${rollout.id}" }
+    [[operations]]
+    include-name = "POST /v1/runs"
+    parameters = { "body.prompt" = "triage" }
+    [[operations]]
+    include-name = "POST /v1/rollouts"
+    parameters = { "body.name" = "triage", "body.version" = 2 }`;
   const passes = [
     { config: existing, more: ["--exclude-method=DELETE", "--phases=coverage,fuzzing"] },
     { config: "", more: [] },
   ];
   for (const { config, more } of passes) {
-    writeFileSync(join(folder, "schemathesis.toml"), config);
+    writeFileSync(join(folder, "schemathesis.toml"), refusals + config);
     const options = [`--checks=${checks}`, `--max-examples=${flags.examples}`, `--seed=${flags.seed}`, ...more];
     const fixed = [`--header=Authorization: Bearer ${secret}`, "--max-redirects=0", "--suppress-health-check=all"];
     const tool = spawn(`${venv}/bin/schemathesis`, ["run", `${server.url}/openapi.json`, ...fixed, ...options], {

@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const read = (path: string) => readFileSync(join(root, path), "utf8");
 const inside = (folder: string) => readdirSync(join(root, folder)).map((name) => `${folder}/${name}`);
-const libraries = [...inside("packages"), "apps/integration"];
+const libraries = [...inside("packages"), "apps/integration", "apps/server"];
 const pages = [
   "README.md",
   "CONTRIBUTING.md",

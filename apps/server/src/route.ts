@@ -3,6 +3,7 @@ import * as z from "zod";
 import { json } from "./errors.js";
 import { readJson } from "./guards/body.js";
 import { type Caller, secretOf } from "./guards/gate.js";
+import { queryReader } from "./query.js";
 import type { Context, Services } from "./services.js";
 
 export interface Call<Params, Query, Body> {
@@ -41,7 +42,7 @@ const nobody: Caller = { scopes: [] };
 /** The key comes first, so that a stranger learns nothing and has no body read. */
 export function handlerOf(declared: Route, services: Services): (context: Context) => Promise<Response> {
   const { scope, params, query = z.strictObject({}), body, status } = declared;
-  const readQuery = queryReader(query);
+  const readQuery = queryReader(query, (values) => check(query, values));
   return async (context) => {
     const { incoming } = context.env;
     const admitted = scope === "none" ? nobody : services.gate(secretOf(incoming.headers.authorization), scope);
@@ -49,7 +50,7 @@ export function handlerOf(declared: Route, services: Services): (context: Contex
       context,
       caller: admitted instanceof Promise ? await admitted : admitted,
       params: params && check(params, context.req.param()),
-      query: check(query, readQuery(incoming.url ?? "")),
+      query: readQuery(incoming.url ?? ""),
       body: body && check(body, await readJson(incoming, services.limits)),
     };
     const reply = await declared.handle(call, services);
@@ -66,22 +67,4 @@ export function check<T>(schema: z.ZodType<T>, value: unknown): T {
   const place =
     typeof index === "number" ? { row: index + 1, field: [first, ...rest].join(".") } : { field: issue.path.join(".") };
   throw new WhetstoneError("INVALID_ARGUMENT", `${issue.message.slice(0, 500)}.`, { place });
-}
-
-/** A query has only text: this gives each value the type that its schema asks for, where it reads as one. */
-function queryReader(schema: z.ZodType): (url: string) => Record<string, unknown> {
-  const { properties = {} } = z.toJSONSchema(schema, { io: "input" });
-  const types = new Map(Object.entries(properties).map(([name, each]) => [name, Object(each).type]));
-  return (url) => {
-    const query: Record<string, unknown> = Object.create(null);
-    if (!url.includes("?")) return query;
-    for (const [name, text] of new URLSearchParams(url.slice(url.indexOf("?")))) {
-      const type = types.get(name);
-      const isNumber = (type === "integer" || type === "number") && /^-?\d+(\.\d+)?$/.test(text);
-      const isBoolean = type === "boolean" && (text === "true" || text === "false");
-      const value = isNumber ? Number(text) : isBoolean ? text === "true" : text;
-      query[name] = type === "array" || name in query ? [query[name] ?? [], value].flat() : value;
-    }
-    return query;
-  };
 }

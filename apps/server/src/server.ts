@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { WhetstoneError } from "@x/core";
 import { createApp } from "./app.js";
 import { json, jsonHeaders, Refusal } from "./errors.js";
 import { createSiteGuard, isLoopback } from "./guards/site.js";
+import { refuseUnreadable } from "./guards/unreadable.js";
+import { keepSettling } from "./langfuse/traces.js";
 import { createServices, type ServerOptions } from "./services.js";
 
 export interface Server {
@@ -52,6 +54,10 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       response.writeHead(status, jsonHeaders).end(JSON.stringify({ error }));
     }
   });
+  const sockets = new Set<Socket>();
+  server.on("clientError", refuseUnreadable).on("connection", (socket) => {
+    sockets.add(socket.once("close", () => sockets.delete(socket)));
+  });
   await once(server.listen(port, host), "listening").catch((cause: NodeJS.ErrnoException) => {
     const why = cause.code === "EADDRINUSE" ? "the port is in use" : cause.message;
     throw new WhetstoneError("INVALID_ARGUMENT", `The server cannot listen on port ${port} of ${host}: ${why}.`, {
@@ -59,11 +65,14 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       cause,
     });
   });
+  server.once("close", keepSettling(services));
   const bound = server.address() as AddressInfo;
   return {
     url: `http://${bound.family === "IPv6" ? `[${bound.address}]` : bound.address}:${bound.port}`,
     keysRequired,
     async close({ graceMs = 10_000 } = {}) {
+      // Browsers connect ahead of need, and Node takes such a connection for a busy one.
+      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
       // A connection whose request has been answered would otherwise be kept for the next.
       const sweep = setInterval(() => server.closeIdleConnections(), 10);
       const cut = setTimeout(() => server.closeAllConnections(), graceMs);

@@ -12,7 +12,8 @@ import { serve } from "./serve.js";
 // Written out, and not read from the routes' own declarations, so that widening one fails here. All else needs admin.
 const keyless = /^GET \/(?!v1\/|api\/|metrics$)/;
 const reading = [
-  /^GET \/v1\/(prompts|rollouts)/,
+  /^GET \/v1\/prompts(\/:name(\/(served|versions|versions\/:version(\/variables)?|diff|moves|standing))?)?$/,
+  /^GET \/v1\/rollouts(\/:id)?$/,
   /^GET \/v1\/runs$/,
   /^POST \/v1\/prompts\/:name\/render$/,
   /^GET \/metrics$/,

@@ -106,7 +106,7 @@ test("a rollout is proposed, approved, served, told of a gap and stopped", async
   expect((await call("GET /v1/prompts/p/served")).body.rollout).toMatchObject({ id, candidate: { number: 2 } });
   expect((await call("POST /v1/prompts/p/execute", { user: "u" })).body.rollout).toBe(id);
 
-  for (const _ of [1, 2]) await call("POST /v1/records", { gaps: [{ id: "g", rollout: id, dropped: 3 }] });
+  for (const _ of [1, 2]) await call("POST /v1/records", { gaps: Array(2).fill({ id: "g", rollout: id, dropped: 3 }) });
   expect((await call(`POST /v1/rollouts/${id}/check`)).body.dropped).toBe(3);
   await call(`POST /v1/rollouts/${id}/stop`, { reason: "Enough" });
   expect((await call("GET /v1/rollouts?state=stopped")).body.items).toMatchObject([{ id }]);

@@ -17,7 +17,8 @@ test("an oversized body is refused before it has been sent, whether or not it sa
   expect(chunked.received()).toBe("");
   chunked.client.write(chunk);
   expect(await chunked.closed).toMatch(/^HTTP\/1.1 413.*at most 1000 bytes/s);
-  expect(await socket(post(`X-Long: ${"a".repeat(20_000)}`)).closed).toMatch(/^HTTP\/1.1 431/);
+  expect(await socket(post(`X-Long: ${"a".repeat(20_000)}`)).closed).toMatch(/^HTTP\/1.1 431.*LIMIT_EXCEEDED/s);
+  expect(await socket("Hello\r\n\r\n").closed).toMatch(/^HTTP\/1.1 400.*not valid HTTP/s);
 });
 
 test("gzip is taken, up to the same limit once it is decompressed", async () => {
@@ -101,11 +102,13 @@ test("closing takes no new connection, and finishes the request under way", asyn
     reached();
     return new Promise((resolve) => (answer = resolve));
   });
-  const { whetstone, server, call, socket } = await serve({}, { model });
+  const { whetstone, server, call, socket } = await serve({ limits: { headersMs: 600_000 } }, { model });
   await whetstone.commit("greet", "Hello");
+  const unused = socket("");
   const reply = call("POST /v1/prompts/greet/execute", {});
   await asked;
-  const closed = server.close();
+  const closed = server.close({ graceMs: 600_000 });
+  expect(await unused.closed).toBe("");
   expect(await socket(head("GET /health")).closed).toBe("");
   answer("Hi");
   expect((await reply).body.text).toBe("Hi");

@@ -35,7 +35,7 @@ const newKey = z.strictObject({
   scopes: z.array(z.enum(["read", "record", "admin"])).min(1),
 });
 
-/** A secret is 256 random bits, so a fast hash is as safe as a slow one, and a lookup by hash betrays nothing. */
+/** A secret is 256 random bits, so a fast hash is as safe as a slow one. */
 const hashed = (secret: string) => hash("sha256", secret);
 const keyOf = ({ id, at, body: { hash: _, ...key } }: Stored): Key => ({ id, ...key, createdAt: at });
 
@@ -83,7 +83,13 @@ export function createKeys(documents: DocumentStore, clock: Clock = Date.now): K
       const stored = await all();
       const valid = stored.filter(({ body }) => body.revokedAt === undefined);
       const byHash = new Map(valid.map((each) => [each.body.hash, keyOf(each)]));
-      return { exist: stored.length > 0, find: (secret) => byHash.get(hashed(secret)) };
+      const found = new Map<string, Key>();
+      function find(secret: string): Key | undefined {
+        const key = found.get(secret) ?? byHash.get(hashed(secret));
+        if (key) found.set(secret, key);
+        return key;
+      }
+      return { exist: stored.length > 0, find };
     },
   };
 }

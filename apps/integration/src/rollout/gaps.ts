@@ -10,7 +10,24 @@ export interface Gap {
 
 export const gapKind = "rollout-gap";
 
-export async function reportGap({ store, options }: Context, { id, rollout, dropped }: Gap): Promise<void> {
+export const reportGap = (context: Context, gap: Gap): Promise<void> => reportGaps(context, [gap]);
+
+/** At most 1,000, in one transaction. */
+export async function reportGaps({ store, options }: Context, gaps: readonly Gap[]): Promise<void> {
   const at = Math.floor((options.clock ?? Date.now)());
-  await store.documents.write([{ kind: gapKind, id, group: rollout, at, expected: null, body: { dropped } }]);
+  while (gaps.length > 0) {
+    const known = await store.documents.list({ kind: gapKind, ids: gaps.map(({ id }) => id), limit: gaps.length });
+    const seen = new Set(known.map(({ id }) => id));
+    const changes = gaps
+      .filter(({ id }) => !seen.has(id) && seen.add(id))
+      .map(({ id, rollout, dropped }) => ({
+        kind: gapKind,
+        id,
+        group: rollout,
+        at,
+        expected: null,
+        body: { dropped },
+      }));
+    if (changes.length === 0 || (await store.documents.write(changes))) return;
+  }
 }

@@ -2,7 +2,7 @@ import type { Rollout } from "@x/core";
 import type { Page } from "@x/feedback";
 import type { Context } from "../context.js";
 import { checkRollout, checkRollouts } from "./check.js";
-import { type Gap, reportGap } from "./gaps.js";
+import { type Gap, reportGaps } from "./gaps.js";
 import { getRollout, listRollouts, type RolloutQuery } from "./list.js";
 import type { RolloutOptions } from "./options.js";
 import { approveRollout, proposeRollout, type RolloutVersion, startRollout } from "./start.js";
@@ -21,8 +21,8 @@ export interface Rollouts {
   /** Reads the new records of a rollout, or of all that are running, and acts where they settle one. */
   check(id: string): Promise<Rollout>;
   check(): Promise<Rollout[]>;
-  /** Tells a rollout of records that an application dropped. */
-  reportGap(gap: Gap): Promise<void>;
+  /** Tells rollouts of records that an application dropped: at most 1,000 gaps. */
+  reportGaps(gaps: readonly Gap[]): Promise<void>;
 }
 
 export interface RolloutMembers {
@@ -42,7 +42,7 @@ export function rolloutMembers(context: Context): RolloutMembers {
       get: (id) => getRollout(context, id),
       list: (query) => listRollouts(context, query),
       check: check as Rollouts["check"],
-      reportGap: (gap) => reportGap(context, gap),
+      reportGaps: (gaps) => reportGaps(context, gaps),
     },
   };
 }

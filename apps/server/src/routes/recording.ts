@@ -29,7 +29,7 @@ export const recordingRoutes = [
         throw new WhetstoneError("LIMIT_EXCEEDED", `A request may hold at most ${limits.pageRecords} records.`);
       }
       const added = await whetstone.addRecords({ executions, feedback }).catch(refuse((place) => place));
-      for (const gap of gaps) await whetstone.rollouts.reportGap(gap);
+      await whetstone.rollouts.reportGaps(gaps);
       return added;
     },
   }),
