@@ -46,7 +46,8 @@ export function IntervalPlot({ kind, value, interval: [low, high], confidence, t
             ))}
             {isLift && (
               <>
-                <path class="zero" d={`M${x(0)} 37V68M${x(0)} 88V100`} />
+                {/* It makes way for the words under the interval. */}
+                <path class="zero" d={`M${x(0)} 37V68${Math.abs(x(0) - middle) < 100 ? "m0 20" : ""}V100`} />
                 <text x={within(x(0), 64) - 8} y={136} text-anchor="end">
                   ← Worse
                 </text>

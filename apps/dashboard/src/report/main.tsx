@@ -23,11 +23,12 @@ const rows: RowSource = remembering(async (outcome, cursor) => {
   };
 });
 
-render(
+const page = (
   <Frame>
     <Page title={titleOf(run)} badge={<RunBadge run={run} />} lead={<RunLead run={run} />}>
       <RunView run={run} rows={rows} />
     </Page>
-  </Frame>,
-  document.getElementById("root") as HTMLElement,
+  </Frame>
 );
+// In a task of its own: the one that parses the file is long enough.
+setTimeout(() => render(page, document.getElementById("root") as HTMLElement));
