@@ -127,7 +127,7 @@ test("markup in a prompt, a name, a label, a comment and an answer shows as text
   await expectText("td .text");
   await tab("Review");
   await expectText(".well");
-  await tab("All feedback");
+  await tab("Recent");
   await expectText(".said");
   await expectAccessible(page);
   await tab("Dataset");

@@ -13,7 +13,7 @@ async function withComplaints(count: number, userOf: (at: number) => string | un
   const review = (feedbackId: string, verdict: string, correction?: string) =>
     served.call("POST /v1/reviews", { target: { feedbackId }, verdict, correction });
   const queue = async (query = "") => (await served.call(`GET /v1/reviews/queue${query}`)).body;
-  const dataset = async () => (await served.call("GET /v1/prompts/p/dataset")).body;
+  const dataset = async () => (await served.call("GET /v1/feedback/dataset?name=p")).body;
   return { ...served, version, review, queue, dataset };
 }
 
@@ -26,6 +26,17 @@ test("reviews of anonymous answers all count for a run, and feedback that copies
     await call("POST /v1/feedback", { ...alike, type: "USER_NEGATIVE", correction: "billing" });
   }
   expect(await dataset()).toMatchObject({ total: 40, usable: 22 });
+});
+
+test("self-improvement runs on one reviewer's corrections", async () => {
+  const { whetstone } = await withComplaints(100);
+  for (const { target } of (await whetstone.reviews.queue({})).items) {
+    await whetstone.reviews.add({ target, verdict: "correct", correction: "billing", reviewer: "one" });
+  }
+  await whetstone.configure({ improvement: { callsPerRun: 300, optimizer: "few-shot" } });
+  expect(await whetstone.improvements.start("p")).toMatchObject({ rows: { used: 100 } });
+  await whetstone.startWorker({ manual: true }).tick();
+  expect((await whetstone.runs.list()).items).toMatchObject([{ kind: "improve", state: "done" }]);
 });
 
 test("a review leaves the user's rating and the trend as they were, and is erased with the user", async () => {

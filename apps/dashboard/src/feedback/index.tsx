@@ -10,7 +10,7 @@ import { FeedbackList } from "./list.js";
 import { Overview } from "./overview.js";
 import { Queue } from "./review/queue.js";
 
-const views = { overview: "Overview", review: "Review", all: "All feedback", dataset: "Dataset" };
+const views = { overview: "Overview", review: "Review", all: "Recent", dataset: "Dataset" };
 const viewIds = Object.keys(views) as (keyof typeof views)[];
 
 export function Feedback({ path: [view = ""] }: { path: readonly string[] }) {

@@ -1,6 +1,6 @@
 import type { ApiPage, ExecutionRecord, FeedbackRecord } from "@x/client";
 import { get } from "../lib/api.js";
-import { none, textOf } from "../lib/format.js";
+import { textOf } from "../lib/format.js";
 import { promptHref } from "../lib/links.js";
 import { chosen, go, hrefWith, useRoute } from "../lib/route.js";
 import { useLoad } from "../lib/use-load.js";
@@ -53,7 +53,7 @@ export function FeedbackList({ name }: { name?: string }) {
 }
 
 const short = (text?: string) =>
-  text === undefined ? <span class="muted">{none}</span> : <Text text={text} most={160} />;
+  text === undefined ? <span class="muted">Not recorded</span> : <Text text={text} most={160} />;
 
 function inputOf({ input, execution }: Entry) {
   const values = Object.entries(input ?? execution?.input ?? {});

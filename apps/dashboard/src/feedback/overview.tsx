@@ -48,7 +48,7 @@ export function Overview({ name }: { name?: string }) {
     { label: "Feedback", value: whole(good + bad) },
     { label: "Positive", value: percent(good + bad > 0 ? good / (good + bad) : undefined) },
     { label: "Failures", value: whole(bad), note: <a href={href(["feedback", "review"], { name })}>Review them</a> },
-    { label: "Reviews", value: whole(reviews), note: "Counted apart" },
+    { label: "Reviews", value: whole(reviews), note: "Not in the other figures" },
   ];
   const counts = kindIds
     .filter((type) => type !== "USER_POSITIVE")

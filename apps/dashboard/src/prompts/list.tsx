@@ -123,6 +123,11 @@ function PromptTable({ prompts }: { prompts: readonly PromptInfo[] }) {
           ]}
         />
       </Card>
+      {isAdmin && (
+        <p class="muted small">
+          Success is the share of the served version’s latest answers that neither failed nor drew a complaint.
+        </p>
+      )}
     </>
   );
 }

@@ -14,7 +14,7 @@ const titles: Readonly<Record<string, string>> = {
 const syntaxes = { double: "{{name}}", single: "{name}", dotprompt: "Dotprompt" };
 
 export const examplesTitle = "Examples";
-export const layoutTitle = "Layout";
+export const layoutTitle = "Order and syntax";
 
 const lines = (values: object) => Object.entries(values).map(([name, value]) => `${name}: ${textOf(value)}`);
 

@@ -2,7 +2,7 @@ import type { Prompt } from "@x/client";
 import { WordDiff } from "../ui/diff.js";
 import { Notice } from "../ui/states.js";
 import { Name } from "../ui/text.js";
-import { partsOf } from "./parts.js";
+import { layoutTitle, partsOf } from "./parts.js";
 
 interface PromptDiffProps {
   readonly before: Prompt;
@@ -14,7 +14,7 @@ export function PromptDiff({ before, after, headings }: PromptDiffProps) {
   const [left, right] = [partsOf(before), partsOf(after)];
   const titles = [...new Set([...right.keys(), ...left.keys()])];
   const changed = titles.filter((title) => left.get(title) !== right.get(title));
-  const same = titles.filter((title) => !changed.includes(title));
+  const same = titles.filter((title) => !changed.includes(title) && title !== layoutTitle);
   if (changed.length === 0) return <Notice tone="neutral">The two say the same.</Notice>;
   return (
     <>
@@ -23,7 +23,11 @@ export function PromptDiff({ before, after, headings }: PromptDiffProps) {
           <h3>
             <Name>{title}</Name>
           </h3>
-          <WordDiff before={left.get(title) ?? ""} after={right.get(title) ?? ""} headings={headings} />
+          <WordDiff
+            before={left.get(title) ?? ""}
+            after={right.get(title) ?? ""}
+            headings={[`− ${headings[0]}`, `+ ${headings[1]}`]}
+          />
         </div>
       ))}
       {same.length > 0 && (

@@ -81,7 +81,9 @@ export function PromptPage({ name }: { name: string }) {
         {(prompt) => (
           <>
             <Summary prompt={prompt} />
-            <Tabs label="Parts of the prompt’s page" tabs={tabs} />
+            <div class="prompt-tabs">
+              <Tabs label="Parts of the prompt’s page" tabs={tabs} />
+            </div>
             {news?.at === location.hash && <Notice tone="good">{news.text}</Notice>}
             <View prompt={prompt} />
           </>

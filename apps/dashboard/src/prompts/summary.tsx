@@ -5,7 +5,7 @@ import { Card, Facts } from "../ui/layout.js";
 import { Notice } from "../ui/states.js";
 import type { Subject } from "./data.js";
 import { RollBack } from "./moves.js";
-import { HealthBadge, healthNote } from "./words.js";
+import { HealthBadge } from "./words.js";
 
 /** What applications get, and how that is going. */
 export function Summary({ prompt }: { prompt: Subject }) {
@@ -18,13 +18,15 @@ export function Summary({ prompt }: { prompt: Subject }) {
     {
       label: production ? "In production" : "Served",
       value: served ? `Version ${served}` : "Nothing",
-      note: production ? health && <HealthBadge health={health} /> : unlabelled,
+      note: !production && unlabelled,
     },
     isAdmin && {
       label: "Success",
       value: percent(health?.success),
       note: health ? (
-        <span title={healthNote(health)}>of {counted(health.executions, "answer")}</span>
+        <div class="badges">
+          of {counted(health.executions, "answer")} <HealthBadge health={health} />
+        </div>
       ) : (
         "No traffic yet"
       ),

@@ -24,15 +24,16 @@ export function LabelBadge({ label, version }: { label: string; version?: number
 const states = {
   healthy: ["good", "Healthy", "Success is clearly above"],
   failing: ["bad", "Needs attention", "Success is clearly below"],
-  unclear: ["neutral", "Too close to call", "Success may be on either side of"],
+  unclear: ["neutral", "Not clear yet", "Success may be on either side of"],
 } as const;
 
-type Health = NonNullable<ApiStanding["health"]>;
-
-export const healthNote = ({ state, minSuccess }: Health) => `${states[state][2]} ${shortPercent(minSuccess)}`;
-
-export function HealthBadge({ health: { state } }: { health: Health }) {
-  return <Badge tone={states[state][0]}>{states[state][1]}</Badge>;
+export function HealthBadge({ health: { state, minSuccess } }: { health: NonNullable<ApiStanding["health"]> }) {
+  const [tone, label, why] = states[state];
+  return (
+    <span title={`${why} ${shortPercent(minSuccess)}`}>
+      <Badge tone={tone}>{label}</Badge>
+    </span>
+  );
 }
 
 interface PairProps {

@@ -1,7 +1,7 @@
 import type { FeedbackDataset, ReviewItem, TrendStep } from "@x/core";
 import * as z from "zod";
 import { route } from "../route.js";
-import { count, fields, givenTime, key, named, pageOf, paging, sent, time } from "../schemas/common.js";
+import { count, fields, givenTime, key, name, pageOf, paging, sent, time } from "../schemas/common.js";
 import { feedbackType } from "../schemas/records.js";
 
 const target = z.union([z.strictObject({ feedbackId: key }), z.strictObject({ executionId: key })]);
@@ -68,18 +68,17 @@ export const reviewRoutes = [
     id: "getFeedbackDataset",
     summary: "Get the rows that a prompt's corrections and approvals make",
     method: "GET",
-    path: "/v1/prompts/{name}/dataset",
+    path: "/v1/feedback/dataset",
     scope: "admin",
-    params: named,
-    query: z.strictObject({ limit: count.min(1).optional().describe("Only the newest rows. Default: all.") }),
+    query: z.strictObject({ name, limit: count.min(1).optional().describe("Only the newest rows. Default: all.") }),
     reply: sent<FeedbackDataset>("FeedbackDataset", {
       rows: z.array(fields),
       total: count,
       usable: count,
       warnings: z.array(z.string()),
     }),
-    async handle({ params, query }, { whetstone }) {
-      const dataset = await whetstone.reviews.dataset(params.name);
+    async handle({ query }, { whetstone }) {
+      const dataset = await whetstone.reviews.dataset(query.name);
       return { ...dataset, rows: dataset.rows.slice(0, query.limit) };
     },
   }),

@@ -27,6 +27,7 @@ export function Edit({ prompt }: { prompt: Subject }) {
       return { from, branch, parent, base: base.prompt, prompt: start.prompt, message: "" };
     },
     [name, from, head.number],
+    { keep: true },
   );
   return (
     <AdminOnly to="edit a prompt">
@@ -79,7 +80,7 @@ function Editor({ prompt: { name, standing, changed }, fresh }: { prompt: Subjec
   return (
     <>
       <Card title="Edit" note={note} actions={discard}>
-        {kept && kept.from !== fresh.from && !theirs && kept.parent === fresh.parent && (
+        {kept && kept.from !== fresh.from && !theirs && (
           <Notice>These are your earlier edits. Discard them to start from version {fresh.from}.</Notice>
         )}
         <PromptFields draft={draft} onChange={(prompt) => edit({ ...draft, prompt })} />
@@ -122,7 +123,7 @@ function Editor({ prompt: { name, standing, changed }, fresh }: { prompt: Subjec
               </div>
             </Notice>
           )}
-          <Failure error={catchUp.error ?? commit.error} />
+          <Failure error={catchUp.error ?? commit.error ?? latest.error} />
           <div class="row apart">
             <span class="muted small">
               {isLive

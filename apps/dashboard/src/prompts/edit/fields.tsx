@@ -1,9 +1,11 @@
 import type { Prompt } from "@x/client";
+import { useRef } from "preact/hooks";
 import { counted } from "../../lib/format.js";
 import { Field } from "../../ui/form.js";
 import { Icon } from "../../ui/icon.js";
 import { roles, titleOf } from "../words.js";
 import { type Draft, isSyntaxOpen, withSettings } from "./draft.js";
+import { NumberField } from "./number-field.js";
 
 type Section = Prompt["sections"][number];
 
@@ -20,7 +22,10 @@ export function PromptFields({ draft, onChange }: { draft: Draft; onChange: (pro
     onChange({ ...prompt, sections: sections.toSpliced(at, removed, ...added) });
   const afterSystem = sections.findLastIndex((each) => "role" in each && each.role === "system") + 1;
   const addable = syntax === "dotprompt" ? (["system"] as const) : (["system", "user", "assistant"] as const);
-  const examples = prompt.examples ?? base.examples;
+  // They can be ticked again after being dropped.
+  const lastExamples = useRef(base.examples);
+  const examples = prompt.examples ?? lastExamples.current;
+  lastExamples.current = examples;
   const exampleCount = (examples?.pool.length ?? 0) + (examples?.references?.length ?? 0);
   return (
     <>
@@ -69,21 +74,13 @@ export function PromptFields({ draft, onChange }: { draft: Draft; onChange: (pro
         </span>
       </div>
       <div class="fields">
-        {numbers.map(({ key, label, ...range }) => (
-          <Field key={key} label={label}>
-            {(field) => (
-              <input
-                {...field}
-                {...range}
-                type="number"
-                placeholder="The model’s default"
-                value={settings?.[key] ?? ""}
-                onChange={({ currentTarget: { value } }) =>
-                  onChange(withSettings(prompt, { ...settings, [key]: value === "" ? undefined : Number(value) }))
-                }
-              />
-            )}
-          </Field>
+        {numbers.map(({ key, ...field }) => (
+          <NumberField
+            key={key}
+            {...field}
+            value={settings?.[key]}
+            onChange={(value) => onChange(withSettings(prompt, { ...settings, [key]: value }))}
+          />
         ))}
       </div>
       {examples && (

@@ -31,7 +31,7 @@ export function History({ prompt }: { prompt: Subject }) {
     <div class="history">
       <Card title="History">
         <ol class="versions">
-          {versions.slice(first, last).map(({ number, message, labels, branches, parents, createdAt }, at) => {
+          {versions.slice(first, last).map(({ number, message, labels, branches, createdAt }, at) => {
             const slice = slices[first + at] as Slice;
             return (
               <li key={number}>
@@ -56,7 +56,6 @@ export function History({ prompt }: { prompt: Subject }) {
                     </div>
                     <div class="muted small one-line">
                       <Time at={createdAt} />
-                      {parents.length > 1 && " · merge"}
                       {message && " · "}
                       <Name>{message}</Name>
                     </div>
