@@ -63,7 +63,7 @@ function hasSample({ baseline, candidate }: Tally, { sampleSize }: RolloutSettin
 }
 
 /** On the share of rated users whose score lies above a half. */
-export function zTest({ baseline, candidate }: Tally, { alpha }: RolloutSettings) {
+function zTest({ baseline, candidate }: Tally, { alpha }: RolloutSettings) {
   if (baseline.ratings.count === 0 || candidate.ratings.count === 0) return undefined;
   const share = ({ satisfied, ratings }: Tally["baseline"]) => ({ successes: satisfied, trials: ratings.count });
   const test = twoProportionTest(share(baseline), share(candidate), { confidence: 1 - 2 * alpha });
