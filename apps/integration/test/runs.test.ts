@@ -81,6 +81,20 @@ describe("a direct run, on a simulated model", () => {
     expect(candidates[0]?.calls).toBeGreaterThanOrEqual(candidates[0]?.rows ?? Infinity);
   });
 
+  test("says what needs no model, and names the candidate's model where it is another", async () => {
+    const whetstone = await open(needsExamples);
+    const data = labelledRows(150);
+    const stored = async ({ run }: { run: string }) => (await whetstone.runs.get(run)).result;
+    const improved = await whetstone.improve("colour", { data, optimizer: "few-shot" });
+    expect((await stored(improved))?.withoutModel).toEqual({
+      majority: improved.baselines?.majority.score,
+      nearestNeighbour: improved.baselines?.nearestNeighbour.score,
+    });
+    expect(await stored(await whetstone.compare("colour", "colour", { data }))).not.toHaveProperty("candidateModel");
+    const across = await whetstone.compare("colour", "colour", { data, candidateModel: rightOnEven });
+    expect((await stored(across))?.candidateModel).toBe(rightOnEven.id);
+  });
+
   test("that fails is stored as failed, and one that never began is not stored", async () => {
     const whetstone = await open(scriptedModel(() => Promise.reject(new WhetstoneError("KEY_REFUSED", "No key."))));
     await expect(whetstone.evaluate("colour", { data: [{ other: "x" }] })).rejects.toThrow("no column");

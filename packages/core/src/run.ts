@@ -39,6 +39,10 @@ export interface RunResult {
   /** How many rows the candidate scored higher on, and lower. */
   readonly fixed?: number;
   readonly broken?: number;
+  /** The model that the candidate ran on, where it is not the run's. */
+  readonly candidateModel?: string;
+  /** On a labelling task, what the most frequent label and the nearest row's label score on the same rows. */
+  readonly withoutModel?: { readonly majority: number; readonly nearestNeighbour: number };
 }
 
 /** A run as it is listed. It quotes no row. Times are milliseconds since 1970. */

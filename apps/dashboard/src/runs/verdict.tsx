@@ -2,6 +2,7 @@ import type { RunResult, RunSummary } from "@x/client";
 import { IntervalPlot } from "../chart/interval.js";
 import { counted, percent, whole } from "../lib/format.js";
 import { Card, Facts } from "../ui/layout.js";
+import { Notice } from "../ui/states.js";
 import { Name } from "../ui/text.js";
 import { foundNothing, toneOf } from "./words.js";
 
@@ -18,9 +19,9 @@ export function Verdict({ run, result }: { run: RunSummary; result: RunResult })
   const value = compared ? lift : score;
   const promptAt = (at: number) => {
     const { name, number } = run.prompts[at] ?? {};
-    return (
-      <Name>{[(name !== run.name || !number) && name, number && `Version ${number}`].filter(Boolean).join(", ")}</Name>
-    );
+    const model = result.candidateModel && (at === 0 ? run.model : result.candidateModel);
+    const parts = [(name !== run.name || !number) && name, number && `Version ${number}`, model];
+    return <Name>{parts.filter(Boolean).join(", ")}</Name>;
   };
   return (
     <Card>
@@ -51,6 +52,15 @@ export function Verdict({ run, result }: { run: RunSummary; result: RunResult })
           { label: "Rows", value: whole(rows), note: errors ? `${counted(errors, "error")}, not scored` : "no errors" },
         ]}
       />
+      <WithoutModel {...result} />
     </Card>
   );
+}
+
+function WithoutModel({ withoutModel, candidate = 0 }: RunResult) {
+  if (!withoutModel) return null;
+  const { majority, nearestNeighbour } = withoutModel;
+  const scores = `With no language model, always giving the most frequent label scores ${percent(majority)}, and copying the label of the most similar row ${percent(nearestNeighbour)}.`;
+  if (Math.max(majority, nearestNeighbour) <= candidate) return <p class="lead small">{scores}</p>;
+  return <Notice tone="warn">{scores} That beats this prompt: use it instead, or a stronger model.</Notice>;
 }

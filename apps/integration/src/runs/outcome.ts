@@ -1,7 +1,11 @@
 import type { RunAnswer, RunResult, RunRow, RunRowOutcome } from "@x/core";
 import { type Comparison, type Evaluation, type Row, type RowResult, verdictText } from "@x/evaluator";
+import type { CompareResult } from "../compare-prompts.js";
+import type { ImproveResult } from "../improve/options.js";
 
-export type Outcome = Evaluation | Comparison;
+type Compared = Comparison &
+  Partial<Pick<CompareResult, "model" | "candidateModel"> & Pick<ImproveResult, "baselines">>;
+export type Outcome = Evaluation | Compared;
 
 const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
 const points = (lift: number) => `${lift < 0 ? "-" : "+"}${Math.abs(lift * 100).toFixed(1)}`;
@@ -20,7 +24,18 @@ export function resultOf(outcome: Outcome, unchanged: boolean): RunResult {
     ? `The search found nothing better than the prompt, which scores ${percent(baseline)} on ${rowsScored(outcome)}.`
     : verdictSentence(outcome);
   const changed = { fixed: outcome.fixed.length, broken: outcome.broken.length };
-  return { sentence, rows, errors, interval, confidence, verdict, baseline, candidate, lift, ...changed };
+  const figures = { rows, errors, interval, confidence, verdict, baseline, candidate, lift };
+  return { sentence, ...figures, ...changed, ...besides(outcome) };
+}
+
+function besides({ model, candidateModel, baselines }: Compared): Partial<RunResult> {
+  return {
+    candidateModel: candidateModel === model ? undefined : candidateModel,
+    withoutModel: baselines && {
+      majority: baselines.majority.score,
+      nearestNeighbour: baselines.nearestNeighbour.score,
+    },
+  };
 }
 
 function verdictSentence(comparison: Comparison): string {

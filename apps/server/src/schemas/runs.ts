@@ -17,6 +17,8 @@ const result = sent<RunResult>("RunResult", {
   lift: number,
   fixed: number,
   broken: number,
+  candidateModel: z.string().optional(),
+  withoutModel: z.object({ majority: z.number(), nearestNeighbour: z.number() }).optional(),
 });
 const phase = z.enum(["evaluate", "search", "prove", "draft"]);
 const summary = {
