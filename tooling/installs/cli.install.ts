@@ -1,0 +1,87 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, onTestFinished, test } from "vitest";
+import { tinyFiles } from "../../packages/models/src/local/test/tiny-llama.js";
+import { manifestOf, packageNamed, root } from "../packaging/workspace.js";
+import { startChatServer } from "../testing/chat-server.js";
+import { tempFolder } from "../testing/files.js";
+import { brokenLinks, type Stranger, stranger, tarballsFor } from "./stranger.js";
+
+const cli = packageNamed("@x/cli");
+const commandOf = (user: Stranger) => join(user.folder, "node_modules", ".bin", "whetstone");
+
+async function expectToWork(user: Stranger): Promise<void> {
+  expect(user.asked).toEqual([]);
+  expect(user.installed().filter((name) => /^@x\/(?!cli)|onnx|huggingface/.test(name))).toEqual([]);
+  const whetstone = async (...args: string[]) => (await user.run(commandOf(user), ...args)).stdout;
+  expect(await whetstone("--version")).toBe(`${cli.version}\n`);
+  await whetstone("init");
+
+  // A scripted model that knows the example's answers, but gives them only once the prompt has been changed.
+  const rows = readFileSync(join(user.folder, "tickets.csv"), "utf8").trim().split("\n");
+  const model = await startChatServer(({ messages }) => {
+    const asked = /Message: (.*)\s*$/.exec(messages.at(-1)?.content ?? "")?.[1] ?? "";
+    const answer = /\w+$/.exec(rows.find((row) => row.includes(asked)) ?? "")?.[0];
+    return messages.length > 1 && answer ? answer : "Happy to help!";
+  });
+  onTestFinished(model.close);
+  const flags = ["--model", "openai:scripted", "--base-url", model.url];
+  const improve = ["improve", "triage.yaml", "--data", "tickets.csv", "--promote", "--report", "x.html", "--json"];
+  const { verdict, version, calls } = JSON.parse(await whetstone(...improve, ...flags));
+  expect({ verdict, calls }).toEqual({ verdict: "better", calls: model.requests.length });
+  const report = readFileSync(join(user.folder, "x.html"), "utf8");
+  expect(report).toContain(version);
+  expect(report).toContain('<script type="module">');
+
+  const url = await user.serve(commandOf(user), ...flags);
+  const get = async (path: string) => (await fetch(new URL(path, url))).text();
+  expect(JSON.parse(await get("/v1/prompts/triage/served")).version.id).toBe(version);
+  const script = /src="([^"]+\.js)"/.exec(await get("/"))?.[1] ?? "no script";
+  expect(await get(script)).toBe(readFileSync(join(root, "apps/dashboard/dist/web", script), "utf8"));
+}
+
+test("the command, from its tarball, improves a prompt, writes a report and serves", async () => {
+  const user = await stranger();
+  await user.install(...tarballsFor("@x/cli"));
+  await expectToWork(user);
+});
+
+test("the command, from a git URL, improves a prompt, writes a report and serves", async () => {
+  const user = await stranger();
+  // A repository of its own, so that what is tried is the work tree, committed or not.
+  const repository = tempFolder();
+  const git = (...args: string[]) => user.run("git", "--git-dir", repository, "--work-tree", root, ...args);
+  await user.run("git", "init", "--bare", repository);
+  await git("add", "--all");
+  await git("-c", "user.name=test", "-c", "user.email=", "commit", "--no-gpg-sign", "--no-verify", "--message=Try");
+  await user.install(`git+${pathToFileURL(repository)}`);
+
+  const installed = join(user.folder, "node_modules", "whetstone");
+  expect(readdirSync(installed)).toEqual(expect.arrayContaining(["LICENSE", "README.md"]));
+  expect(brokenLinks(installed).filter((link) => link.startsWith("README.md"))).toEqual([]);
+  expect(manifestOf(installed)).toMatchObject({ version: cli.version });
+  expect(manifestOf(installed).dependencies).toEqual(cli.dependencies);
+  await expectToWork(user);
+});
+
+test("a local model without its runtime names a command, after which it runs", async () => {
+  const user = await stranger();
+  await user.install(...tarballsFor("@x/cli"));
+  // A tiny model with random weights.
+  const folder = tempFolder({ ...tinyFiles(), "prompt.txt": "{{text}}", "rows.csv": "text,expected\na,b\nc,d\n" });
+  const args = ["eval", join(folder, "prompt.txt"), "--data", join(folder, "rows.csv"), "--model", `local:${folder}`];
+  const evaluate = () => user.run(commandOf(user), ...args, "--json");
+
+  const refused = await evaluate().catch((error) => error);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("[RUNTIME_MISSING]") });
+  const advice = /"npm (install [^"]+)"/.exec(refused.stderr)?.[1] ?? "no command";
+  await user.run("npm", ...advice.split(" "));
+  expect(JSON.parse((await evaluate()).stdout)).toMatchObject({ rows: 2, errors: 0 });
+});
+
+test("the command asks for the same versions as the packages in its bundle", () => {
+  const declared = ["@x/store", "@x/injection", "@x/integration"].map((name) => packageNamed(name).dependencies);
+  expect(Object.assign({}, ...declared)).toMatchObject(cli.dependencies ?? {});
+  expect(cli.peerDependencies).toEqual(packageNamed("@x/models").peerDependencies);
+});
