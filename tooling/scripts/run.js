@@ -120,6 +120,10 @@ const tasks = {
     run("changeset", ["version"]);
     runScript("tooling/packaging/follow-version.ts");
   },
+  docs() {
+    build();
+    run("vitest", ["run", "--config", "tooling/testing/docs/vitest.config.ts", ...extra]);
+  },
   installs() {
     build();
     run("vitest", ["run", "--config", "tooling/installs/vitest.config.ts", ...extra]);
