@@ -36,6 +36,9 @@ export interface WhetstoneOptions extends ModelOptions {
 export interface Context {
   readonly options: WhetstoneOptions;
   readonly store: Store;
+  readonly clock: Clock;
+  /** The clock's time in whole milliseconds, as it is stored. */
+  now(): number;
   readonly registry: Registry;
   readonly records: Collector;
   readonly retrievers: RetrieverLookup;
@@ -63,6 +66,8 @@ export function storeLocation(env: Readonly<Record<string, string | undefined>>)
 export async function openContext(options: WhetstoneOptions): Promise<Context> {
   const env = options.env ?? process.env;
   const db = options.db ?? storeLocation(env);
+  const { clock = Date.now } = options;
+  const now = () => Math.floor(clock());
   const serving = idleHooks();
   const store = watchedStore(
     measuredStore(typeof db === "string" ? await openStore(db) : db, options.metrics),
@@ -79,10 +84,12 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
   return {
     options,
     store,
-    registry: createRegistry({ store: store.prompts, clock: options.clock }),
-    records: createCollector({ store: store.feedback, redact: options.redact, clock: options.clock }),
+    clock,
+    now,
+    registry: createRegistry({ store: store.prompts, clock }),
+    records: createCollector({ store: store.feedback, redact: options.redact, clock }),
     retrievers: retrieverLookup(optionsFor("openai:")),
-    settings: createSettings(store.documents, options.config, options.clock),
+    settings: createSettings(store.documents, options.config, now),
     serving,
     closing: [],
     model(source = main) {

@@ -6,7 +6,6 @@ import {
   checkInput,
   diffPrompts,
   dotpromptEngine,
-  type Move,
   type Registry,
   type RollbackOptions,
   type Version,
@@ -23,8 +22,10 @@ import { type ServerMembers, serverMembers } from "./for-server.js";
 import { estimate, type ImproveEstimate } from "./improve/estimate.js";
 import { improve } from "./improve/improve.js";
 import type { ImproveOptions, ImproveResult } from "./improve/options.js";
-import { type Langfuse, langfuseOf } from "./langfuse/members.js";
+import { createKeys, type Keys } from "./keys/keys.js";
+import { type LabelMove, withWarning } from "./langfuse/prompts/warning.js";
 import type { AnyPrompts, ArgumentsFor, PromptName, PromptRef, SourceIn } from "./prompt-types.js";
+import { type Reviews, reviewsOf } from "./review/members.js";
 import { type RolloutMembers, rolloutMembers } from "./rollout/members.js";
 import { runDirectly } from "./runs/direct.js";
 import { type Runs, runsOf } from "./runs/members.js";
@@ -46,14 +47,17 @@ export interface Whetstone<Prompts = AnyPrompts>
     ServingMembers<Prompts>,
     RolloutMembers,
     WorkerMembers,
-    ServerMembers,
     StoreTools {
   /** Everything about stored prompts that has no shortcut here. */
   readonly prompts: Registry;
   /** What `evaluate`, `compare` and `improve` leave in the store, and the queue for workers. */
   readonly runs: Runs;
-  /** What the server does for Langfuse's SDKs. */
-  readonly langfuse: Langfuse;
+  /** The queue of answers that wait for a person. */
+  readonly reviews: Reviews;
+  /** The keys that open a server on this store. */
+  readonly keys: Keys;
+  /** For `@x/server` alone, and may change with it in any release. */
+  readonly forServer: ServerMembers;
   /** Stores a version. A string is the prompt's text. */
   commit(name: string, prompt: PromptInput | { file: string }, options?: CommitOptions): Promise<Version>;
   render<Source extends SourceIn<Prompts>>(
@@ -79,9 +83,9 @@ export interface Whetstone<Prompts = AnyPrompts>
   /** Runs a strategy of `@x/search`, whose queries may use stored prompts. Each use is recorded as an execution. */
   search<T>(strategy: () => Strategy<T>, options?: StoredSearchOptions): SearchRun<T>;
   /** Moves a label to a stored `name`, `name@label` or `name@id`. */
-  promote(ref: PromptRef<Prompts>, options?: MoveOptions): Promise<Move>;
+  promote(ref: PromptRef<Prompts>, options?: MoveOptions): Promise<LabelMove>;
   /** Moves a label back to where it was before. */
-  rollback(name: PromptName<Prompts>, options?: RollbackOptions): Promise<Move>;
+  rollback(name: PromptName<Prompts>, options?: RollbackOptions): Promise<LabelMove>;
   close(): Promise<void>;
 }
 
@@ -101,12 +105,13 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
   return {
     prompts: registry,
     runs: runsOf(context),
-    langfuse: langfuseOf(context),
+    reviews: reviewsOf(context),
+    keys: createKeys(store.documents, context.clock),
     ...feedbackMembers(context),
     ...servingMembers(context),
     ...rolloutMembers(context),
     ...workerMembers(context),
-    ...serverMembers(context),
+    forServer: serverMembers(context),
     async commit(name, prompt, details) {
       return registry.commit(
         name,
@@ -134,9 +139,9 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
       const { name, id } = await registry.get(ref);
       const move = await registry.setLabel(name, label, id, { reason });
       if (label === "production") await registry.fastForward(name, id);
-      return move;
+      return withWarning(context, move);
     },
-    rollback: (name, move) => registry.rollback(name, move),
+    rollback: async (name, move) => withWarning(context, await registry.rollback(name, move)),
     ...wholeStore(store),
     close() {
       // A second call waits for the first, or it would close the store under the last records.

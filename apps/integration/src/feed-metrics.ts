@@ -96,7 +96,8 @@ type Improve<Options> = (context: Context, source: PromptSource, options: Option
 
 export function measured<Options extends ImproveOptions>(improve: Improve<Options>): Improve<Options> {
   return async (context, source, options) => {
-    const { metrics, clock = Date.now } = context.options;
+    const { clock } = context;
+    const { metrics } = context.options;
     if (!metrics) return improve(context, source, options);
     const started = clock();
     const record = (run: Omit<Parameters<Metrics["recordOptimization"]>[0], "durationMs">) =>

@@ -12,15 +12,17 @@ import type { Collector } from "@x/feedback";
 import { checkInput } from "@x/versioning";
 import type { Context } from "./context.js";
 import { groupWrites } from "./feedback/group-writes.js";
-import { createKeys, type Keys } from "./keys/keys.js";
-import { type Reviews, reviewsOf } from "./review/members.js";
+import { type Langfuse, langfuseOf } from "./langfuse/members.js";
+import { type Gap, reportGaps } from "./rollout/gaps.js";
 import { prepare } from "./serving/prepare.js";
 import { createTrial } from "./serving/trial.js";
 
 /** What a server needs, to act for callers who may not choose its files or addresses. */
 export interface ServerMembers {
-  readonly keys: Keys;
-  readonly reviews: Reviews;
+  /** What it does for Langfuse's SDKs. */
+  readonly langfuse: Langfuse;
+  /** Tells rollouts of records that a client dropped: at most 1,000 gaps. */
+  reportGaps(gaps: readonly Gap[]): Promise<void>;
   /** Runs a version from `served` as `execute` would, and records nothing. */
   readonly tryServed: ReturnType<typeof createTrial>;
   /** As `records.addBatch`, but calls that come together share a transaction. */
@@ -51,8 +53,8 @@ export function serverMembers(context: Context): ServerMembers {
     }
   }
   return {
-    keys: createKeys(context.store.documents, context.options.clock),
-    reviews: reviewsOf(context),
+    langfuse: langfuseOf(context),
+    reportGaps: (gaps) => reportGaps(context, gaps),
     tryServed: createTrial(context),
     addRecords: groupWrites(context),
     modelId: context.modelId,

@@ -85,7 +85,8 @@ export interface Run extends ScorerChoice, Pick<RunOptions, "strategyTask"> {
 const samplesPerSeed = 1_000_000;
 
 export async function startRun(context: Context, options: RunSettings): Promise<Run> {
-  const { concurrency = 8, retries, timeoutMs, clock = Date.now } = context.options;
+  const { concurrency = 8, retries, timeoutMs } = context.options;
+  const { clock } = context;
   const { seed = 0, signal } = options;
   const main = await context.model(options.model);
   const task = typeof options.task === "string" ? await loadTask(options.task) : options.task;

@@ -78,7 +78,7 @@ test("cursors walk every list to its end", async () => {
     for (let query = "limit=2"; query; ) {
       const { body } = await call(`GET /v1/${list}?${query}`);
       items.push(...body.items);
-      query = body.cursor && `limit=2&cursor=${encodeURIComponent(body.cursor)}`;
+      query = body.next && `limit=2&cursor=${encodeURIComponent(body.next)}`;
     }
     expect(items, list).toHaveLength(5);
     expect(items).toEqual((await call(`GET /v1/${list}`)).body.items);

@@ -63,7 +63,7 @@ test("writes that come together share a transaction, and keep their own counts a
   const send = (...ids: string[]) =>
     Promise.all(
       ids.map((id) =>
-        whetstone.addRecords({ feedback: [{ ...feedback, id }] }).then(
+        whetstone.forServer.addRecords({ feedback: [{ ...feedback, id }] }).then(
           (added) => added.feedback,
           () => "failed",
         ),

@@ -9,7 +9,7 @@ async function withComplaints(count: number, userOf: (at: number) => string | un
     return { id: `e${n}`, at, name: "p", version, user: userOf(n), input: { text: `Ticket ${n}` }, output: "sales" };
   });
   const feedback = executions.map(({ id }) => ({ id: `f-${id}`, at, executionId: id, type: "USER_NEGATIVE" }) as const);
-  await served.whetstone.addRecords({ executions, feedback });
+  await served.whetstone.forServer.addRecords({ executions, feedback });
   const review = (feedbackId: string, verdict: string, correction?: string) =>
     served.call("POST /v1/reviews", { target: { feedbackId }, verdict, correction });
   const queue = async (query = "") => (await served.call(`GET /v1/reviews/queue${query}`)).body;

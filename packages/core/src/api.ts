@@ -20,8 +20,8 @@ export interface ApiFailure {
 
 export interface ApiPage<Item> {
   readonly items: readonly Item[];
-  /** Asks for the next page. Absent on the last. */
-  readonly cursor?: string;
+  /** The `cursor` of the next page. Absent on the last. */
+  readonly next?: string;
 }
 
 /** What the server makes of a key. */

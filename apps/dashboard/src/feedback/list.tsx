@@ -47,7 +47,7 @@ export function FeedbackList({ name }: { name?: string }) {
       <Card title="Newest first" actions={filter}>
         <Loaded state={state}>{({ items }) => (items.length > 0 ? <Entries entries={items} /> : nothing)}</Loaded>
       </Card>
-      <OlderPager cursor={state.data?.cursor} />
+      <OlderPager cursor={state.data?.next} />
     </>
   );
 }

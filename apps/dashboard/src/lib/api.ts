@@ -41,7 +41,7 @@ export async function getAll<T>(path: Path, query: RequestOptions["query"] = {},
   do {
     const page = await get<ApiPage<T>>(path, { ...query, limit: 1000, cursor }, signal);
     items.push(...page.items);
-    cursor = page.cursor;
+    cursor = page.next;
   } while (cursor);
   return items;
 }

@@ -48,7 +48,7 @@ export function PromptList() {
     );
   const steps = [
     { label: "First", href: cursor && hrefWith({ cursor: undefined }) },
-    { label: "Next", href: prompts.data?.cursor && hrefWith({ cursor: prompts.data.cursor }) },
+    { label: "Next", href: prompts.data?.next && hrefWith({ cursor: prompts.data.next }) },
   ];
   return (
     <Page title="Prompts" lead="What your applications ask of the model, and how well each is doing." actions={create}>

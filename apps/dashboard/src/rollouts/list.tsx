@@ -54,7 +54,7 @@ export function RolloutList() {
         {(page) => (
           <>
             <Card>{page.items.length > 0 ? <RolloutTable rollouts={page.items} /> : nothing}</Card>
-            <OlderPager cursor={page.cursor} />
+            <OlderPager cursor={page.next} />
           </>
         )}
       </Loaded>

@@ -41,7 +41,7 @@ export function RunList() {
                 </Empty>
               )}
             </Card>
-            <OlderPager cursor={page.cursor} />
+            <OlderPager cursor={page.next} />
           </>
         )}
       </Loaded>

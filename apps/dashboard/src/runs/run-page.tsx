@@ -1,4 +1,4 @@
-import type { ApiPage, RunRow, RunRows, StoredRun } from "@x/client";
+import type { RunRows, StoredRun } from "@x/client";
 import { useMemo } from "preact/hooks";
 import { get } from "../lib/api.js";
 import { promptHref, runsHref } from "../lib/links.js";
@@ -41,9 +41,5 @@ export function RunPage({ id }: { id: string }) {
 }
 
 function rowsOnServer(id: string): RowSource {
-  return async (outcome, cursor) => {
-    type Answer = ApiPage<RunRow> & Pick<RunRows, "missing">;
-    const { cursor: next, ...page } = await get<Answer>(["runs", id, "rows"], { outcome, cursor, limit: 500 });
-    return { ...page, next };
-  };
+  return (outcome, cursor) => get<RunRows>(["runs", id, "rows"], { outcome, cursor, limit: 500 });
 }

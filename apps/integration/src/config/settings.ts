@@ -1,4 +1,5 @@
-import { type Clock, canonicalJson, type DocumentStore, messageOf, WhetstoneError } from "@x/core";
+import { type Clock, canonicalJson, type DocumentStore, messageOf } from "@x/core";
+import { parsed } from "../parsed.js";
 import { type Config, type ConfigInput, configSchema } from "./schema.js";
 
 /** Each field comes from the store, else from the `config` option, else from its default. */
@@ -18,8 +19,8 @@ export type ConfigPatch = Patch<ConfigInput>;
 
 const [kind, id] = ["config", "config"];
 
-export function createSettings(documents: DocumentStore, base: ConfigInput = {}, clock: Clock = Date.now): Settings {
-  let current = checked(base);
+export function createSettings(documents: DocumentStore, base: ConfigInput | undefined, now: Clock): Settings {
+  let current = checked(base ?? {});
   let fault: Settings["fault"];
   // Reads overlap, and one that began before a change or a later read must not undo it.
   let [begun, applied] = [0, 0];
@@ -59,22 +60,14 @@ export function createSettings(documents: DocumentStore, base: ConfigInput = {},
         const stored = await documents.get(kind, id);
         const body = patched(stored?.body, patch);
         const next = checked(patched(base, body));
-        const change = { kind, id, body, at: Math.floor(clock()), expected: stored?.revision ?? null };
+        const change = { kind, id, body, at: now(), expected: stored?.revision ?? null };
         if (await documents.write([change])) return apply(++begun, next);
       }
     },
   };
 }
 
-function checked(config: unknown): Config {
-  const { data, error } = configSchema.safeParse(config);
-  const issue = error?.issues[0];
-  if (!issue) return data as Config;
-  throw new WhetstoneError("INVALID_ARGUMENT", `${issue.message}.`, {
-    place: { field: issue.path.join(".") || "config" },
-    hint: "The configuration is unchanged.",
-  });
-}
+const checked = (config: unknown) => parsed(configSchema, config, "config", "The configuration is unchanged.");
 
 const isObject = (value: unknown): value is object => Object.prototype.toString.call(value) === "[object Object]";
 

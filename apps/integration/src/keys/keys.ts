@@ -1,6 +1,7 @@
 import { hash, randomBytes } from "node:crypto";
 import { type Clock, type DocumentStore, limits, type Scope, type StoredDocument, WhetstoneError } from "@x/core";
 import * as z from "zod";
+import { parsed } from "../parsed.js";
 
 /** A key to the server, without its secret. */
 export interface Key {
@@ -50,11 +51,7 @@ export function createKeys(documents: DocumentStore, clock: Clock = Date.now): K
   }
   return {
     async create(given) {
-      const { data, error } = newKey.safeParse(given);
-      if (!data) {
-        const [{ message, path }] = error.issues as [z.core.$ZodIssue];
-        throw new WhetstoneError("INVALID_ARGUMENT", `${message}.`, { place: { field: path[0]?.toString() } });
-      }
+      const data = parsed(newKey, given, "key");
       const key = { name: data.name, scopes: [...new Set(data.scopes)] };
       for (;;) {
         const [id, at] = [randomBytes(6).toString("hex"), Math.floor(clock())];

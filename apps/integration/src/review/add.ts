@@ -1,6 +1,5 @@
 import { type DocumentChange, type FeedbackRecord, type ReviewItem, WhetstoneError } from "@x/core";
 import type { Context } from "../context.js";
-import { now } from "../runs/record.js";
 import { handledKind, marksOf, type ReviewMark, reviewKind, subjectOf } from "./marks.js";
 
 export interface Review {
@@ -31,7 +30,7 @@ export async function addReview(context: Context, review: Review): Promise<Feedb
   // An answer's latest feedback makes its row, whatever the clocks of those who sent the rest.
   const [latest] = (await context.records.list({ executionIds: [subject], limit: 1 })).items;
   const before = (await marksOf(context, handledKind, [subject])).get(subject);
-  const at = Math.max(now(context), ...[complaint, execution, latest, before].map((each) => (each?.at ?? 0) + 1));
+  const at = Math.max(context.now(), ...[complaint, execution, latest, before].map((each) => (each?.at ?? 0) + 1));
   const user = complaint?.user ?? execution?.user;
   const given =
     verdict === "dismiss"

@@ -1,4 +1,5 @@
-import type { ApiPage, FeedbackDataset, FeedbackRecord, ReviewItem, TrendStep } from "@x/core";
+import type { FeedbackDataset, FeedbackRecord, ReviewItem, TrendStep } from "@x/core";
+import type { Page } from "@x/feedback";
 import type { Context } from "../context.js";
 import { feedbackMembers } from "../feedback/members.js";
 import { feedbackRows, leftOutWarnings } from "../runs/feedback-rows.js";
@@ -8,7 +9,7 @@ import { feedbackTrend, type TrendOptions } from "./trend.js";
 
 /** Going through answers by hand, as the dashboard does. */
 export interface Reviews {
-  queue(options: QueueOptions): Promise<ApiPage<ReviewItem>>;
+  queue(options: QueueOptions): Promise<Page<ReviewItem>>;
   /** Takes an answer out of the queue. A later correction or approval of it replaces an earlier one. */
   add(review: Review): Promise<FeedbackRecord | undefined>;
   trend(options: TrendOptions): Promise<TrendStep[]>;

@@ -1,4 +1,4 @@
-import type { ApiPage, ReviewItem } from "@x/core";
+import type { ReviewItem } from "@x/core";
 import type { Page } from "@x/feedback";
 import type { Context } from "../context.js";
 import { handledKind, marksOf, subjectOf } from "./marks.js";
@@ -13,8 +13,8 @@ export interface QueueOptions {
 const limit = 100;
 const mostPages = 30;
 
-/** The newest answers that wait. One call reads only so far, so a page may be empty and still have a cursor. */
-export async function reviewQueue(context: Context, options: QueueOptions): Promise<ApiPage<ReviewItem>> {
+/** The newest answers that wait. One call reads only so far, so a page may be empty and still have a `next`. */
+export async function reviewQueue(context: Context, options: QueueOptions): Promise<Page<ReviewItem>> {
   let { cursor } = options;
   for (let pages = 1; ; pages++) {
     const { items, next } = await (options.unrated ? unrated : flagged)(context, options.name, cursor);
@@ -28,7 +28,7 @@ export async function reviewQueue(context: Context, options: QueueOptions): Prom
         seen.add(subject),
     );
     cursor = next;
-    if (waiting.length > 0 || !cursor || pages === mostPages) return { items: waiting, cursor };
+    if (waiting.length > 0 || !cursor || pages === mostPages) return { items: waiting, next };
   }
 }
 

@@ -1,5 +1,6 @@
-import { limits, type StoredDocument, type TrendStep } from "@x/core";
+import type { StoredDocument, TrendStep } from "@x/core";
 import type { Context } from "../context.js";
+import { documentsOf } from "../paging.js";
 import { type ReviewMark, reviewKind } from "./marks.js";
 
 export interface TrendOptions {
@@ -10,19 +11,17 @@ export interface TrendOptions {
 }
 
 /** Counted in the database. Reviews are taken out, or a day of reviewing would look like a day of complaints. */
-export async function feedbackTrend({ records, store }: Context, options: TrendOptions): Promise<TrendStep[]> {
+export async function feedbackTrend(context: Context, options: TrendOptions): Promise<TrendStep[]> {
   const { name, since, stepMs, steps } = options;
   // Read first: a review is marked after its feedback is stored, so each of these is among the counts.
   const marks: StoredDocument<ReviewMark>[] = [];
-  for (let more = true; more; ) {
-    const query = { kind: reviewKind, group: name?.normalize("NFC"), limit: limits.pageRecords, after: marks.at(-1) };
-    const page = await store.documents.list<ReviewMark>(query);
-    marks.push(...page);
-    more = page.length === query.limit && page.every(({ at }) => at >= since);
+  for await (const mark of documentsOf<ReviewMark>(context, { kind: reviewKind, group: name?.normalize("NFC") })) {
+    if (mark.at < since) break;
+    marks.push(mark);
   }
   const trend = [];
   for (let at = since; trend.length < steps; at += stepMs) {
-    const { byType } = await records.stats({ name, since: at, until: at + stepMs });
+    const { byType } = await context.records.stats({ name, since: at, until: at + stepMs });
     trend.push({ at, byType: { ...byType }, reviews: 0 });
   }
   for (const { at, body } of marks) {

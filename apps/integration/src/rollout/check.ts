@@ -1,12 +1,13 @@
-import type { Rollout, StoredDocument } from "@x/core";
+import type { Rollout } from "@x/core";
 import type { Context } from "../context.js";
+import { documentsOf } from "../paging.js";
+import { counted } from "../wording.js";
 import { carryOut, end, isUnmoved, movedSentence, movesOf } from "./end.js";
 import { gapKind } from "./gaps.js";
 import { type LiveRollout, liveKind } from "./live.js";
 import { readExecutions } from "./read-executions.js";
 import { scoreUsers } from "./score-users.js";
-import { counted } from "./sentences.js";
-import { load, nowOf, pagesOf, type Running, save } from "./stored.js";
+import { load, type Running, save } from "./stored.js";
 import { forgetUsers } from "./users.js";
 import { figuresOf, withEvent } from "./view.js";
 
@@ -31,17 +32,11 @@ export async function checkRollout(context: Context, id: string): Promise<Rollou
 export async function checkRollouts(context: Context): Promise<Rollout[]> {
   const checked: Rollout[] = [];
   const failures: unknown[] = [];
-  const { documents } = context.store;
-  for await (const page of pagesOf<StoredDocument<LiveRollout>>((page) =>
-    documents.list({ kind: liveKind, ...page }),
-  )) {
-    for (const { body } of page) {
-      try {
-        checked.push(await checkRollout(context, body.id));
-      } catch (error) {
-        failures.push(error);
-      }
-    }
+  for await (const { body } of documentsOf<LiveRollout>(context, { kind: liveKind })) {
+    await checkRollout(context, body.id).then(
+      (rollout) => checked.push(rollout),
+      (error) => failures.push(error),
+    );
   }
   if (failures.length > 0) throw failures[0];
   return checked;
@@ -54,7 +49,7 @@ async function advance(context: Context, running: Running): Promise<Rollout | un
   if (!isUnmoved(await movesOf(context, running.rollout), running)) {
     return end(context, running, "stopped", movedSentence(running.rollout));
   }
-  const now = nowOf(context);
+  const now = context.now();
   const { settings, startedAt = now } = running.rollout;
   const deadline = startedAt + Math.ceil(settings.maxDays * 86_400_000);
   const graceMs = Math.ceil(settings.graceSeconds * 1000);
@@ -71,15 +66,11 @@ async function advance(context: Context, running: Running): Promise<Rollout | un
   return progress.decision ? carryOut(context, running, progress.decision) : running.rollout;
 }
 
-async function countDropped({ store }: Context, running: Running, now: number): Promise<void> {
+async function countDropped(context: Context, running: Running, now: number): Promise<void> {
   const { rollout } = running;
   const query = { kind: gapKind, group: rollout.id };
   let dropped = 0;
-  for await (const page of pagesOf<StoredDocument<{ dropped: number }>>((page) =>
-    store.documents.list({ ...query, ...page }),
-  )) {
-    for (const { body } of page) dropped += body.dropped;
-  }
+  for await (const { body } of documentsOf<{ dropped: number }>(context, query)) dropped += body.dropped;
   if (dropped <= rollout.dropped) return;
   running.rollout = { ...rollout, dropped };
   if (rollout.dropped > 0) return;

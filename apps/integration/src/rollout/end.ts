@@ -4,7 +4,7 @@ import { feed } from "../feed-metrics.js";
 import type { Decision } from "./decide.js";
 import { liveKind } from "./live.js";
 import { sentenceFor } from "./sentences.js";
-import { nowOf, type Running, type Stored, save } from "./stored.js";
+import { type Running, type Stored, save } from "./stored.js";
 import { forgetUsers } from "./users.js";
 import { figuresOf, withEvent } from "./view.js";
 
@@ -13,7 +13,7 @@ type End = Exclude<RolloutState, "proposed" | "running">;
 /** Ends a rollout or a proposal. Undefined if somebody else wrote first. */
 export async function end(context: Context, stored: Stored, state: End, message: string): Promise<Rollout | undefined> {
   const { progress, revision } = stored;
-  const at = nowOf(context);
+  const at = context.now();
   const figures = progress && figuresOf(stored.rollout, progress.tally);
   const rollout = withEvent({ ...stored.rollout, ...figures, state, endedAt: at }, at, state, message);
   const live = progress ? [{ kind: liveKind, id: rollout.name, at }] : [];

@@ -10,11 +10,9 @@ export interface Gap {
 
 export const gapKind = "rollout-gap";
 
-export const reportGap = (context: Context, gap: Gap): Promise<void> => reportGaps(context, [gap]);
-
 /** At most 1,000, in one transaction. */
-export async function reportGaps({ store, options }: Context, gaps: readonly Gap[]): Promise<void> {
-  const at = Math.floor((options.clock ?? Date.now)());
+export async function reportGaps({ store, now }: Pick<Context, "store" | "now">, gaps: readonly Gap[]): Promise<void> {
+  const at = now();
   while (gaps.length > 0) {
     const known = await store.documents.list({ kind: gapKind, ids: gaps.map(({ id }) => id), limit: gaps.length });
     const seen = new Set(known.map(({ id }) => id));

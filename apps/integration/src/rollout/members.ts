@@ -2,11 +2,11 @@ import type { Rollout } from "@x/core";
 import type { Page } from "@x/feedback";
 import type { Context } from "../context.js";
 import { checkRollout, checkRollouts } from "./check.js";
-import { type Gap, reportGaps } from "./gaps.js";
-import { getRollout, listRollouts, type RolloutQuery } from "./list.js";
+import { listRollouts, type RolloutQuery } from "./list.js";
 import type { RolloutOptions } from "./options.js";
 import { approveRollout, proposeRollout, type RolloutVersion, startRollout } from "./start.js";
 import { stopRollout } from "./stop.js";
+import { load } from "./stored.js";
 
 export interface Rollouts {
   /** Stores a rollout that waits for `approve`. */
@@ -21,8 +21,6 @@ export interface Rollouts {
   /** Reads the new records of a rollout, or of all that are running, and acts where they settle one. */
   check(id: string): Promise<Rollout>;
   check(): Promise<Rollout[]>;
-  /** Tells rollouts of records that an application dropped: at most 1,000 gaps. */
-  reportGaps(gaps: readonly Gap[]): Promise<void>;
 }
 
 export interface RolloutMembers {
@@ -39,10 +37,9 @@ export function rolloutMembers(context: Context): RolloutMembers {
       propose: (name, version, options) => proposeRollout(context, name, version, options),
       approve: (id) => approveRollout(context, id),
       stop: (id, options) => stopRollout(context, id, options),
-      get: (id) => getRollout(context, id),
+      get: async (id) => (await load(context, id)).rollout,
       list: (query) => listRollouts(context, query),
       check: check as Rollouts["check"],
-      reportGaps: (gaps) => reportGaps(context, gaps),
     },
   };
 }

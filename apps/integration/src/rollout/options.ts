@@ -2,6 +2,7 @@ import { type RolloutSettings, WhetstoneError } from "@x/core";
 import * as z from "zod";
 import { rolloutConfig } from "../config/rollout.js";
 import type { Context } from "../context.js";
+import { parsed } from "../parsed.js";
 
 /** Settings that are left out come from the configuration. */
 export interface RolloutOptions extends Partial<RolloutSettings> {
@@ -20,15 +21,6 @@ const schema = rolloutConfig.extend({
   reason: reasonText,
   run: z.string().max(255).optional(),
 });
-
-export function parsed<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const { data, error } = schema.safeParse(value);
-  const issue = error?.issues[0];
-  if (!issue) return data as z.output<Schema>;
-  throw new WhetstoneError("INVALID_ARGUMENT", `${issue.message}.`, {
-    place: { field: issue.path.join(".") || "options" },
-  });
-}
 
 export async function resolveOptions(context: Context, options: RolloutOptions) {
   const given = Object.entries(parsed(z.looseObject({}), options)).filter(([, value]) => value !== undefined);

@@ -1,7 +1,8 @@
 import type { ExecutionRecord, Rollout, StoredDocument } from "@x/core";
 import type { Context } from "../context.js";
+import { pagesOf } from "../paging.js";
 import { alarm } from "./decide.js";
-import { pagesOf, type Running, save } from "./stored.js";
+import { type Running, save } from "./stored.js";
 import { countRequest, countUser } from "./tally.js";
 import { type Arm, admit, type Request } from "./unit.js";
 import { type UserBody, userChange, userKey, userKind } from "./users.js";

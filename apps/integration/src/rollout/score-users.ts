@@ -1,8 +1,9 @@
 import type { FeedbackRecord, StoredDocument } from "@x/core";
 import type { Context } from "../context.js";
 import { feed } from "../feed-metrics.js";
+import { documentsOf, pagesOf } from "../paging.js";
 import { decide, estimateOf } from "./decide.js";
-import { pagesOf, type Running, save } from "./stored.js";
+import { type Running, save } from "./stored.js";
 import { countScore } from "./tally.js";
 import { type Arm, type Judgement, ratingOf, windowEnd } from "./unit.js";
 import { type UserBody, userChange, userKind, waitingGroup } from "./users.js";
@@ -28,13 +29,11 @@ export async function scoreUsers(context: Context, running: Running): Promise<bo
   return true;
 }
 
-async function dueUsers({ store }: Context, { rollout, progress }: Running): Promise<string[]> {
+async function dueUsers(context: Context, { rollout, progress }: Running): Promise<string[]> {
   const after = { at: progress.swept - Math.ceil(rollout.settings.windowSeconds * 1000) + 1, id: "" };
-  const query = { kind: userKind, group: waitingGroup(rollout) };
   const due: string[] = [];
-  for await (const page of pagesOf<StoredDocument>((page) => store.documents.list({ ...query, ...page }), { after })) {
-    due.push(...page.map(({ id }) => id));
-  }
+  for await (const { id } of documentsOf(context, { kind: userKind, group: waitingGroup(rollout), after }))
+    due.push(id);
   return due.reverse();
 }
 

@@ -1,10 +1,6 @@
 import type { Rollout, RolloutGuardrail } from "@x/core";
+import { counted, percent, plainPercent, points } from "../wording.js";
 import type { Decision } from "./decide.js";
-
-export const percent = (share: number) => `${Number((share * 100).toFixed(1))}%`;
-const points = (lift: number) => `${lift < 0 ? "-" : "+"}${Math.abs(lift * 100).toFixed(1)}`;
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export function sentenceFor(decision: Decision, rollout: Rollout): string {
   const { baseline, candidate, settings, dropped, sampleRatio, guardrails } = rollout;
@@ -19,7 +15,7 @@ export function sentenceFor(decision: Decision, rollout: Rollout): string {
       return `${version} broke a guardrail after ${seen}: ${breaches.join("; ")}.`;
     }
     case "mismatch":
-      return `${percent(sampleRatio.observed ?? 0)} of ${seen} were recorded with the candidate, where ${percent(settings.share)} were meant to be. Assignment or recording is at fault, so there is no verdict.`;
+      return `${percent(sampleRatio.observed ?? 0)} of ${seen} were recorded with the candidate, where ${plainPercent(settings.share)} were meant to be. Assignment or recording is at fault, so there is no verdict.`;
     case "withheld":
       return `The test came to its end, but with ${counted(dropped, "dropped record")} it gives no verdict.`;
     case "no-difference":
@@ -34,7 +30,9 @@ export function sentenceFor(decision: Decision, rollout: Rollout): string {
 function liftOf({ users, lift, interval, confidence }: Rollout): string {
   const on = `on ${counted(users, "scored user")}`;
   if (lift === null) return `no lift to measure ${on}`;
-  const range = interval ? ` (${percent(confidence)} interval ${points(interval[0])} to ${points(interval[1])})` : "";
+  const range = interval
+    ? ` (${plainPercent(confidence)} interval ${points(interval[0])} to ${points(interval[1])})`
+    : "";
   return `${points(lift)} points${range} ${on}`;
 }
 

@@ -1,11 +1,12 @@
 import { hashOf, type Rollout, type Version, WhetstoneError } from "@x/core";
 import type { Context } from "../context.js";
 import { feed } from "../feed-metrics.js";
+import { langfuseWarning } from "../langfuse/prompts/warning.js";
+import { plainPercent } from "../wording.js";
 import { movesOf } from "./end.js";
 import { type LiveRollout, liveKind, liveRollout } from "./live.js";
 import { type RolloutOptions, resolveOptions } from "./options.js";
-import { percent } from "./sentences.js";
-import { load, nowOf, rolloutKind, type Stored, save } from "./stored.js";
+import { load, rolloutKind, type Stored, save } from "./stored.js";
 import { newTally } from "./tally.js";
 import { figuresOf, withEvent } from "./view.js";
 
@@ -35,7 +36,7 @@ export async function proposeRollout(
     const drafted = await draft(context, name, version, options);
     const { candidate, baseline, reason, createdAt } = drafted;
     const message = `Version ${candidate.number} is proposed in place of version ${baseline.number}.${reason ? ` ${reason}` : ""}`;
-    const rollout = withEvent(drafted, createdAt, "proposed", message);
+    const rollout = withEvent(drafted, createdAt, "proposed", message + (await caution(context, drafted)));
     if (await save(context, { rollout, revision: null })) return rollout;
   }
 }
@@ -73,7 +74,7 @@ async function draft(
       },
     );
   }
-  const createdAt = nowOf(context);
+  const createdAt = context.now();
   const baseline = { version: current.id, number: current.number };
   const candidate = { version: wanted.id, number: wanted.number };
   return {
@@ -91,6 +92,11 @@ async function draft(
     unassigned: 0,
     events: [],
   };
+}
+
+async function caution(context: Context, { name, label, baseline, candidate }: Rollout): Promise<string> {
+  const warning = await langfuseWarning(context, { name, from: baseline.version, to: candidate.version });
+  return warning ? ` Take care, as a win moves "${label}" for everybody. ${warning}` : "";
 }
 
 function refOf(name: string, version: RolloutVersion) {
@@ -140,10 +146,11 @@ async function begin(context: Context, { rollout: proposed, revision }: Stored):
     });
   }
   const moves = (await movesOf(context, proposed)).length;
-  const at = nowOf(context);
+  const at = context.now();
   const why = reason && revision === null ? ` ${reason}` : "";
-  const message = `${percent(settings.share)} of users get version ${candidate.number}, and the others version ${baseline.number}.${why}`;
-  const rollout = withEvent({ ...proposed, state: "running", startedAt: at }, at, "started", message);
+  const message = `${plainPercent(settings.share)} of users get version ${candidate.number}, and the others version ${baseline.number}.${why}`;
+  const said = message + (await caution(context, proposed));
+  const rollout = withEvent({ ...proposed, state: "running", startedAt: at }, at, "started", said);
   const progress = { tally: newTally(settings), moves, fresh: at, swept: at };
   const body: LiveRollout = {
     id,

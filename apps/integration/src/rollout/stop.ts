@@ -1,8 +1,9 @@
 import { type Rollout, WhetstoneError } from "@x/core";
 import * as z from "zod";
 import type { Context } from "../context.js";
+import { parsed } from "../parsed.js";
 import { carryOut, end } from "./end.js";
-import { parsed, reasonText } from "./options.js";
+import { reasonText } from "./options.js";
 import { load } from "./stored.js";
 
 /** Gives everybody the baseline again, or rejects a proposal. Stopping twice is harmless. */

@@ -26,8 +26,6 @@ export interface Stored {
 
 export type Running = Required<Stored>;
 
-export const nowOf = ({ options }: Context) => Math.floor((options.clock ?? Date.now)());
-
 export async function load({ store }: Context, id: string): Promise<Stored> {
   const found = typeof id === "string" && (await store.documents.get<Omit<Stored, "revision">>(rolloutKind, id));
   if (found) return { ...found.body, revision: found.revision };
@@ -42,17 +40,4 @@ export async function save(context: Context, stored: Stored, others: readonly Do
   const saved = await context.store.documents.write([change, ...others]);
   if (saved) stored.revision = (revision ?? 0) + 1;
   return saved;
-}
-
-/** Every page of a list that comes newest first. */
-export async function* pagesOf<T extends { at: number; id: string }>(
-  read: (page: { limit: number; after?: Pick<T, "at" | "id"> }) => Promise<T[]>,
-  { after, limit = 1000 }: { after?: Pick<T, "at" | "id">; limit?: number } = {},
-): AsyncGenerator<T[]> {
-  for (;;) {
-    const page = await read({ limit, after });
-    yield page;
-    if (page.length < limit) return;
-    after = page.at(-1);
-  }
 }

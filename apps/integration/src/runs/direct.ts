@@ -6,7 +6,7 @@ import type { Hooked, RunHooks } from "./hooks.js";
 import { createJournal, type Entry, promptOf } from "./journal.js";
 import type { Outcome } from "./outcome.js";
 import { pruneRuns } from "./prune.js";
-import { changeRun, changesFor, kinds, now, type RunRecord } from "./record.js";
+import { changeRun, changesFor, kinds, type RunRecord } from "./record.js";
 
 export const cancellation = () => new WhetstoneError("CANCELLED", "The run was cancelled.");
 
@@ -25,14 +25,14 @@ export async function runDirectly<Options extends DataRunOptions, Result extends
   const begin: RunHooks["begin"] = async (run, loaded) => {
     const { documents } = context.store;
     const leaseMs = (await context.settings.read()).runs.leaseSeconds * 1000;
-    const lease = () => ({ holder: id, until: now(context) + leaseMs });
+    const lease = () => ({ holder: id, until: context.now() + leaseMs });
     const prompts = loaded.map(promptOf);
     const name = prompts.at(-1)?.name ?? prompts[0]?.name;
     if (kind === "improve" && name !== undefined && (await documents.get(kinds.lock, name))) {
       run.warn(`A worker is improving "${name}" too.`);
     }
     journal.begin(run, loaded);
-    const [at, first] = [now(context), journal.live()];
+    const [at, first] = [context.now(), journal.live()];
     const { calls, tokens, cost } = options.budget ?? {};
     const budget = { calls: finite(calls), tokens: finite(tokens), cost: finite(cost) };
     const head = { id, kind, state: "running", origin: "direct", name, prompts, model: run.model.id, budget } as const;

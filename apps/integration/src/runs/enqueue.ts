@@ -1,12 +1,12 @@
 import { type DocumentChange, hashOf, type RunRequest, type RunSummary, WhetstoneError } from "@x/core";
 import type { Context } from "../context.js";
-import { parsed } from "../rollout/options.js";
+import { parsed } from "../parsed.js";
 import { answerColumn, authorColumn, type FeedbackRows, feedbackRows, leftOutWarnings } from "./feedback-rows.js";
 import type { RunHooks } from "./hooks.js";
 import { pagesFor, type Records, removeInput, writeInput } from "./input.js";
 import { promptOf } from "./journal.js";
 import { perform } from "./perform.js";
-import { changesFor, now, type Order, type RunRecord } from "./record.js";
+import { changesFor, type Order, type RunRecord } from "./record.js";
 import { runRequestSchema } from "./request.js";
 
 export interface Draft {
@@ -61,7 +61,7 @@ export async function draftRun(
   const order = { request, pages: { data: pagesFor(input.data), holdout: pagesFor(holdout) }, warnings };
   const { name } = candidate ?? version;
   const head = { id, kind: asked.kind, state: "queued", origin, name, prompts, model: model.id, budget } as const;
-  const record = { ...head, createdAt: now(context), calls: 0, tokens: 0, cost: model.price ? 0 : null, order };
+  const record = { ...head, createdAt: context.now(), calls: 0, tokens: 0, cost: model.price ? 0 : null, order };
   return { record, ...input };
 }
 

@@ -7,7 +7,6 @@ import type { Context } from "../context.js";
 import { idIn } from "../feedback/involvement.js";
 import { marksOf, reviewKind } from "../review/marks.js";
 import type { Records } from "./input.js";
-import { now } from "./record.js";
 
 /** Holds a hash of who supplied a row. As the run's group it keeps a person on one side of the split. */
 export const authorColumn = "whetstone_author";
@@ -21,7 +20,7 @@ export interface FeedbackRows {
 /** A prompt's recent corrections and approvals, less the injections and what any one user gave beyond their share. */
 export async function feedbackRows(context: Context, { name, prompt }: Version): Promise<FeedbackRows> {
   const { improvement: config, screening } = context.settings.current;
-  const since = Math.max(0, Math.floor(now(context) - config.windowDays * 86_400_000));
+  const since = Math.max(0, Math.floor(context.now() - config.windowDays * 86_400_000));
   const shape = { variables: variablesOf(prompt), optional: optionalVariables(prompt), expected: answerColumn };
   const { rows: all, incomplete } = await context.records.dataset({ name, since, ...shape });
 

@@ -15,15 +15,13 @@ export interface HeartbeatOptions {
   beat(): Promise<Error | undefined>;
 }
 
-export const beatInterval = (leaseMs: number) => Math.min(1000, leaseMs / 6);
-
 /**
  * Beats until stopped. The holder gives up two thirds of a lease after the start of its last good beat, by its own
  * steady clock. The last third is for its calls to end, and for the machines' clocks to differ.
  */
 export function startHeartbeat({ leaseMs, leasedAt, beat }: HeartbeatOptions): Heartbeat {
   const controller = new AbortController();
-  const interval = beatInterval(leaseMs);
+  const interval = Math.min(1000, leaseMs / 6);
   let renewed = leasedAt ?? Infinity;
   let tried = performance.now();
   let beating: Promise<void> | undefined;

@@ -2,7 +2,7 @@ import { WhetstoneError } from "@x/core";
 import type { Context } from "../context.js";
 import { idIn } from "../feedback/involvement.js";
 import { openRuns } from "./lapse.js";
-import { kinds, now } from "./record.js";
+import { kinds } from "./record.js";
 
 export type Records = readonly Record<string, unknown>[];
 type Part = "data" | "holdout";
@@ -18,7 +18,7 @@ export async function writeInput(context: Context, run: string, part: Part, reco
     // A row whose feedback this store lacks is the run's to warn of. As a source it would void the page.
     const sources = (await context.records.find(named)).map(({ id }) => id);
     const id = `${run}:${part}:${page}`;
-    await context.store.documents.write([{ kind: kinds.input, id, group: run, at: now(context), body, sources }]);
+    await context.store.documents.write([{ kind: kinds.input, id, group: run, at: context.now(), body, sources }]);
   }
 }
 
@@ -42,7 +42,7 @@ export async function removeInput({ store }: Context, run: string): Promise<void
 
 /** Rows are stored before their run, so a process that fails in between leaves some that no run will remove. */
 export async function removeStrayInput(context: Context): Promise<void> {
-  const hourAgo = now(context) - 3_600_000;
+  const hourAgo = context.now() - 3_600_000;
   const [oldest] = await openRuns(context);
   await context.store.documents.remove({ kind: kinds.input, until: Math.min(hourAgo, oldest?.createdAt ?? hourAgo) });
 }

@@ -16,8 +16,9 @@ import { heldIn } from "../feedback/held-examples.js";
 import type { ImproveResult } from "../improve/options.js";
 import type { Progress, Run } from "../run.js";
 import type { LoadedPrompt } from "../sources.js";
+import { withoutAddress } from "../without-address.js";
 import { type Outcome, resultOf } from "./outcome.js";
-import { ending, kinds, now, type RunRecord } from "./record.js";
+import { ending, kinds, type RunRecord } from "./record.js";
 import { writeRows } from "./rows.js";
 
 export type Details = Pick<StoredRun, "warnings" | "diff" | "candidates" | "confusion" | "error">;
@@ -63,12 +64,12 @@ export function createJournal(context: Context, id: string) {
     chosen: prompt === chosen || undefined,
   });
   const soFar = (): Details => ({
-    warnings: begun?.run.report().warnings ?? [],
+    warnings: begun?.run.report().warnings.map(withoutAddress) ?? [],
     candidates: history?.map(candidateOf),
   });
   const entry = (fields: Partial<RunRecord>, body: Details): Entry => ({
     fields: { progress, hasDetails: true, ...fields },
-    documents: [{ kind: kinds.details, id, at: now(context), body, sources: sources() }],
+    documents: [{ kind: kinds.details, id, at: context.now(), body, sources: sources() }],
   });
 
   async function comparisonDetails(outcome: Outcome): Promise<Partial<Details>> {

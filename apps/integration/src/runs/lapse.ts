@@ -1,6 +1,6 @@
-import { limits, type StoredDocument } from "@x/core";
 import type { Context } from "../context.js";
-import { changeRun, ending, kinds, now, type RunRecord } from "./record.js";
+import { pagesOf } from "../paging.js";
+import { changeRun, ending, hasEnded, kinds, type RunRecord } from "./record.js";
 
 /** A run that kills every worker must not be handed round for ever. */
 const mostInterruptions = 5;
@@ -18,7 +18,7 @@ export const requeued = { state: "queued", lease: undefined, slicesLeft: undefin
 
 /** Whoever reads a run whose lease has lapsed puts it right, so that none stays `running` without a process. */
 export async function withoutLapse(context: Context, run: RunRecord): Promise<RunRecord> {
-  const lapsed = ({ state, lease }: RunRecord) => state === "running" && (lease?.until ?? 0) < now(context);
+  const lapsed = ({ state, lease }: RunRecord) => state === "running" && (lease?.until ?? 0) < context.now();
   if (!lapsed(run)) return run;
   const change = (latest: RunRecord) =>
     lapsed(latest) ? interrupted(context, latest, "Its process stopped answering.") : undefined;
@@ -28,13 +28,11 @@ export async function withoutLapse(context: Context, run: RunRecord): Promise<Ru
 /** The runs that are queued or running, the oldest first. */
 export async function openRuns(context: Context, name?: string): Promise<RunRecord[]> {
   const { documents } = context.store;
-  const limit = limits.pageRecords;
   const runs: RunRecord[] = [];
-  for (let after: StoredDocument | undefined; ; ) {
-    const marks = await documents.list({ kind: kinds.open, group: name, limit, after });
-    const found = await documents.list<RunRecord>({ kind: kinds.run, ids: marks.map(({ id }) => id), limit });
+  for await (const marks of pagesOf((page) => documents.list({ kind: kinds.open, group: name, ...page }))) {
+    const ids = marks.map(({ id }) => id);
+    const found = await documents.list<RunRecord>({ kind: kinds.run, ids, limit: ids.length });
     for (const { body } of found) runs.push(await withoutLapse(context, body));
-    if (marks.length < limit) return runs.filter(({ state }) => state === "queued" || state === "running").reverse();
-    after = marks.at(-1);
   }
+  return runs.filter((run) => !hasEnded(run)).reverse();
 }

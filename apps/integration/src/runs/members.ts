@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RunRequest, RunRows, RunRowsQuery, RunSummary, StoredRun } from "@x/core";
-import type { Page, PageOptions } from "@x/feedback";
+import type { Page } from "@x/feedback";
 import type { Context } from "../context.js";
+import { type ListOptions, listPage } from "../paging.js";
 import { draftRun, enqueue } from "./enqueue.js";
 import { removeInput } from "./input.js";
 import type { Details } from "./journal.js";
 import { withoutLapse } from "./lapse.js";
-import { listPage } from "./list-page.js";
 import { changeRun, ending, hasEnded, kinds, type RunRecord, readRun, summaryOf } from "./record.js";
 import { readRows } from "./rows.js";
 
@@ -22,7 +22,7 @@ export interface Runs {
   get(id: string): Promise<StoredRun>;
   /** A run has its rows once it is done. */
   rows(id: string, query?: RunRowsQuery): Promise<RunRows>;
-  list(options?: { readonly name?: string } & PageOptions): Promise<Page<RunSummary>>;
+  list(options?: ListOptions): Promise<Page<RunSummary>>;
   /** Stops a run in whichever process has it, within about a second. One that has ended stays as it is. */
   cancel(id: string): Promise<StoredRun>;
   /** Resolves once the run has ended, in whatever way. */

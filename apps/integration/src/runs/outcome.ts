@@ -2,15 +2,14 @@ import type { RunAnswer, RunResult, RunRow, RunRowOutcome } from "@x/core";
 import { type Comparison, type Evaluation, type Row, type RowResult, verdictText } from "@x/evaluator";
 import type { CompareResult } from "../compare-prompts.js";
 import type { ImproveResult } from "../improve/options.js";
+import { withoutAddress } from "../without-address.js";
+import { counted, percent, plainPercent, points } from "../wording.js";
 
 type Compared = Comparison &
   Partial<Pick<CompareResult, "model" | "candidateModel"> & Pick<ImproveResult, "baselines">>;
 export type Outcome = Evaluation | Compared;
 
-const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
-const points = (lift: number) => `${lift < 0 ? "-" : "+"}${Math.abs(lift * 100).toFixed(1)}`;
-const rowsScored = ({ rows, errors }: Outcome) =>
-  `${(rows - errors).toLocaleString("en")} ${rows - errors === 1 ? "row" : "rows"}`;
+const rowsScored = ({ rows, errors }: Outcome) => counted(rows - errors, "row");
 
 export function resultOf(outcome: Outcome, unchanged: boolean): RunResult {
   const { rows, errors, interval } = outcome;
@@ -41,7 +40,7 @@ function besides({ model, candidateModel, baselines }: Compared): Partial<RunRes
 function verdictSentence(comparison: Comparison): string {
   const { verdict, baseline, candidate, lift, interval, confidence } = comparison;
   const claim = verdict === "not-proven" ? "not proven better or worse" : verdict;
-  const range = `${Number((confidence * 100).toFixed(2))}% interval ${points(interval[0])} to ${points(interval[1])}`;
+  const range = `${plainPercent(confidence)} interval ${points(interval[0])} to ${points(interval[1])}`;
   const scores = `${percent(candidate)} against ${percent(baseline)} on ${rowsScored(comparison)}`;
   return `The candidate is ${claim}: it scores ${scores}, ${points(lift)} points (${range}). ${verdictText(comparison)}`.trim();
 }
@@ -57,7 +56,7 @@ export function* rowsIn(outcome: Outcome): Generator<[RunRow, Row]> {
 }
 
 function answerOf({ output, score, reason, error }: RowResult): RunAnswer {
-  return { output, score, reason, error: error?.message };
+  return { output, score, reason, error: error && withoutAddress(error.message) };
 }
 
 function outcomeOf(answers: readonly RunAnswer[]): RunRowOutcome {

@@ -38,7 +38,6 @@ export interface RunRecord extends RunSummary {
   readonly hasDetails?: boolean;
 }
 
-export const now = ({ options }: Context) => Math.floor((options.clock ?? Date.now)());
 export const hasEnded = ({ state }: RunSummary) => state !== "queued" && state !== "running";
 export const isHeldBy = (run: RunRecord | undefined, holder?: string) =>
   run?.state === "running" && run.lease?.holder === holder;
@@ -103,5 +102,5 @@ export async function changeRun(
 }
 
 export function ending(context: Context, state: "done" | "failed" | "cancelled"): Partial<RunRecord> {
-  return { state, endedAt: now(context), cancelling: undefined, slicesLeft: undefined };
+  return { state, endedAt: context.now(), cancelling: undefined, slicesLeft: undefined };
 }

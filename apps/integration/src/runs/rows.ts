@@ -2,9 +2,9 @@ import { limits, type RunRow, type RunRows, type RunRowsQuery } from "@x/core";
 import * as z from "zod";
 import type { Context } from "../context.js";
 import { idIn } from "../feedback/involvement.js";
-import { parsed } from "../rollout/options.js";
+import { parsed } from "../parsed.js";
 import { type Outcome, rowsIn } from "./outcome.js";
-import { kinds, now, readRun } from "./record.js";
+import { kinds, readRun } from "./record.js";
 
 const pageRows = 500;
 const pageLength = 2 ** 18;
@@ -19,7 +19,7 @@ export async function writeRows(context: Context, run: string, outcome: Outcome,
   let [pages, length] = [0, 0];
   let [body, sources]: [RunRow[], string[]] = [[], [...shown]];
   async function flush(): Promise<void> {
-    const page = { kind: kinds.rows, id: `${run}:${pages++}`, group: run, at: now(context), body, sources };
+    const page = { kind: kinds.rows, id: `${run}:${pages++}`, group: run, at: context.now(), body, sources };
     [body, sources, length] = [[], [...shown], 0];
     await context.store.documents.write([page]);
   }

@@ -28,8 +28,7 @@ const idleMs = 60_000;
 const longestWaitMs = 1000;
 
 export function createPromptCache(context: Context): PromptCache {
-  const { settings, options } = context;
-  const clock = options.clock ?? Date.now;
+  const { settings, clock } = context;
   const entries = new Map<string, Entry>();
   const loads = new Map<string, { readonly name: string; readonly served: Promise<Served> }>();
 

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Context } from "../context.js";
-import { type Gap, reportGap } from "../rollout/gaps.js";
+import { type Gap, reportGaps } from "../rollout/gaps.js";
 
 /** Counts the dropped records of each rollout until the store has taken note. */
 export function createGaps(context: Context) {
@@ -14,7 +14,7 @@ export function createGaps(context: Context) {
     add: (rollout: string) => void counts.set(rollout, (counts.get(rollout) ?? 0) + 1),
     async report(): Promise<void> {
       const resend = async () => {
-        for (let gap = sent[0]; gap; gap = sent[0]) await reportGap(context, gap).then(() => sent.shift());
+        for (let gap = sent[0]; gap; gap = sent[0]) await reportGaps(context, [gap]).then(() => sent.shift());
       };
       await resend();
       for (const [rollout, dropped] of counts) sent.push({ id: randomUUID(), rollout, dropped });

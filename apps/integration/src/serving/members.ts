@@ -51,14 +51,14 @@ export interface ServingMembers<Prompts = AnyPrompts> {
 }
 
 export function servingMembers(context: Context): ServingMembers {
-  const { settings, options } = context;
+  const { settings } = context;
   const [cache, recorder] = [createPromptCache(context), createRecorder(context)];
   const serving: Serving = {
     context,
     cache,
     recorder,
     models: createLiveModels(context),
-    clock: options.clock ?? Date.now,
+    clock: context.clock,
   };
   Object.assign(context.serving, { changed: cache.changed, erased: cache.erased, flush: recorder.flush });
 

@@ -1,5 +1,6 @@
 import { isWhetstoneError, type Variables, WhetstoneError } from "@x/core";
 import * as z from "zod";
+import { parsed } from "../parsed.js";
 import { accept, type Serving } from "./call.js";
 import { checkAnswer, requestFor, screenDraft } from "./checks.js";
 import { type Draft, toQueued, withExecutionId } from "./draft.js";
@@ -76,11 +77,7 @@ const outcomeSchema = z.strictObject({
 });
 
 export async function record(serving: Serving, resolved: Recordable, outcome: Outcome): Promise<string> {
-  const { data, error: refusal } = outcomeSchema.safeParse(outcome);
-  if (!data) {
-    const [issue] = refusal.issues;
-    throw new WhetstoneError("INVALID_ARGUMENT", `${issue?.message}.`, { place: { field: issue?.path.join(".") } });
-  }
+  const data = parsed(outcomeSchema, outcome, "outcome");
   const recorded = renderFailures.get(Object(data.error));
   if (recorded) return recorded;
   const { name, version, user, rollout, trusted, prompt } = checkRecordable(resolved);

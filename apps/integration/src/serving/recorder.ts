@@ -34,8 +34,7 @@ const quietMs = 60_000;
 const warn = (message: string) => process.emitWarning(message, "WhetstoneWarning");
 
 export function createRecorder(context: Context): Recorder {
-  const { records, settings, options } = context;
-  const clock = options.clock ?? Date.now;
+  const { records, settings, clock } = context;
   const gaps = createGaps(context);
   /** A record leaves it only once it is stored or refused. */
   const queue: Queued[] = [];

@@ -9,7 +9,7 @@ import { snapshot } from "./snapshot.js";
 /** The steps of `execute` without its record, so that a trial counts in no performance, health or rollout. */
 export function createTrial(context: Context) {
   const models = createLiveModels(context);
-  const { clock = Date.now } = context.options;
+  const { clock } = context;
   return async (version: ServedVersion, variables: Variables, { signal }: CallOptions = {}): Promise<ApiTrial> => {
     const model = await models.get();
     const prepared = prepare(context, version, model.id);

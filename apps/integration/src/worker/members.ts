@@ -1,7 +1,7 @@
 import type { ImprovementDecision } from "@x/core";
-import type { Page, PageOptions } from "@x/feedback";
+import type { Page } from "@x/feedback";
 import type { Context } from "../context.js";
-import { listPage } from "../runs/list-page.js";
+import { type ListOptions, listPage } from "../paging.js";
 import { consider, type ImprovementData, scanPrompts } from "./improvement/consider.js";
 import { decisionKind } from "./improvement/state.js";
 import { startWorker, type Worker, type WorkerOptions } from "./worker.js";
@@ -13,7 +13,7 @@ export interface Improvements {
   /** Queues a run for one prompt, whatever its success rate and cooldown. The day's cap still holds. */
   start(name: string, options?: ImprovementData): Promise<ImprovementDecision>;
   /** The last 90 days' decisions, the newest first. */
-  decisions(options?: { readonly name?: string } & PageOptions): Promise<Page<ImprovementDecision>>;
+  decisions(options?: ListOptions): Promise<Page<ImprovementDecision>>;
 }
 
 export interface WorkerMembers {

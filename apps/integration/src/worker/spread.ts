@@ -5,7 +5,7 @@ import { openAllowance } from "../runs/allowance.js";
 import { startHeartbeat } from "../runs/heartbeat.js";
 import { readInputPage } from "../runs/input.js";
 import { perform } from "../runs/perform.js";
-import { changeRun, findRun, isHeldBy, now, type RunRecord } from "../runs/record.js";
+import { changeRun, findRun, isHeldBy, type RunRecord } from "../runs/record.js";
 
 export interface Slice {
   readonly id: string;
@@ -32,12 +32,12 @@ export async function spread(
   const set = (fields: Partial<RunRecord>) =>
     changeRun(context, id, (run) => (isHeldBy(run, holder) ? fields : undefined));
   const slices = Array.from({ length: order?.pages.data ?? 0 }, (_, page): Slice => ({ id, holder, page }));
-  await set({ slicesLeft: slices.length, slicedAt: now(context) });
+  await set({ slicesLeft: slices.length, slicedAt: context.now() });
   await context.store.jobs.add(slices.map((payload) => ({ type: sliceJobType(model), payload })));
   for (;;) {
     await sleep(pollMs, undefined, { signal });
     const run = await findRun(context, id);
-    if (!isOpen(run, holder) || now(context) - (run?.slicedAt ?? 0) > leaseMs) break;
+    if (!isOpen(run, holder) || context.now() - (run?.slicedAt ?? 0) > leaseMs) break;
   }
   await set({ slicesLeft: undefined });
 }
@@ -57,7 +57,7 @@ export async function takeSlice(context: Context, { id, holder, page }: Slice, s
       const { progress, slicesLeft = 0 } = latest;
       if (!progress || !isOpen(latest, holder)) return undefined;
       const sum = { done: Math.min(progress.total, progress.done + done), cached: progress.cached + cached };
-      return { progress: { ...progress, ...sum }, slicesLeft: slicesLeft - finished, slicedAt: now(context) };
+      return { progress: { ...progress, ...sum }, slicesLeft: slicesLeft - finished, slicedAt: context.now() };
     });
   }
   async function beat(): Promise<Error | undefined> {

@@ -11,7 +11,7 @@ import { createJournal, type Entry } from "../runs/journal.js";
 import { interrupted, openRuns, requeued } from "../runs/lapse.js";
 import { perform } from "../runs/perform.js";
 import { pruneRuns } from "../runs/prune.js";
-import { changeRun, ending, findRun, hasEnded, isHeldBy, now, type RunRecord } from "../runs/record.js";
+import { changeRun, ending, findRun, hasEnded, isHeldBy, type RunRecord } from "../runs/record.js";
 import { spread } from "./spread.js";
 
 export interface Taking {
@@ -27,9 +27,9 @@ export async function takeRun(context: Context, id: string, taking: Taking): Pro
   if (await waitsForDirectRun(context, id)) return undefined;
   const leaseMs = (await context.settings.read()).runs.leaseSeconds * 1000;
   const holder = crypto.randomUUID();
-  const lease = () => ({ holder, until: now(context) + leaseMs });
+  const lease = () => ({ holder, until: context.now() + leaseMs });
   const leasedAt = performance.now();
-  const run = await changeRun(context, id, ({ state, startedAt = now(context) }) =>
+  const run = await changeRun(context, id, ({ state, startedAt = context.now() }) =>
     state === "queued" ? { state: "running", startedAt, lease: lease() } : undefined,
   );
   if (!run?.order || !isHeldBy(run, holder)) return undefined;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type JobHandler, messageOf } from "@x/core";
 import * as z from "zod";
 import type { Context } from "../context.js";
-import { parsed } from "../rollout/options.js";
+import { parsed } from "../parsed.js";
 import { runJob, runJobType } from "../runs/enqueue.js";
 import { dutiesOf, type WorkerEvent } from "./duties.js";
 import { type Slice, sliceJobType, takeSlice } from "./spread.js";

@@ -115,8 +115,8 @@ export const promptViewRoutes = [
     }),
     async handle({ params, body, context }, { whetstone }) {
       const { version } = await findServed(whetstone, params.name, params);
-      await whetstone.requireOwnEmbedder(version.prompt);
-      return whetstone.tryServed(version, body.variables ?? {}, { signal: context.req.raw.signal });
+      await whetstone.forServer.requireOwnEmbedder(version.prompt);
+      return whetstone.forServer.tryServed(version, body.variables ?? {}, { signal: context.req.raw.signal });
     },
   }),
 ];

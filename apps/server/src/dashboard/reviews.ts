@@ -26,7 +26,7 @@ export const reviewRoutes = [
   }),
   route({
     id: "listReviewQueue",
-    summary: "List the answers that wait for a reviewer, newest first; a page with a cursor may be empty",
+    summary: "List the answers that wait for a reviewer, newest first; a page before the last may be empty",
     method: "GET",
     path: "/v1/reviews/queue",
     scope: "admin",

@@ -61,7 +61,7 @@ export const promptRoutes = [
     params: named,
     query: z.strictObject({ ...choice, resolve: z.boolean().optional() }),
     reply,
-    handle: ({ params, query }, { whetstone }) => whetstone.langfuse.getPrompt(params.name, query),
+    handle: ({ params, query }, { whetstone }) => whetstone.forServer.langfuse.getPrompt(params.name, query),
   }),
   route({
     id: "langfuseListPrompts",
@@ -84,7 +84,7 @@ export const promptRoutes = [
     }),
     async handle({ query: { fromUpdatedAt, toUpdatedAt, ...query } }, { whetstone }) {
       const [since, until] = [fromUpdatedAt, toUpdatedAt].map((time) => (time ? Date.parse(time) : undefined));
-      const { items, total } = await whetstone.langfuse.listPrompts({ ...query, since, until });
+      const { items, total } = await whetstone.forServer.langfuse.listPrompts({ ...query, since, until });
       const { page, limit } = query;
       return { data: items, meta: { page, limit, totalItems: total, totalPages: Math.ceil(total / limit) } };
     },
@@ -102,7 +102,7 @@ export const promptRoutes = [
     reply,
     status: 201,
     handle: ({ body, caller }, { whetstone }) =>
-      whetstone.langfuse.createPrompt({
+      whetstone.forServer.langfuse.createPrompt({
         name: body.name,
         prompt: body.prompt,
         config: body.config ?? undefined,
@@ -122,7 +122,7 @@ export const promptRoutes = [
     body: z.object({ newLabels: labels }),
     reply,
     handle: ({ params, body, caller }, { whetstone }) =>
-      whetstone.langfuse.labelPrompt(params.name, Number(params.version), body.newLabels, caller.key?.name),
+      whetstone.forServer.langfuse.labelPrompt(params.name, Number(params.version), body.newLabels, caller.key?.name),
   }),
   route({
     id: "langfuseDeletePrompt",
@@ -135,7 +135,7 @@ export const promptRoutes = [
     reply: z.null(),
     responses: { 204: { description: "Done." } },
     async handle({ params, query, caller }, { whetstone }) {
-      await whetstone.langfuse.deletePrompt(params.name, query, caller.key?.name);
+      await whetstone.forServer.langfuse.deletePrompt(params.name, query, caller.key?.name);
       return new Response(null, { status: 204 });
     },
   }),

@@ -36,6 +36,6 @@ export const langfuseRoutes: readonly Route[] = [
       ambiguousCorrections: count,
       otherEvents: count,
     }),
-    handle: (_, { whetstone }) => whetstone.langfuse.notKept(),
+    handle: (_, { whetstone }) => whetstone.forServer.langfuse.notKept(),
   }),
 ];

@@ -41,7 +41,11 @@ function read(given: unknown, delivery?: z.output<typeof event>): LangfuseScore 
 }
 
 /** For each item, why it was refused, or undefined. One bad item costs no other. */
-async function addEach<Item>({ langfuse }: Whetstone, items: readonly Item[], toScore: (item: Item) => LangfuseScore) {
+async function addEach<Item>(
+  { forServer: { langfuse } }: Whetstone,
+  items: readonly Item[],
+  toScore: (item: Item) => LangfuseScore,
+) {
   const scores = items.map((item) => {
     try {
       return toScore(item);
@@ -108,7 +112,7 @@ export const scoreRoutes = [
         const delivery = check(event, each);
         return read(delivery.body, delivery);
       });
-      await whetstone.langfuse.countNotKept({ otherEvents: batch.length - scores.length });
+      await whetstone.forServer.langfuse.countNotKept({ otherEvents: batch.length - scores.length });
       const found = new Map(scores.map((each, at) => [each, problems[at]]));
       const reply: z.output<typeof outcomes> = { successes: [], errors: [] };
       for (const each of batch) {

@@ -23,7 +23,7 @@ export const traceRoute = route({
     const spans = (check(exportRequest, body).resourceSpans ?? [])
       .flatMap(({ scopeSpans }) => scopeSpans ?? [])
       .flatMap(({ spans }) => spans ?? []);
-    const refused = await whetstone.langfuse.addSpans(spans.map(readSpan));
+    const refused = await whetstone.forServer.langfuse.addSpans(spans.map(readSpan));
     const errorMessage = refused.slice(0, 5).join(" ");
     const partialSuccess = errorMessage ? { rejectedSpans: refused.length, errorMessage } : undefined;
     if (!isProtobuf) return { partialSuccess };
@@ -33,7 +33,7 @@ export const traceRoute = route({
 
 /** Sees to the traces and scores that have waited their time, until the function that it returns is called. */
 export function keepSettling({ whetstone, explain }: Services): () => void {
-  const settle = () => void whetstone.langfuse.settle().catch(explain);
+  const settle = () => void whetstone.forServer.langfuse.settle().catch(explain);
   const timer = setInterval(settle, 60_000).unref();
   return () => clearInterval(timer);
 }

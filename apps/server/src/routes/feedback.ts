@@ -23,8 +23,7 @@ export const feedbackRoutes = [
     query: filter.extend(paging),
     reply: pageOf(executionRecord),
     async handle({ query }, { whetstone }) {
-      const { items, next } = await whetstone.records.executions(query);
-      return { items, cursor: next };
+      return whetstone.records.executions(query);
     },
   }),
   route({
@@ -36,8 +35,7 @@ export const feedbackRoutes = [
     query: feedbackFilter.extend({ executionId: z.array(key).optional(), ...paging }),
     reply: pageOf(feedbackEntry),
     async handle({ query: { executionId: executionIds, ...query } }, { whetstone }) {
-      const { items, next } = await whetstone.records.list({ ...query, executionIds });
-      return { items, cursor: next };
+      return whetstone.records.list({ ...query, executionIds });
     },
   }),
   route({

@@ -20,7 +20,7 @@ export const operationRoutes = [
       model: z.string(),
     }),
     async handle({ caller: { scopes, key } }, { whetstone }) {
-      return { scopes, keysRequired: key !== undefined, model: await whetstone.modelId() };
+      return { scopes, keysRequired: key !== undefined, model: await whetstone.forServer.modelId() };
     },
   }),
   route({

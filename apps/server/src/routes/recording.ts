@@ -28,8 +28,8 @@ export const recordingRoutes = [
       if (executions.length + feedback.length + gaps.length > limits.pageRecords) {
         throw new WhetstoneError("LIMIT_EXCEEDED", `A request may hold at most ${limits.pageRecords} records.`);
       }
-      const added = await whetstone.addRecords({ executions, feedback }).catch(refuse((place) => place));
-      await whetstone.rollouts.reportGaps(gaps);
+      const added = await whetstone.forServer.addRecords({ executions, feedback }).catch(refuse((place) => place));
+      await whetstone.forServer.reportGaps(gaps);
       return added;
     },
   }),
@@ -43,7 +43,7 @@ export const recordingRoutes = [
     reply: created,
     status: 201,
     async handle({ body: { id = randomUUID(), ...execution } }, { whetstone }) {
-      await whetstone.addRecords({ executions: [{ id, ...execution }] }).catch(refuseOne);
+      await whetstone.forServer.addRecords({ executions: [{ id, ...execution }] }).catch(refuseOne);
       return { id };
     },
   }),
@@ -57,7 +57,7 @@ export const recordingRoutes = [
     reply: created,
     status: 201,
     async handle({ body: { id = randomUUID(), ...feedback } }, { whetstone }) {
-      await whetstone.addRecords({ feedback: [{ id, ...feedback }] }).catch(refuseOne);
+      await whetstone.forServer.addRecords({ feedback: [{ id, ...feedback }] }).catch(refuseOne);
       return { id };
     },
   }),

@@ -15,8 +15,7 @@ export const rolloutRoutes = [
     query: z.strictObject({ name: key.optional(), state: rolloutState.optional(), ...paging }),
     reply: pageOf(rollout),
     async handle({ query }, { whetstone }) {
-      const { items, next } = await whetstone.rollouts.list(query);
-      return { items, cursor: next };
+      return whetstone.rollouts.list(query);
     },
   }),
   route({

@@ -27,7 +27,7 @@ export const runRoutes = [
     reply: pageOf(runSummary),
     async handle({ query }, { whetstone }) {
       const { items, next } = await whetstone.runs.list(query);
-      return { items: items.map(shown), cursor: next };
+      return { items: items.map(shown), next };
     },
   }),
   route({
@@ -41,7 +41,7 @@ export const runRoutes = [
     status: 202,
     async handle({ body }, { whetstone }) {
       for (const ref of body.kind === "compare" ? [body.prompt, body.candidate] : [body.prompt]) {
-        await whetstone.requireOwnEmbedder((await whetstone.prompts.get(ref)).prompt);
+        await whetstone.forServer.requireOwnEmbedder((await whetstone.prompts.get(ref)).prompt);
       }
       return whetstone.runs.start(body);
     },
@@ -66,13 +66,10 @@ export const runRoutes = [
     query: z.strictObject({ outcome: outcome.optional(), ...paging }),
     reply: z.object({
       items: z.array(runRow).readonly(),
-      cursor: z.string().optional(),
+      next: z.string().optional(),
       missing: z.enum(["pruned", "erased"]).optional(),
     }),
-    async handle({ params, query }, { whetstone }) {
-      const { next, ...page } = await whetstone.runs.rows(params.id, query);
-      return { ...page, cursor: next };
-    },
+    handle: ({ params, query }, { whetstone }) => whetstone.runs.rows(params.id, query),
   }),
   route({
     id: "cancelRun",

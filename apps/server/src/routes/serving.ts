@@ -60,7 +60,7 @@ export const servingRoutes = [
     }),
     async handle({ params, body }, { whetstone }) {
       const { version } = await findServed(whetstone, params.name, body);
-      const request = await whetstone.renderServed(version, body.variables ?? {}, { model: body.model });
+      const request = await whetstone.forServer.renderServed(version, body.variables ?? {}, { model: body.model });
       return { version: { id: version.id, number: version.number }, ...request };
     },
   }),
@@ -89,8 +89,8 @@ export const servingRoutes = [
     }),
     async handle({ params, body, context }, { whetstone }) {
       const { version, rollout } = await findServed(whetstone, params.name, body);
-      await whetstone.requireOwnEmbedder(version.prompt);
-      if (rollout) await whetstone.requireOwnEmbedder(rollout.candidate.prompt);
+      await whetstone.forServer.requireOwnEmbedder(version.prompt);
+      if (rollout) await whetstone.forServer.requireOwnEmbedder(rollout.candidate.prompt);
       const suffix = body.version === undefined ? body.label : version.id;
       const ref = suffix === undefined ? params.name : `${params.name}@${suffix}`;
       const { variables = {}, user, metadata } = body;

@@ -38,7 +38,7 @@ export const versionRoutes = [
     async handle({ params: { name }, body: { prompt, parent, ...options }, caller }, { whetstone }) {
       const base = parent === undefined ? undefined : await whetstone.prompts.get(versionRef(name, parent));
       const resolved = await whetstone.prompts.resolveIncludes(prompt);
-      await whetstone.requireOwnEmbedder(resolved);
+      await whetstone.forServer.requireOwnEmbedder(resolved);
       return whetstone.prompts.commit(name, resolved, { ...options, parent: base?.id, author: caller.key?.name });
     },
   }),

@@ -38,13 +38,13 @@ export const identified = z.object({ id: key });
 export const paging = { limit: z.int().min(1).max(limits.pageRecords).default(50), cursor: text.min(1).optional() };
 
 export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<ApiPage<Item>> {
-  return z.object({ items: z.array(item), cursor: z.string().optional() });
+  return z.object({ items: z.array(item), next: z.string().optional() });
 }
 
 /** @param found One more than `limit`, where there are more. */
 export function toPage<Item>(found: readonly Item[], limit: number, cursorOf: (last: Item) => unknown): ApiPage<Item> {
   const items = found.slice(0, limit);
-  return { items, cursor: found.length > limit ? String(cursorOf(items.at(-1) as Item)) : undefined };
+  return { items, next: found.length > limit ? String(cursorOf(items.at(-1) as Item)) : undefined };
 }
 
 export const failure = sent<ApiFailure>("Failure", {

@@ -145,7 +145,7 @@ test("waiting is bounded in time", async () => {
   const { send, score, state, whetstone, executions, feedback, notKept } = await withPrompt({ db: store });
   async function after(ms: number) {
     state.now += ms;
-    await whetstone.langfuse.settle();
+    await whetstone.forServer.langfuse.settle();
   }
   await send(generation(1, { level: "ERROR", status_message: "Overloaded" }));
   await score({});

@@ -27,7 +27,7 @@ export function useQueue(name: string | undefined, unrated: boolean) {
   const reading = useAction(async () => {
     const page = await get<ApiPage<ReviewItem>>(["reviews", "queue"], { name, unrated, cursor: cursor ?? undefined });
     const added = page.items.filter(({ subject }) => !seen.has(subject) && seen.add(subject));
-    setState((last) => ({ ...last, items: [...last.items, ...added], cursor: page.cursor ?? null }));
+    setState((last) => ({ ...last, items: [...last.items, ...added], cursor: page.next ?? null }));
   });
   const isShort = cursor !== null && items.length - at < 5;
   useEffect(() => {

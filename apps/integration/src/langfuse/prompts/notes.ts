@@ -1,6 +1,6 @@
 import { type DocumentChange, hashOf, type StoredDocument, type VersionInfo } from "@x/core";
 import type { Context } from "../../context.js";
-import { pagesOf } from "../../rollout/stored.js";
+import { pagesOf } from "../../paging.js";
 import type { LangfuseTemplate } from "../types.js";
 
 /** What Langfuse's clients know of a version, and a Whetstone prompt has no place for. */

@@ -18,8 +18,6 @@ import {
 const kind = "langfuse-trace";
 const tracesAtOnce = 200;
 
-const timeIn = ({ options }: Context) => Math.floor((options.clock ?? Date.now)());
-
 /** Stores what the arrivals complete, and the rest to wait. Returns the scores for which there is no room. */
 export async function join(context: Context, arrivals: readonly Arrival[]): Promise<Arrival[]> {
   const refused: Arrival[] = [];
@@ -35,7 +33,7 @@ export async function join(context: Context, arrivals: readonly Arrival[]): Prom
 
 /** Says whether there may be more. */
 export async function settleDue(context: Context): Promise<boolean> {
-  const after = { at: timeIn(context) + 1, id: "" };
+  const after = { at: context.now() + 1, id: "" };
   const due = await context.store.documents.list({ kind, after, limit: tracesAtOnce });
   const arrivals = due.map(({ id }) => ({ traceId: id }));
   await join(context, arrivals);
@@ -47,7 +45,7 @@ async function attempt(context: Context, ids: string[], arrivals: readonly Arriv
   const { documents, feedback } = context.store;
   // It has no redaction, as what arrives has been through that.
   const records = createCollector({ store: feedback });
-  const now = timeIn(context);
+  const now = context.now();
   const stored = new Map(
     (await documents.list<Trace>({ kind, ids, limit: ids.length })).map((each) => [each.id, each]),
   );

@@ -1,7 +1,7 @@
 import { type ExecutionRecord, type FeedbackRecord, hashOf, limits } from "@x/core";
 import type { FeedbackInput } from "@x/feedback";
 import type { Context } from "../../context.js";
-import { pagesOf } from "../../rollout/stored.js";
+import { pagesOf } from "../../paging.js";
 import type { Score } from "./trace.js";
 
 type Revision = Omit<FeedbackRecord, "checksum">;

@@ -14,7 +14,7 @@ export async function addScores(context: Context, scores: readonly LangfuseScore
   const rules = new Map(Object.entries((await settings.read()).langfuse.scores));
   // Without its rule, a score would be refused for good or misread. An SDK tries again after a 503.
   if (settings.fault?.of === "store") throw new WhetstoneError("STORE_FAILED", settings.fault.problem);
-  const now = Math.floor((options.clock ?? Date.now)());
+  const now = context.now();
   // In memory: it checks and redacts a record, which must happen before that waits in the store.
   const checker = createCollector({ redact: options.redact });
   const arrivals = new Map<Arrival, LangfuseScore>();

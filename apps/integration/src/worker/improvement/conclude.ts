@@ -1,9 +1,9 @@
-import { type ImprovementDecision, isWhetstoneError, type StoredDocument } from "@x/core";
+import { type ImprovementDecision, isWhetstoneError } from "@x/core";
 import type { Context } from "../../context.js";
+import { documentsOf } from "../../paging.js";
 import { listRollouts } from "../../rollout/list.js";
 import { proposeRollout, startRollout } from "../../rollout/start.js";
-import { pagesOf } from "../../rollout/stored.js";
-import { findRun, hasEnded, now, type RunRecord } from "../../runs/record.js";
+import { findRun, hasEnded, type RunRecord } from "../../runs/record.js";
 import { loadServed } from "../../serving/load-served.js";
 import { deciding, type Pending, type State, spendOn, standingOf, stateKind } from "./state.js";
 
@@ -13,19 +13,17 @@ type Conclusion = Pick<ImprovementDecision, "action" | "reason" | "rollout">;
 export async function concludeImprovements(context: Context): Promise<ImprovementDecision[]> {
   const { documents } = context.store;
   const decisions: ImprovementDecision[] = [];
-  for await (const page of pagesOf<StoredDocument<State>>((page) => documents.list({ kind: stateKind, ...page }))) {
-    for (const { id: name, body: state, revision } of page) {
-      const { pending } = state;
-      if (!pending || (pending.claimedUntil ?? 0) > now(context)) continue;
-      const run = await findRun(context, pending.run);
-      if (run && !hasEnded(run)) continue;
-      const claimedUntil = now(context) + (await context.settings.read()).runs.leaseSeconds * 1000;
-      const body = { ...state, pending: { ...pending, claimedUntil } };
-      if (!(await documents.write([{ kind: stateKind, id: name, at: 0, expected: revision, body }]))) continue;
-      const conclusion = await act(context, name, pending, run);
-      const decision = { name, at: now(context), ...conclusion, version: pending.version, run: pending.run };
-      if (await log(context, decision, run)) decisions.push(decision);
-    }
+  for await (const { id: name, body: state, revision } of documentsOf<State>(context, { kind: stateKind })) {
+    const { pending } = state;
+    if (!pending || (pending.claimedUntil ?? 0) > context.now()) continue;
+    const run = await findRun(context, pending.run);
+    if (run && !hasEnded(run)) continue;
+    const claimedUntil = context.now() + (await context.settings.read()).runs.leaseSeconds * 1000;
+    const body = { ...state, pending: { ...pending, claimedUntil } };
+    if (!(await documents.write([{ kind: stateKind, id: name, at: 0, expected: revision, body }]))) continue;
+    const conclusion = await act(context, name, pending, run);
+    const decision = { name, at: context.now(), ...conclusion, version: pending.version, run: pending.run };
+    if (await log(context, decision, run)) decisions.push(decision);
   }
   return decisions;
 }

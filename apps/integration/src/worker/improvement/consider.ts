@@ -2,7 +2,6 @@ import { type ImprovementDecision, isWhetstoneError, type RunRequest } from "@x/
 import type { Context } from "../../context.js";
 import { type Draft, draftRun, enqueue } from "../../runs/enqueue.js";
 import { feedbackRows } from "../../runs/feedback-rows.js";
-import { now } from "../../runs/record.js";
 import { loadServed } from "../../serving/load-served.js";
 import { busyWith, judge, type Objection, windowStart } from "./objections.js";
 import { dayMs, deciding, decisionKind, type Standing, spendOn, standingOf } from "./state.js";
@@ -20,7 +19,7 @@ export async function scanPrompts(context: Context): Promise<ImprovementDecision
   const used = await context.store.feedback.executedVersions({ since: windowStart(context) });
   const decisions: ImprovementDecision[] = [];
   for (const name of [...new Set(used.map(({ name }) => name))].sort()) decisions.push(await consider(context, name));
-  await context.store.documents.remove({ kind: decisionKind, until: now(context) - logDays * dayMs });
+  await context.store.documents.remove({ kind: decisionKind, until: context.now() - logDays * dayMs });
   return decisions;
 }
 
@@ -36,7 +35,7 @@ export async function consider(context: Context, name: string, asked?: Improveme
 async function attempt(context: Context, standing: Standing, asked?: ImprovementData) {
   const { name, state } = standing;
   const { scorer, optimizer, callsPerRun, callsPerDay, costPerRun, costPerDay } = context.settings.current.improvement;
-  let known: Pick<ImprovementDecision, "name" | "at" | "version" | "rows"> = { name, at: now(context) };
+  let known: Pick<ImprovementDecision, "name" | "at" | "version" | "rows"> = { name, at: context.now() };
   async function passOver([cause, reason]: Objection): Promise<ImprovementDecision | undefined> {
     const decision = { ...known, action: "passed-over", reason } as const;
     const changes = deciding(standing, decision, { cause: `${cause} ${known.version}` });

@@ -2,16 +2,14 @@ import type { Version } from "@x/versioning";
 import type { Context } from "../../context.js";
 import { listRollouts } from "../../rollout/list.js";
 import { openRuns } from "../../runs/lapse.js";
-import { now } from "../../runs/record.js";
+import { percent } from "../../wording.js";
 import { dayMs, type State } from "./state.js";
 
 /** Why a prompt is passed over: a key for the cause, and a sentence. */
 export type Objection = readonly [cause: string, reason: string];
 
-const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
-
 export const windowStart = (context: Context) =>
-  Math.max(0, Math.floor(now(context) - context.settings.current.improvement.windowDays * dayMs));
+  Math.max(0, Math.floor(context.now() - context.settings.current.improvement.windowDays * dayMs));
 
 /** What keeps a prompt from being improved now, whoever asks. */
 export async function busyWith(context: Context, name: string): Promise<Objection | undefined> {
@@ -28,7 +26,7 @@ export async function busyWith(context: Context, name: string): Promise<Objectio
 export async function judge(context: Context, served: Version, { queuedAt }: State): Promise<Objection | string> {
   const { minExecutions, minSuccess, cooldownHours } = context.settings.current.improvement;
   const coolsAt = (queuedAt ?? -Infinity) + cooldownHours * 3_600_000;
-  if (now(context) < coolsAt) return ["cooldown", `Its cooldown lasts until ${new Date(coolsAt).toISOString()}.`];
+  if (context.now() < coolsAt) return ["cooldown", `Its cooldown lasts until ${new Date(coolsAt).toISOString()}.`];
 
   const filter = { name: served.name, version: served.id, since: windowStart(context) };
   const [measured] = await context.records.performance({ ...filter, window: Math.max(1000, minExecutions) });
