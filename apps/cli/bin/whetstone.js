@@ -1,11 +1,8 @@
 #!/usr/bin/env node
-import { existsSync } from "node:fs";
-
-const entry = new URL("../dist/index.js", import.meta.url);
-if (existsSync(entry)) {
-  const { main } = await import(entry.href);
-  process.exitCode = await main(process.argv.slice(2));
-} else {
+const entry = new URL("../dist/index.js", import.meta.url).href;
+const { main } = await import(entry).catch((error) => {
+  if (error.code !== "ERR_MODULE_NOT_FOUND" || error.url !== entry) throw error;
   console.error('Whetstone is not built yet. Run "npm run build" in the root of the repository.');
-  process.exitCode = 1;
-}
+  process.exit(1);
+});
+process.exitCode = await main(process.argv.slice(2));

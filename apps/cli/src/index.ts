@@ -1,5 +1,4 @@
-import { CommanderError } from "commander";
-import { createProgram } from "./program.js";
+import { version } from "../package.json";
 
 /** Runs one command line and returns its exit code. */
 export async function main(args: readonly string[]): Promise<number> {
@@ -7,6 +6,12 @@ export async function main(args: readonly string[]): Promise<number> {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;
   });
+  // Scripts ask this often, and it needs none of the commands declared.
+  if (args.length === 1 && args[0] === "--version") {
+    process.stdout.write(`${version}\n`);
+    return 0;
+  }
+  const [{ CommanderError }, { createProgram }] = await Promise.all([import("commander"), import("./program.js")]);
   let exitCode = 0;
   try {
     await createProgram((code) => {
