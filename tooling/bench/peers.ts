@@ -18,6 +18,10 @@ export const noTelemetry = {
   LITELLM_LOCAL_MODEL_COST_MAP: "True",
   OTEL_SDK_DISABLED: "true",
   PIP_DISABLE_PIP_VERSION_CHECK: "1",
+  PROMPTFOO_DISABLE_REMOTE_GENERATION: "1",
+  PROMPTFOO_DISABLE_SHARING: "1",
+  PROMPTFOO_DISABLE_TELEMETRY: "1",
+  PROMPTFOO_DISABLE_UPDATE: "1",
 };
 
 /** Runs `commands` unless they last succeeded for the same `pins`. */

@@ -1,8 +1,9 @@
 // Renders a 1 KB template with five variables, beside precompiled Handlebars and LangChain's PromptTemplate.
 import { strictEqual } from "node:assert";
 import { compileTemplate, definePrompt, render, seededRandom } from "@x/core";
+import { isolate } from "./isolated.js";
 import { npmPeers } from "./peers.js";
-import { isMain, type Row, tableOf } from "./rows.js";
+import { isMain, median, type Row, tableOf } from "./rows.js";
 
 type Values = Record<string, string>;
 type Render = (values: Values) => string | Promise<string>;
@@ -15,8 +16,10 @@ const textWith = (placeholder: (name: string) => string) =>
 const rounds = 9;
 const roundMicros = 100_000;
 
+export const templatePeers = () => npmPeers("templates", "handlebars@4.7.10", "@langchain/core@1.5.1");
+
 export async function renderRows(): Promise<Row[]> {
-  const load = npmPeers("templates", "handlebars@4.7.10", "@langchain/core@1.5.1");
+  const load = templatePeers();
   const handlebars = load("handlebars");
   const text = textWith((name) => `{{${name}}}`);
   // A prompt is no HTML, so Handlebars is spared its escaping. LangChain gets its own, faster syntax.
@@ -51,7 +54,7 @@ async function race(renderers: Record<string, Render>): Promise<Map<string, numb
   for (let round = 0; round < rounds; round++) {
     for (const { run, times } of runners) times.push(await time(run, inputs));
   }
-  return new Map(runners.map(({ name, times }) => [name, times.sort((a, b) => a - b)[rounds >> 1] ?? Number.NaN]));
+  return new Map(runners.map(({ name, times }) => [name, median(times)]));
 }
 
 async function time(run: Render, inputs: readonly Values[]): Promise<number> {
@@ -81,4 +84,7 @@ function variedValues(): Values[] {
   return JSON.parse(JSON.stringify(Array.from({ length: 1000 }, valuesOf)));
 }
 
-if (isMain(import.meta.url)) console.log(tableOf(await renderRows()));
+if (isMain(import.meta.url)) {
+  isolate(templatePeers);
+  console.log(tableOf(await renderRows()));
+}

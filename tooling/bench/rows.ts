@@ -18,10 +18,20 @@ export function isMet({ ratio, target }: Row): boolean {
 export function tableOf(rows: readonly Row[], headings = ["ours", "peer"]): string {
   const lines = rows.map((row) => {
     const target = "atLeast" in row.target ? `≥ ${row.target.atLeast}` : `≤ ${row.target.atMost}`;
-    return [row.work, row.ours, row.peer, row.ratio.toFixed(1), isMet(row) ? target : `${target}, missed`];
+    return [
+      row.work,
+      row.ours,
+      row.peer,
+      row.ratio.toFixed(row.ratio < 10 ? 2 : 1),
+      `${target}, ${isMet(row) ? "met" : "missed"}`,
+    ];
   });
   const header = ["work", ...headings, "ratio", "target"];
   return [header, header.map(() => "---"), ...lines].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+export function median(numbers: readonly number[]): number {
+  return numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? Number.NaN;
 }
 
 /** Whether the module of this `import.meta.url` is the script that was run. */
