@@ -75,7 +75,7 @@ export const setups: Readonly<Record<string, Setup>> = {
   },
   "git.md": { files: { "prompts/triage.yaml": triage }, prints: ["only-local"] },
   "improve.md": { after: "whetstone rollback triage", prints: ["Verdict: better"] },
-  "langfuse.md": { files: { "tickets.csv": firstTickets(100) }, prints: ["is now in production"] },
+  "langfuse.md": { files: { "tickets.csv": firstTickets(100) }, prints: ["Verdict: better", '"stars"'] },
   "metrics.md": { prints: ['whetstone_version_commits_total{prompt="triage"} 1'] },
   "models.md": {
     files: asked("sums"),
