@@ -1,8 +1,10 @@
 // How often rollouts decide wrongly and how many users they take, on simulated users, with the facade's own scoring
 // and decisions after every user. Arms come from the seed instead of a hash. Usage: rollouts.ts [seeds] [first seed]
+
 import { type Random, type RolloutSettings, seededRandom } from "@x/core";
 import { rolloutConfig } from "../../apps/integration/src/config/rollout.js";
 import { alarm, type Decision, decide } from "../../apps/integration/src/rollout/decide.js";
+import { settingsFor } from "../../apps/integration/src/rollout/proof.js";
 import { countScore, countUser, newTally } from "../../apps/integration/src/rollout/tally.js";
 import { type Arm, admit, type Judgement, ratingOf, type Unit } from "../../apps/integration/src/rollout/unit.js";
 
@@ -104,7 +106,7 @@ function naiveTest() {
 }
 
 function simulate(scenario: Scenario, seed: number) {
-  const settings = rolloutConfig.parse(scenario.settings ?? {});
+  const settings = settingsFor(rolloutConfig.parse(scenario.settings ?? {}));
   const random = seededRandom(`${scenario.title} ${seed}`);
   const tally = newTally(settings);
   const look = naiveTest();

@@ -8,6 +8,7 @@ function amount(text: string): number {
 }
 
 const orOff = (text: string) => (text === "off" ? false : amount(text));
+const ratio = (text: string) => (text === "auto" ? text : orOff(text));
 const target = ["<rollout>", "a rollout's id, or the name of its prompt"] as const;
 
 export function defineRolloutCommands(program: Command, define: Define): void {
@@ -28,9 +29,16 @@ export function defineRolloutCommands(program: Command, define: Define): void {
     .option("--max-users <n>", "end as inconclusive at this many scored users (default: 100000)", wholeNumber(1))
     .option("--max-days <n>", "or after this many days (default: 14)", amount)
     .option("--max-error-increase <share>", "roll back past this rise in errors, or off (default: 0.02)", orOff)
-    .option("--max-latency-ratio <n>", "roll back past this multiple of the latency, or off (default: 2)", orOff)
-    .option("--max-cost-ratio <n>", "roll back past this multiple of the cost, or off (default: 2)", orOff)
-    .addHelpText("after", "\nThe store's configuration replaces these defaults.");
+    .option(
+      "--max-latency-ratio <n>",
+      "roll back past this multiple of the latency, auto or off (default: auto)",
+      ratio,
+    )
+    .option("--max-cost-ratio <n>", "roll back past this multiple of the cost, auto or off (default: auto)", ratio)
+    .addHelpText(
+      "after",
+      "\nauto is twice the ratio that the proof measured, and at least 2. The store's configuration replaces these defaults.",
+    );
 
   sub(
     "status",

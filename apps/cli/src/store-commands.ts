@@ -1,4 +1,5 @@
 import type { Define } from "./define.js";
+import { collect, withModelFlags } from "./flags.js";
 
 export function defineStoreCommands(define: Define): void {
   define("export", "write the whole store to one file", () => import("./commands/store/export.js"))
@@ -11,4 +12,14 @@ export function defineStoreCommands(define: Define): void {
   );
 
   define("verify", "check every hash and reference in the store", () => import("./commands/store/verify.js"));
+
+  define("config", "show the store's configuration, or change it", () => import("./commands/config.js")).option(
+    "--set <section.field=value>",
+    "JSON or plain text, and null for the default; may be repeated",
+    collect,
+  );
+
+  withModelFlags(
+    define("health", "check the store, its configuration and the model's setup", () => import("./commands/health.js")),
+  );
 }

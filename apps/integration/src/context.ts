@@ -7,6 +7,7 @@ import { createRegistry, type Registry } from "@x/versioning";
 import type { ConfigInput } from "./config/schema.js";
 import { createSettings, type Settings } from "./config/settings.js";
 import { measuredStore } from "./feed-metrics.js";
+import { noticingLateRecords } from "./rollout/late.js";
 import { idleHooks, type ServingHooks, watchedStore } from "./serving/watch-store.js";
 
 export type ModelSource = Parameters<typeof resolveModel>[0];
@@ -70,7 +71,7 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
   const now = () => Math.floor(clock());
   const serving = idleHooks();
   const store = watchedStore(
-    measuredStore(typeof db === "string" ? await openStore(db) : db, options.metrics),
+    noticingLateRecords(measuredStore(typeof db === "string" ? await openStore(db) : db, options.metrics), now),
     serving,
   );
   const main = options.model ?? (env.WHETSTONE_MODEL || defaultModel);

@@ -12,9 +12,9 @@ export const better: Behave = (isCandidate) => ({ score: isCandidate ? 0.9 : 0.2
 export const same: Behave = (_, index) => ({ score: index % 2 });
 
 /** A prompt "p" with version 1 in production and version 2 beside it, on a clock that the test moves. */
-export async function shop(options: WhetstoneOptions = {}) {
+export async function shop(options: WhetstoneOptions = {}, location = ":memory:") {
   const clock = { now: 1_700_000_000_000 };
-  const db = await openStore(":memory:");
+  const db = await openStore(location);
   const whetstone = await createWhetstone({ db, clock: () => clock.now, ...options });
   onTestFinished(() => whetstone.close().then(db.close));
   const old = await whetstone.commit("p", "Old: {{text}}");
@@ -39,7 +39,8 @@ export async function shop(options: WhetstoneOptions = {}) {
         at,
         ...rest,
       });
-      if (score !== undefined) feedback.push({ executionId, type: "USER_POSITIVE", score, at: at + feedbackAfter });
+      if (score !== undefined)
+        feedback.push({ id: `on-${executionId}`, executionId, type: "USER_POSITIVE", score, at: at + feedbackAfter });
       clock.now += 10;
     }
     return { executions, feedback };

@@ -100,7 +100,7 @@ export interface Rollout extends RolloutEstimate {
   readonly guardrails: readonly RolloutGuardrail[];
   /** The share of users that were seen with the candidate, and whether chance cannot explain it. */
   readonly sampleRatio: { readonly observed: number | null; readonly mismatch: boolean };
-  /** Records that applications had to drop. With any, the test gives no verdict. */
+  /** Records that applications had to drop, or that came too late to count. With any, the test gives no verdict. */
   readonly dropped: number;
   /** The prompt's executions that count for neither arm, since they name no user or not this rollout. */
   readonly unassigned: number;

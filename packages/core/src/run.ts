@@ -39,6 +39,9 @@ export interface RunResult {
   /** How many rows the candidate scored higher on, and lower. */
   readonly fixed?: number;
   readonly broken?: number;
+  /** The candidate's cost (tokens, with no price) and latency for one row, as multiples of the baseline's. */
+  readonly costRatio?: number;
+  readonly latencyRatio?: number;
   /** The model that the candidate ran on, where it is not the run's. */
   readonly candidateModel?: string;
   /** On a labelling task, what the most frequent label and the nearest row's label score on the same rows. */

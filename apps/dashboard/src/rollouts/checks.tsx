@@ -17,11 +17,12 @@ const badges = {
   ok: ["Holds", "good"],
   breached: ["Breached", "bad"],
   waiting: ["No data", "neutral"],
+  doubtful: ["In doubt", "warn"],
   off: ["Off", "neutral"],
 } as const;
 
 interface Check extends Record<"label" | "rule" | "baseline" | "candidate", string> {
-  readonly state: RolloutGuardrail["state"];
+  readonly state: keyof typeof badges;
 }
 
 function checkOf({ name, state, limit, baseline, candidate }: RolloutGuardrail): Check {
@@ -29,7 +30,8 @@ function checkOf({ name, state, limit, baseline, candidate }: RolloutGuardrail):
   const shown = (value: number | null) => (value === null ? none : show(value));
   return {
     label,
-    state,
+    // With figures on both sides, it waits because they look bad and chance could still explain that.
+    state: state === "waiting" && baseline !== null && candidate !== null ? "doubtful" : state,
     rule: limit === null ? none : rule(limit),
     baseline: shown(baseline),
     candidate: shown(candidate),
@@ -51,8 +53,8 @@ export function Checks({ rollout }: { rollout: Rollout }) {
     <Card title="Guardrails" note="A breach ends the rollout. It counts only once chance cannot explain it.">
       {dropped > 0 && (
         <Notice tone="warn">
-          Applications had to drop {counted(dropped, "record")}, so this rollout can give no verdict. Once they reach
-          the server again, start a new one.
+          Applications had to drop {counted(dropped, "record")}, or sent them too late, so this rollout can give no
+          verdict. Once they reach the server again, start a new one.
         </Notice>
       )}
       {unassigned > 0 && (

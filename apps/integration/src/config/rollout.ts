@@ -1,7 +1,9 @@
 import * as z from "zod";
 
 const day = 86_400;
-const orOff = (limit: z.ZodNumber) => z.union([limit, z.literal(false)]);
+const ratio = z
+  .union([z.number().min(1), z.literal("auto"), z.literal(false)], 'Give a number from 1, "auto" or false')
+  .default("auto");
 
 export const rolloutConfig = z.strictObject({
   share: z.number().gt(0).lt(1).default(0.5),
@@ -21,7 +23,7 @@ export const rolloutConfig = z.strictObject({
   silentScore: z.number().min(0).max(1).default(0.5),
   maxUsers: z.int().min(1).max(1e9).default(100_000),
   maxDays: z.number().gt(0).max(365).default(14),
-  maxErrorIncrease: orOff(z.number().min(0).lt(1)).default(0.02),
-  maxLatencyRatio: orOff(z.number().min(1)).default(2),
-  maxCostRatio: orOff(z.number().min(1)).default(2),
+  maxErrorIncrease: z.union([z.number().min(0).lt(1), z.literal(false)]).default(0.02),
+  maxLatencyRatio: ratio,
+  maxCostRatio: ratio,
 });

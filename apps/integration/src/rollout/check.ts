@@ -74,6 +74,6 @@ async function countDropped(context: Context, running: Running, now: number): Pr
   if (dropped <= rollout.dropped) return;
   running.rollout = { ...rollout, dropped };
   if (rollout.dropped > 0) return;
-  const message = `Applications dropped ${counted(dropped, "record")}, so the test will give no verdict. The guardrails still act.`;
+  const message = `Applications dropped ${counted(dropped, "record")} or sent them too late, so the test will give no verdict. The guardrails still act.`;
   running.rollout = withEvent(running.rollout, now, "records-dropped", message);
 }

@@ -2,9 +2,10 @@ import type { Rollout } from "@x/core";
 import type { Page } from "@x/feedback";
 import type { Context } from "../context.js";
 import { checkRollout, checkRollouts } from "./check.js";
+import type { RolloutVersion } from "./draft.js";
 import { listRollouts, type RolloutQuery } from "./list.js";
 import type { RolloutOptions } from "./options.js";
-import { approveRollout, proposeRollout, type RolloutVersion, startRollout } from "./start.js";
+import { approveRollout, proposeRollout, startRollout } from "./start.js";
 import { stopRollout } from "./stop.js";
 import { load } from "./stored.js";
 

@@ -1,16 +1,17 @@
-import { type RolloutSettings, WhetstoneError } from "@x/core";
+import { WhetstoneError } from "@x/core";
 import * as z from "zod";
 import { rolloutConfig } from "../config/rollout.js";
+import type { Config } from "../config/schema.js";
 import type { Context } from "../context.js";
 import { parsed } from "../parsed.js";
 
 /** Settings that are left out come from the configuration. */
-export interface RolloutOptions extends Partial<RolloutSettings> {
+export interface RolloutOptions extends Partial<Config["rollout"]> {
   /** Default: `production`. */
   readonly label?: string;
   /** Why, for the log. Erasing a user does not reach it, so quote nobody. */
   readonly reason?: string;
-  /** The id of the run that proved the candidate. */
+  /** The id of the run that proved the candidate. Default: the newest that did. */
   readonly run?: string;
 }
 

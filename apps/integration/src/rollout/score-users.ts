@@ -21,7 +21,9 @@ export async function scoreUsers(context: Context, running: Running): Promise<bo
     const ids = due.slice(at, at + batchSize);
     const listed = await context.store.documents.list<UserBody>({ kind: userKind, ids, limit: ids.length });
     const scored = await score(context, running, listed.reverse());
-    const changes = scored.map(({ body, revision }) => userChange(rollout, { ...body, requests: [] }, revision));
+    const changes = scored.map(({ body, revision }) =>
+      userChange(rollout, { ...body, requests: [], scoredUntil: windowEnd(body, rollout.settings) }, revision),
+    );
     if (!(await save(context, running, changes))) return false;
     const observe = (arm: Arm) => ({ prompt: rollout.name, event: "observation", arm }) as const;
     for (const { body } of scored) feed(context.options.metrics, (to) => to.recordAbTest(observe(body.arm)));

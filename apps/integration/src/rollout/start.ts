@@ -1,17 +1,15 @@
-import { hashOf, type Rollout, type Version, WhetstoneError } from "@x/core";
+import { type Rollout, WhetstoneError } from "@x/core";
 import type { Context } from "../context.js";
 import { feed } from "../feed-metrics.js";
 import { langfuseWarning } from "../langfuse/prompts/warning.js";
 import { plainPercent } from "../wording.js";
+import { baselineOf, draft, type RolloutVersion } from "./draft.js";
 import { movesOf } from "./end.js";
 import { type LiveRollout, liveKind, liveRollout } from "./live.js";
-import { type RolloutOptions, resolveOptions } from "./options.js";
-import { load, rolloutKind, type Stored, save } from "./stored.js";
+import type { RolloutOptions } from "./options.js";
+import { load, type Stored, save } from "./stored.js";
 import { newTally } from "./tally.js";
-import { figuresOf, withEvent } from "./view.js";
-
-/** An id, a label or a branch; a number; or the version itself. */
-export type RolloutVersion = string | number | Pick<Version, "id">;
+import { withEvent } from "./view.js";
 
 export async function startRollout(
   context: Context,
@@ -20,7 +18,8 @@ export async function startRollout(
   options: RolloutOptions = {},
 ): Promise<Rollout> {
   for (;;) {
-    const started = await begin(context, { rollout: await draft(context, name, version, options), revision: null });
+    const { rollout, why } = await draft(context, name, version, options);
+    const started = await begin(context, { rollout, revision: null }, why);
     if (started) return started;
   }
 }
@@ -33,10 +32,15 @@ export async function proposeRollout(
   options: RolloutOptions = {},
 ): Promise<Rollout> {
   for (;;) {
-    const drafted = await draft(context, name, version, options);
-    const { candidate, baseline, reason, createdAt } = drafted;
-    const message = `Version ${candidate.number} is proposed in place of version ${baseline.number}.${reason ? ` ${reason}` : ""}`;
-    const rollout = withEvent(drafted, createdAt, "proposed", message + (await caution(context, drafted)));
+    const { rollout: drafted, why } = await draft(context, name, version, options);
+    const { candidate, baseline, createdAt } = drafted;
+    const message = `Version ${candidate.number} is proposed in place of version ${baseline.number}.`;
+    const rollout = withEvent(
+      drafted,
+      createdAt,
+      "proposed",
+      [message, ...why].join(" ") + (await caution(context, drafted)),
+    );
     if (await save(context, { rollout, revision: null })) return rollout;
   }
 }
@@ -55,76 +59,18 @@ export async function approveRollout(context: Context, id: string): Promise<Roll
   }
 }
 
-async function draft(
-  context: Context,
-  given: string,
-  version: RolloutVersion,
-  options: RolloutOptions,
-): Promise<Rollout> {
-  const { label, settings, ...why } = await resolveOptions(context, options);
-  const { name } = await context.registry.info(given);
-  const wanted = await context.registry.get(refOf(name, version));
-  const current = await baselineOf(context, { name, label });
-  if (current.id === wanted.id) {
-    throw new WhetstoneError(
-      "INVALID_ARGUMENT",
-      `Version ${wanted.number} of "${name}" would be tested against itself.`,
-      {
-        hint: `The baseline is what "${label}" points at, else the head of main. Promote the version to compare with first.`,
-      },
-    );
-  }
-  const createdAt = context.now();
-  const baseline = { version: current.id, number: current.number };
-  const candidate = { version: wanted.id, number: wanted.number };
-  return {
-    id: await freeId(context, [name, candidate.version, createdAt]),
-    name,
-    label,
-    state: "proposed",
-    settings,
-    ...why,
-    createdAt,
-    ...figuresOf({ settings, baseline, candidate }, newTally(settings)),
-    confidence: 1 - 2 * settings.alpha,
-    history: [],
-    dropped: 0,
-    unassigned: 0,
-    events: [],
-  };
-}
-
 async function caution(context: Context, { name, label, baseline, candidate }: Rollout): Promise<string> {
   const warning = await langfuseWarning(context, { name, from: baseline.version, to: candidate.version });
   return warning ? ` Take care, as a win moves "${label}" for everybody. ${warning}` : "";
 }
 
-function refOf(name: string, version: RolloutVersion) {
-  if (typeof version === "string") return `${name}@${version}`;
-  if (typeof version === "number") return { name, number: version };
-  if (typeof version?.id === "string") return { name, id: version.id };
-  throw new WhetstoneError("INVALID_ARGUMENT", "A rollout needs a version.", {
-    place: { field: "version" },
-    hint: "Give its id, number or label.",
-  });
-}
-
-/** The id seeds the assignment, so each rollout splits the users anew. */
-async function freeId({ store }: Context, seed: readonly unknown[]): Promise<string> {
-  for (let attempt = 0; ; attempt++) {
-    const id = hashOf([...seed, attempt]).slice(0, 16);
-    if (!(await store.documents.get(rolloutKind, id))) return id;
-  }
-}
-
-async function baselineOf(context: Context, { name, label }: Pick<Rollout, "name" | "label">): Promise<Version> {
-  const everSet = (await context.registry.history(name, label)).length > 0;
-  return context.registry.get(everSet ? { name, label } : { name });
-}
-
 /** Undefined if somebody else wrote first. */
-async function begin(context: Context, { rollout: proposed, revision }: Stored): Promise<Rollout | undefined> {
-  const { id, name, label, baseline, candidate, settings, reason } = proposed;
+async function begin(
+  context: Context,
+  { rollout: proposed, revision }: Stored,
+  why: readonly string[] = [],
+): Promise<Rollout | undefined> {
+  const { id, name, label, baseline, candidate, settings } = proposed;
   const other = await liveRollout(context, name);
   if (other) {
     throw new WhetstoneError("CONFLICT", `"${name}" has a running rollout, ${other.id}.`, {
@@ -147,9 +93,8 @@ async function begin(context: Context, { rollout: proposed, revision }: Stored):
   }
   const moves = (await movesOf(context, proposed)).length;
   const at = context.now();
-  const why = reason && revision === null ? ` ${reason}` : "";
-  const message = `${plainPercent(settings.share)} of users get version ${candidate.number}, and the others version ${baseline.number}.${why}`;
-  const said = message + (await caution(context, proposed));
+  const message = `${plainPercent(settings.share)} of users get version ${candidate.number}, and the others version ${baseline.number}.`;
+  const said = [message, ...why].join(" ") + (await caution(context, proposed));
   const rollout = withEvent({ ...proposed, state: "running", startedAt: at }, at, "started", said);
   const progress = { tally: newTally(settings), moves, fresh: at, swept: at };
   const body: LiveRollout = {

@@ -32,8 +32,17 @@ export async function load({ store }: Context, id: string): Promise<Stored> {
   throw new WhetstoneError("NOT_FOUND", `No rollout has the id "${id}".`, { hint: "List the rollouts to find it." });
 }
 
+export async function findRunning({ store }: Pick<Context, "store">, id: string): Promise<Running | undefined> {
+  const found = await store.documents.get<Omit<Running, "revision">>(rolloutKind, id);
+  return found?.body.progress && { ...found.body, revision: found.revision };
+}
+
 /** Writes the rollout and the other changes, or nothing if somebody else wrote first. Then load it again. */
-export async function save(context: Context, stored: Stored, others: readonly DocumentChange[] = []): Promise<boolean> {
+export async function save(
+  context: Pick<Context, "store">,
+  stored: Stored,
+  others: readonly DocumentChange[] = [],
+): Promise<boolean> {
   const { revision, ...body } = stored;
   const { id, name, createdAt } = body.rollout;
   const change = { kind: rolloutKind, id, group: name, at: createdAt, expected: revision, body };

@@ -7,6 +7,8 @@ export const userKind = "rollout-user";
 
 export interface UserBody extends Unit {
   readonly user: string;
+  /** Where their window ended, once they are scored. */
+  readonly scoredUntil?: number;
 }
 
 /** It also orders the users of one millisecond, and is unrelated to the hash that gives them their arms. */
@@ -30,6 +32,6 @@ export function userChange(rollout: Rollout, body: UserBody, expected: number | 
   };
 }
 
-export async function forgetUsers({ store }: Context, rollout: Rollout): Promise<void> {
+export async function forgetUsers({ store }: Pick<Context, "store">, rollout: Rollout): Promise<void> {
   for (const group of [waitingGroup(rollout), rollout.id]) await store.documents.remove({ kind: userKind, group });
 }

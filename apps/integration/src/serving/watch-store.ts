@@ -1,7 +1,7 @@
 import type { Store } from "@x/core";
 import type { StoreTools } from "@x/store";
 import { overriding } from "../feed-metrics.js";
-import { noteKind } from "../langfuse/prompts/notes.js";
+import { forgetPrompt } from "../forget-prompt.js";
 import { liveKind } from "../rollout/live.js";
 
 /** How the rest of the facade reaches what serving holds in memory. `servingMembers` fills them in. */
@@ -31,9 +31,9 @@ export function watchedStore(store: Store & Partial<StoreTools>, hooks: ServingH
       addVersion: (version, move) => changing(prompts.addVersion(version, move), version.name),
       move: (move) => changing(prompts.move(move), move.name),
       async remove(name, at) {
-        const tombstone = await changing(prompts.remove(name, at), name);
-        await documents.remove({ kind: noteKind, group: name });
-        return tombstone;
+        // First, so that a deletion that is cut off can be asked for again.
+        await forgetPrompt(store, name).finally(() => hooks.changed(name));
+        return changing(prompts.remove(name, at), name);
       },
     }),
     documents: overriding(documents, {

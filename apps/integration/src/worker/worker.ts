@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type JobHandler, messageOf } from "@x/core";
+import { isWhetstoneError, type JobHandler, messageOf } from "@x/core";
 import * as z from "zod";
 import type { Context } from "../context.js";
 import { parsed } from "../parsed.js";
@@ -39,6 +39,9 @@ const sweepSeconds = 1;
 /** A sweep offers the oldest runs again, in case their jobs were lost or found the prompt locked. */
 const mostOffered = 50;
 
+/** Longer than an application waits between two attempts to store its records. */
+const recoveryMs = 15_000;
+
 function emitWarnings({ type, message }: WorkerEvent): void {
   if (type === "warning") process.emitWarning(message, "WhetstoneWarning");
 }
@@ -75,6 +78,21 @@ export function startWorker(context: Context, { onEvent = emitWarnings, ...optio
       }
       await sleep(interval * 1000, undefined, { signal }).catch(() => {});
     }
+  }
+
+  let storeFailed = false;
+  /** After an outage, a check must not pass the time of records that applications are still holding. */
+  async function checkWhenSettled(): Promise<void> {
+    if (storeFailed) {
+      await context.settings.read();
+      if (context.settings.fault?.of === "store") return;
+      if (!(await sleep(recoveryMs, true, { signal }).catch(() => false))) return;
+      storeFailed = false;
+    }
+    await duties.checkRollouts().catch((error) => {
+      storeFailed = isWhetstoneError(error, "STORE_FAILED");
+      throw error;
+    });
   }
 
   async function listen(type: string, concurrency: number, handler: JobHandler): Promise<void> {
@@ -116,7 +134,7 @@ export function startWorker(context: Context, { onEvent = emitWarnings, ...optio
 
   if (!manual) {
     tracked(every(sweepSeconds, sweep));
-    tracked(every(checkSeconds, duties.checkRollouts));
+    tracked(every(checkSeconds, checkWhenSettled));
     tracked(every(checkSeconds, duties.conclude));
     tracked(every(scanSeconds, duties.scan));
   }

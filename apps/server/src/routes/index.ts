@@ -1,18 +1,20 @@
-import { datasetRoutes } from "../dashboard/datasets.js";
-import { promptViewRoutes } from "../dashboard/prompts.js";
-import { reviewRoutes } from "../dashboard/reviews.js";
 import { jsonHeaders } from "../errors.js";
 import { describeWithLangfuse } from "../langfuse/openapi.js";
 import { type Route, route } from "../route.js";
 import { fields } from "../schemas/common.js";
+import { datasetRoutes } from "./datasets.js";
 import { feedbackRoutes } from "./feedback.js";
+import { improvementRoutes } from "./improvements.js";
 import { labelRoutes } from "./labels.js";
 import { operationRoutes } from "./operations.js";
 import { promptRoutes } from "./prompts.js";
 import { recordingRoutes } from "./recording.js";
+import { reviewRoutes } from "./reviews.js";
 import { rolloutRoutes } from "./rollouts.js";
 import { runRoutes } from "./runs.js";
 import { servingRoutes } from "./serving.js";
+import { standingRoute } from "./standing.js";
+import { trialRoutes } from "./trials.js";
 import { versionRoutes } from "./versions.js";
 
 let described: Buffer | undefined;
@@ -23,12 +25,14 @@ export const routes: readonly Route[] = [
   ...promptRoutes,
   ...versionRoutes,
   ...labelRoutes,
-  ...promptViewRoutes,
+  standingRoute,
+  ...trialRoutes,
   ...feedbackRoutes,
   ...reviewRoutes,
   ...runRoutes,
   ...datasetRoutes,
   ...rolloutRoutes,
+  ...improvementRoutes,
   ...operationRoutes,
   route({
     id: "getOpenApi",

@@ -6,6 +6,7 @@ import { fieldsOf } from "./config.js";
 const ends = ["promoted", "rolled-back", "inconclusive", "stopped"] as const;
 export const rolloutState = z.enum(["proposed", "running", ...ends]);
 
+const ratio = z.union([z.number(), z.literal(false)]);
 const mean = z.number().nullable();
 const estimate = { users: count, lift: mean, interval: interval.nullable() } satisfies Shape<RolloutEstimate>;
 const arm = sent<RolloutArm>("RolloutArm", {
@@ -41,7 +42,11 @@ export const rollout = sent<Rollout>("Rollout", {
   name: z.string(),
   label: z.string(),
   state: rolloutState,
-  settings: sent<RolloutSettings>("RolloutSettings", fieldsOf("rollout", (field) => field) as Shape<RolloutSettings>),
+  settings: sent<RolloutSettings>("RolloutSettings", {
+    ...(fieldsOf("rollout", (field) => field) as Shape<RolloutSettings>),
+    maxLatencyRatio: ratio,
+    maxCostRatio: ratio,
+  }),
   reason: z.string().optional(),
   run: z.string().optional(),
   createdAt: time,

@@ -17,6 +17,8 @@ const result = sent<RunResult>("RunResult", {
   lift: number,
   fixed: number,
   broken: number,
+  costRatio: number,
+  latencyRatio: number,
   candidateModel: z.string().optional(),
   withoutModel: z.object({ majority: z.number(), nearestNeighbour: z.number() }).optional(),
 });

@@ -29,7 +29,7 @@ export function rolloutOutcome(rollout: Rollout): Outcome {
     `  Lift        ${liftText(rollout)}${level}`,
     `  Guardrails  ${guardrails.map((each) => `${each.name} ${each.state}`).join(", ")}`,
     `  Candidate   ${split}${sampleRatio.mismatch ? `: ${paint("red", "a mismatch")}` : ""}`,
-    ...(dropped > 0 ? [`  Dropped     ${counted(dropped, "record")}`] : []),
+    ...(dropped > 0 ? [`  Dropped     ${counted(dropped, "record")}, lost or too late`] : []),
     ...(unassigned > 0
       ? [`  Left out    ${counted(unassigned, "execution")} with no user, or not of this rollout`]
       : []),

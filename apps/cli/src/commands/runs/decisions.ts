@@ -4,7 +4,8 @@ import type { Outcome } from "../../outcome.js";
 import { paint } from "../../print/text.js";
 import { moreLines, type PageFlags, timeOf } from "./print.js";
 
-const none = "Nothing was decided yet. A worker decides about the prompts in use once improvement.enabled is set.";
+const none =
+  "Nothing was decided yet. A worker decides about the prompts in use after: whetstone config --set improvement.enabled=true";
 
 export async function run(name: string | undefined, flags: PageFlags): Promise<Outcome> {
   const { limit, cursor } = flags;

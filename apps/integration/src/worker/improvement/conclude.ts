@@ -2,6 +2,7 @@ import { type ImprovementDecision, isWhetstoneError } from "@x/core";
 import type { Context } from "../../context.js";
 import { documentsOf } from "../../paging.js";
 import { listRollouts } from "../../rollout/list.js";
+import { expectations, settingsFor } from "../../rollout/proof.js";
 import { proposeRollout, startRollout } from "../../rollout/start.js";
 import { findRun, hasEnded, type RunRecord } from "../../runs/record.js";
 import { loadServed } from "../../serving/load-served.js";
@@ -53,6 +54,10 @@ async function act(context: Context, name: string, pending: Pending, run?: RunRe
     return discarded(
       `Version ${candidate.number} was found again, and its rollout ${refused.id} was ${refused.state}.`,
     );
+  // Latency offline, with many calls at once, says too little to give up on.
+  const settings = settingsFor(context.settings.current.rollout, result);
+  const tooDear = expectations(settings, result).find(({ name, isPast }) => name === "cost" && isPast);
+  if (tooDear) return discarded(`${reason} ${tooDear.sentence}`);
   try {
     if ((await loadServed(context, name)).version.id !== pending.version) {
       return discarded(`${reason} But the version that it beat is no longer served.`);

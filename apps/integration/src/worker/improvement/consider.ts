@@ -18,7 +18,10 @@ export async function scanPrompts(context: Context): Promise<ImprovementDecision
   await context.settings.read();
   const used = await context.store.feedback.executedVersions({ since: windowStart(context) });
   const decisions: ImprovementDecision[] = [];
-  for (const name of [...new Set(used.map(({ name }) => name))].sort()) decisions.push(await consider(context, name));
+  // The executions of a deleted prompt stay.
+  const stored = new Set(await context.store.prompts.names());
+  const names = new Set(used.map(({ name }) => name).filter((name) => stored.has(name)));
+  for (const name of [...names].sort()) decisions.push(await consider(context, name));
   await context.store.documents.remove({ kind: decisionKind, until: context.now() - logDays * dayMs });
   return decisions;
 }
