@@ -26,7 +26,8 @@ export async function stranger() {
   onTestFinished(() => void registry.close());
 
   const folder = tempFolder({ "package.json": "{}" });
-  const ofTheCheckout = /^(npm_(package|lifecycle)_|npm_config_local_prefix|NODE_(PATH|ENV)|WHETSTONE_|OPENAI_|TSX_)/;
+  const ofTheCheckout =
+    /^(npm_(package|lifecycle)_|npm_config_(local_prefix|loglevel)|NODE_(PATH|ENV)|WHETSTONE_|OPENAI_|TSX_)/;
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !ofTheCheckout.test(name))),
     ...inject("prebuilt"),
