@@ -1,8 +1,8 @@
 import { Hono } from "hono";
-import { dashboardPages } from "./dashboard/pages.js";
+import { dashboardPages } from "./dashboard.js";
 import { json, Refusal } from "./errors.js";
 import { langfuseApp } from "./langfuse/app.js";
-import { handlerOf } from "./route.js";
+import { addRoutes, wrongMethod } from "./route.js";
 import { routes } from "./routes/index.js";
 import type { Env, Services } from "./services.js";
 
@@ -14,23 +14,14 @@ const mounts: ((services: Services) => Hono<Env>)[] = [langfuseApp, dashboardPag
 
 export function createApp(services: Services): Hono<Env> {
   const app = new Hono<Env>();
-  const patternOf = (path: string) => path.replace(/\{(\w+)\}/g, ":$1");
-  for (const each of routes) app.on(each.method, patternOf(each.path), handlerOf(each, services));
+  addRoutes(app, routes, services);
   for (const mount of mounts) app.route("/", mount(services));
   function refuse(thrown: unknown): Response {
     const { error, status, headers } = services.explain(thrown);
     return json({ error }, status, headers);
   }
   return app.onError(refuse).notFound(({ req }) => {
-    const allow = ["GET", "POST", "PUT", "PATCH", "DELETE"]
-      .filter((method) => app.router.match(method, req.path)[0].some(([[, found]]) => !found.path.endsWith("*")))
-      .join(", ");
-    return refuse(
-      allow && !allow.includes(req.method)
-        ? new Refusal("INVALID_ARGUMENT", `This route takes ${allow}.`, { status: 405, headers: { allow } })
-        : new Refusal("NOT_FOUND", "There is no such route.", {
-            hint: "/openapi.json lists the routes. A slash in a prompt's name is written %2F.",
-          }),
-    );
+    const hint = "/openapi.json lists the routes. A slash in a prompt's name is written %2F.";
+    return refuse(wrongMethod(app, req) ?? new Refusal("NOT_FOUND", "There is no such route.", { hint }));
   });
 }

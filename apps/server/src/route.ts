@@ -1,10 +1,11 @@
 import { type Scope, WhetstoneError } from "@x/core";
+import type { Hono } from "hono";
 import * as z from "zod";
-import { json } from "./errors.js";
+import { json, Refusal } from "./errors.js";
 import { readJson } from "./guards/body.js";
 import { type Caller, secretOf } from "./guards/gate.js";
 import { queryReader } from "./query.js";
-import type { Context, Services } from "./services.js";
+import type { Context, Env, Services } from "./services.js";
 
 export interface Call<Params, Query, Body> {
   readonly params: Params;
@@ -39,8 +40,21 @@ export const route = <Params, Query, Body, Reply>(declared: Route<Params, Query,
 
 const nobody: Caller = { scopes: [] };
 
+export function addRoutes(app: Hono<Env>, routes: readonly Route[], services: Services): void {
+  for (const each of routes) app.on(each.method, each.path.replace(/\{(\w+)\}/g, ":$1"), handlerOf(each, services));
+}
+
+/** The refusal for a path that has routes, but none for this method. */
+export function wrongMethod(app: Hono<Env>, { path, method }: Context["req"]): Refusal | undefined {
+  const allow = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+    .filter((each) => app.router.match(each, path)[0].some(([[, found]]) => !found.path.endsWith("*")))
+    .join(", ");
+  if (!allow || allow.includes(method)) return undefined;
+  return new Refusal("INVALID_ARGUMENT", `This route takes ${allow}.`, { status: 405, headers: { allow } });
+}
+
 /** The key comes first, so that a stranger learns nothing and has no body read. */
-export function handlerOf(declared: Route, services: Services): (context: Context) => Promise<Response> {
+function handlerOf(declared: Route, services: Services): (context: Context) => Promise<Response> {
   const { scope, params, query = z.strictObject({}), body, status } = declared;
   const readQuery = queryReader(query, (values) => check(query, values));
   return async (context) => {

@@ -187,3 +187,18 @@ test("a failure's paths, addresses and stack go to the log, and not to the calle
   ]);
   expect(JSON.stringify(replies.map(({ body }) => body))).not.toMatch(/private|password|\.ts:/);
 });
+
+test("no stored error names the model's address", async () => {
+  const model = scriptedModel(({ messages }) => {
+    if (messages.at(-1)?.content !== "fail") return "a";
+    throw new WhetstoneError("MODEL_FAILED", "openai:m at http://models.example/v1 refused the request (400).");
+  });
+  const { call, whetstone } = await serve({}, { model, retries: 0 });
+  await whetstone.commit("p", "{{text}}");
+  await call("POST /v1/prompts/p/execute", { variables: { text: "fail" } });
+  await whetstone.flush();
+  const { run } = await whetstone.evaluate("p", { data: [...rows, { text: "fail", expected: "a" }] });
+  for (const path of ["executions", `runs/${run}/rows`]) {
+    expect(JSON.stringify((await call(`GET /v1/${path}`)).body)).toContain("openai:m refused the request (400).");
+  }
+});

@@ -87,6 +87,16 @@ test("each key has its own rate", async () => {
   expect([(await ask(key)).status, (await ask(key)).status]).toEqual([200, 429]);
 });
 
+test("requests with no valid key share one rate, which slows no key", async () => {
+  const { call, newKey } = await serve({ limits: { requestsPerSecond: 1 }, clock: () => 0 });
+  const valid = await newKey("read");
+  const statuses = [];
+  for (const key of [undefined, "wrong", "other", undefined, valid]) {
+    statuses.push((await call("GET /v1/me", undefined, { key })).status);
+  }
+  expect(statuses).toEqual([401, 401, 429, 429, 200]);
+});
+
 test.skipIf(!hasPostgres)("servers share one PostgreSQL, and none opens while it is down", async () => {
   const postgres = await startPostgres({ fsync: false });
   onTestFinished(() => postgres.stop());

@@ -1,13 +1,9 @@
 export type {
   ApiCaller,
-  ApiExecution,
   ApiFailure,
   ApiFeedback,
   ApiPage,
-  ApiRecorded,
-  ApiRecords,
   ApiRendered,
-  ApiRenderRequest,
   ApiStanding,
   ApiTrial,
   ApiVariable,

@@ -30,12 +30,13 @@ export interface ApiVariable {
 }
 
 /** An answer that was not recorded. */
-export interface ApiTrial extends Pick<ModelResponse, "text" | "toolCalls" | "finishReason" | "usage" | "cost"> {
+export interface ApiTrial extends Pick<ModelResponse, "text" | "finishReason" | "usage" | "cost"> {
+  readonly toolCalls: NonNullable<ModelResponse["toolCalls"]>;
   readonly latencyMs: number;
   /** Why an application would get an error in its place. */
   readonly refusal?: string;
-  /** The fields that screening took for an injection. */
-  readonly flagged: readonly string[];
+  /** The texts that screening took for an injection. */
+  readonly flags: readonly { readonly field: string; readonly riskScore: number; readonly rules: readonly string[] }[];
 }
 
 /** An answer that waits for a reviewer: one with feedback of a failure, or one with no feedback. */

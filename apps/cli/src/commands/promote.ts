@@ -5,7 +5,7 @@ import type { Outcome } from "../outcome.js";
 import { moveOutcome } from "../print/move.js";
 
 export function run(ref: string, { label, reason, db }: StoreFlags & MoveOptions): Promise<Outcome> {
-  return withWhetstone({ db }, async (whetstone) =>
-    moveOutcome(whetstone, await whetstone.promote(ref, { label, reason })),
+  return withWhetstone({ db }, async (whetstone, status) =>
+    moveOutcome(whetstone, await whetstone.promote(ref, { label, reason }), status),
   );
 }

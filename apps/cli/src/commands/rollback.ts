@@ -11,10 +11,10 @@ type Flags = StoreFlags & MoveOptions & { to?: string; branch?: string; author?:
 
 export function run(name: string, flags: Flags): Promise<Outcome> {
   const { label, reason, author, branch } = flags;
-  return withWhetstone(flags, async (whetstone) => {
+  return withWhetstone(flags, async (whetstone, status) => {
     const to = flags.to === undefined ? undefined : (await whetstone.prompts.get(`${name}@${flags.to}`)).id;
     if (branch !== undefined) return revert(whetstone.prompts, name, { branch, to, reason, author });
-    return moveOutcome(whetstone, await whetstone.rollback(name, { label, to, reason, author }));
+    return moveOutcome(whetstone, await whetstone.rollback(name, { label, to, reason, author }), status);
   });
 }
 

@@ -1,9 +1,13 @@
 import type { Whetstone } from "@x/integration";
-import type { Move } from "@x/versioning";
 import type { Outcome } from "../outcome.js";
+import type { Status } from "./status.js";
 import { shortId } from "./text.js";
 
-export async function moveOutcome({ prompts }: Whetstone, { name, ref: label, from, to }: Move): Promise<Outcome> {
+type Move = Awaited<ReturnType<Whetstone["promote"]>>;
+
+export async function moveOutcome({ prompts }: Whetstone, move: Move, status: Status): Promise<Outcome> {
+  const { name, ref: label, from, to, warning } = move;
+  if (warning) status.warn(warning);
   const versions = await prompts.log(name);
   const describe = (id?: string) =>
     `version ${versions.find((version) => version.id === id)?.number} (${shortId(id ?? "")})`;

@@ -3,6 +3,7 @@ import { plainBaselines } from "@x/evaluator";
 import { diffPrompts } from "@x/versioning";
 import type { Context } from "../context.js";
 import { withReferences } from "../feedback/held-examples.js";
+import { isFromLangfuse, langfuseWarning } from "../langfuse/prompts/warning.js";
 import { startRun } from "../run.js";
 import type { Hooked } from "../runs/hooks.js";
 import { loadPromptFor, type PromptSource } from "../sources.js";
@@ -32,7 +33,10 @@ export async function improve(
   const baseline = await storeBaseline(registry, name, loaded);
   const production = (await registry.labels(name)).production;
 
-  const found = await search(context, run, { prompt, plan }, options);
+  // Langfuse's SDKs cannot render nearest examples, so their prompts get them only from an optimiser that was named.
+  const fixedOnly = (options.optimizer ?? "auto") === "auto" && (await isFromLangfuse(context, name));
+  const retrieverIds = fixedOnly ? [] : context.retrieverIds(run.model);
+  const found = await search(run, { prompt, plan, retrieverIds }, options);
   const unchanged = hashOf(found.prompt) === hashOf(prompt);
   hooks.onHistory?.(found.history, found.prompt);
   const origin = found.history.find((entry) => entry.prompt === found.prompt)?.origin;
@@ -60,9 +64,12 @@ export async function improve(
     margin: plan.margin,
   });
   const baselines = await plainBaselines(holdout, { known, scorer: run.scorer, retriever, signal });
-  const promoted =
+  const earned =
     options.promote === true &&
     (proof.verdict === "better" || (options.margin !== undefined && proof.noWorse === true));
+  const breaks = await langfuseWarning(context, { name, from: production ?? baseline.id, to: candidate.id });
+  if (breaks) run.warn(earned ? `${breaks} So it is not promoted until you do it yourself.` : breaks);
+  const promoted = earned && breaks === undefined;
   if (promoted) await promoteCandidate(registry, { baseline, candidate, production, proof, warn: run.warn });
 
   return {

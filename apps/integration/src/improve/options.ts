@@ -25,7 +25,7 @@ export interface ImproveOptions extends DataRunOptions {
   readonly margin?: number;
   /** The name to store the versions under. Default: the prompt's name, or its file's. */
   readonly name?: string;
-  /** Moves `production` to the candidate if the verdict is `better`. */
+  /** Moves `production` to the candidate if the verdict is `better`, unless that could break a Langfuse SDK. */
   readonly promote?: boolean;
 }
 

@@ -1,6 +1,5 @@
 import { type Budget, createBudget, type Prompt, WhetstoneError } from "@x/core";
 import { type Optimized, optimize } from "@x/optimizer";
-import type { Context } from "../context.js";
 import type { Run } from "../run.js";
 import type { Hooked } from "../runs/hooks.js";
 import type { Method } from "./method.js";
@@ -11,9 +10,8 @@ import type { Plan } from "./plan.js";
 type SearchPlan = Omit<Plan, "holdout"> & Method;
 
 export async function search(
-  context: Context,
   run: Run,
-  { prompt, plan }: { prompt: Prompt; plan: SearchPlan },
+  { prompt, plan, retrieverIds }: { prompt: Prompt; plan: SearchPlan; retrieverIds: readonly string[] },
   options: Hooked<ImproveOptions>,
 ): Promise<Optimized> {
   run.enter("search", plan.calls.search + plan.calls.proof);
@@ -25,7 +23,7 @@ export async function search(
     train: plan.train,
     validation: plan.validation,
     budget: { calls: plan.calls.search },
-    retrieverIds: context.retrieverIds(run.model),
+    retrieverIds,
     optimizer: plan.optimizer,
     maxCallsPerRow: plan.perRow.candidate,
     maxLength,

@@ -1,7 +1,9 @@
+import type { Move } from "@x/core";
 import type { Context } from "../context.js";
 import { createPrompt, deletePrompt, labelPrompt } from "./prompts/change.js";
 import { listPrompts } from "./prompts/list.js";
 import { getPrompt } from "./prompts/serve.js";
+import { type LabelMove, withWarning } from "./prompts/warning.js";
 import { addCounts, readCounts } from "./records/counts.js";
 import { addSpans } from "./records/generations.js";
 import { settleDue } from "./records/join.js";
@@ -15,6 +17,8 @@ export interface Langfuse {
   createPrompt(prompt: Wire.NewPrompt): Promise<Wire.LangfusePrompt>;
   labelPrompt(name: string, version: number, labels: readonly string[], author?: string): Promise<Wire.LangfusePrompt>;
   deletePrompt(name: string, choice: Wire.Choice, author?: string): Promise<void>;
+  /** Says how a move of a label can break an application on a Langfuse SDK. */
+  withWarning(move: Move): Promise<LabelMove>;
   /** Says why each generation that was refused was. */
   addSpans(spans: readonly Wire.LangfuseSpan[]): Promise<string[]>;
   /** Says why each score that was refused was. */
@@ -25,21 +29,26 @@ export interface Langfuse {
   notKept(): Promise<Wire.NotKept>;
 }
 
-export function langfuseOf(context: Context): Langfuse {
+/** Writes that would undo each other's compare-and-swap take turns within one process. */
+function takingTurns({ closing }: Context) {
   let last: Promise<unknown> = Promise.resolve();
-  // Batches that share a trace would undo each other's compare-and-swap, so those of one process take turns.
-  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  closing.push(async () => void (await last));
+  return <T>(work: () => Promise<T>): Promise<T> => {
     const done = last.then(work);
     last = done.catch(() => {});
     return done;
-  }
-  context.closing.push(async () => void (await last));
+  };
+}
+
+export function langfuseOf(context: Context): Langfuse {
+  const [inTurn, commitInTurn] = [takingTurns(context), takingTurns(context)];
   return {
     getPrompt: (name, choice) => getPrompt(context, name, choice),
     listPrompts: (query) => listPrompts(context, query),
-    createPrompt: (prompt) => createPrompt(context, prompt),
+    createPrompt: (prompt) => commitInTurn(() => createPrompt(context, prompt)),
     labelPrompt: (name, version, labels, author) => labelPrompt(context, name, version, labels, author),
     deletePrompt: (name, choice, author) => deletePrompt(context, name, choice, author),
+    withWarning: (move) => withWarning(context, move),
     addSpans: (spans) => inTurn(() => addSpans(context, spans)),
     addScores: (scores) => inTurn(() => addScores(context, scores)),
     async settle() {

@@ -1,5 +1,6 @@
 import { type FeedbackType, isWhetstoneError, messageOf, type Usage, WhetstoneError } from "@x/core";
 import type { FeedbackInput } from "@x/feedback";
+import { withoutAddress } from "../without-address.js";
 import type { Snapshot } from "./snapshot.js";
 import type { Flag } from "./types.js";
 import type { Queued } from "./write-batch.js";
@@ -29,7 +30,7 @@ const longestError = 2000;
 /** @param error Absent, the execution succeeded. */
 export function toQueued(draft: Draft, error?: unknown): Queued {
   const { id, at, name, version, user, rollout, input, output, metadata, model, usage, cost, latencyMs, flags } = draft;
-  const message = error === undefined ? undefined : messageOf(error).slice(0, longestError);
+  const message = error === undefined ? undefined : withoutAddress(messageOf(error).slice(0, longestError));
   const feedback: FeedbackInput[] = [];
   const add = (type: FeedbackType, fields: Pick<FeedbackInput, "comment" | "severity">) =>
     feedback.push({

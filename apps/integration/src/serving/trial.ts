@@ -24,14 +24,14 @@ export function createTrial(context: Context) {
       : model.generate(request, { signal }));
     const latencyMs = Math.max(0, clock() - askedAt);
     const answer = await checkAnswer(draft, response, outputSchema, screening).then(
-      ({ text, toolCalls }) => ({ text, toolCalls }),
+      ({ text, toolCalls = [] }) => ({ text, toolCalls }),
       (error) => {
         // Whoever tries a prompt needs to see the answer that did not fit.
         if (!isWhetstoneError(error, "INVALID_OUTPUT")) throw error;
-        return { text: draft.output ?? "", refusal: error.problem };
+        return { text: draft.output ?? "", toolCalls: [], refusal: error.problem };
       },
     );
     const { finishReason, usage, cost } = response;
-    return { ...answer, finishReason, usage, cost, latencyMs, flagged: draft.flags.map(({ field }) => field) };
+    return { ...answer, finishReason, usage, cost, latencyMs, flags: draft.flags };
   };
 }

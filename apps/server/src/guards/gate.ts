@@ -50,15 +50,16 @@ export function createGate({ keys, mayBeOpen, requestsPerSecond, clock }: GateOp
   }
 
   function admit(secret: string | undefined, key: Key | undefined, scope: Scope | "any"): Caller {
+    if (!takeRequest(key?.id ?? "")) {
+      const who = key ? "A key" : "Callers with no valid key, together,";
+      throw new Refusal("RATE_LIMITED", `${who} may make ${requestsPerSecond} requests a second.`, {
+        headers: { "retry-after": "1" },
+      });
+    }
     if (!key && !open) {
       throw new Refusal("UNAUTHENTICATED", secret ? "This key is unknown or revoked." : "This server needs a key.", {
         hint: 'Send "Authorization: Bearer KEY", with a key from "whetstone keys create".',
         headers: { "www-authenticate": "Bearer" },
-      });
-    }
-    if (!takeRequest(key?.id ?? "")) {
-      throw new Refusal("RATE_LIMITED", `A key may make ${requestsPerSecond} requests a second.`, {
-        headers: { "retry-after": "1" },
       });
     }
     const scopes = !key || key.scopes.includes("admin") ? everyScope : key.scopes;

@@ -3,7 +3,7 @@ import { describePlace } from "@x/core";
 import { Hono } from "hono";
 import { json, Refusal } from "../errors.js";
 import { secretOf } from "../guards/gate.js";
-import { handlerOf } from "../route.js";
+import { addRoutes, wrongMethod } from "../route.js";
 import type { Env, Services } from "../services.js";
 import { langfuseRoutes } from "./routes.js";
 
@@ -15,17 +15,11 @@ export function langfuseApp(services: Services): Hono<Env> {
     incoming.headers.authorization = secret && `Bearer ${secret}`;
     return next();
   });
-  for (const each of langfuseRoutes) {
-    app.on(each.method, each.path.replace(/\{(\w+)\}/g, ":$1"), handlerOf(each, services));
-  }
+  addRoutes(app, langfuseRoutes, services);
   app.all("/api/public/*", ({ req }) => {
-    const allow = ["GET", "POST", "PATCH", "DELETE"]
-      .filter((method) => app.router.match(method, req.path)[0].some(([[, found]]) => !found.path.endsWith("*")))
-      .join(", ");
-    if (allow) throw new Refusal("INVALID_ARGUMENT", `This route takes ${allow}.`, { status: 405, headers: { allow } });
-    throw new Refusal("NOT_FOUND", "Of Langfuse's routes, Whetstone answers those for prompts, scores and traces.", {
-      hint: "/openapi.json lists them. A slash in a prompt's name is written %2F.",
-    });
+    const problem = "Of Langfuse's routes, Whetstone answers those for prompts, scores and traces.";
+    const hint = "/openapi.json lists them. A slash in a prompt's name is written %2F.";
+    throw wrongMethod(app, req) ?? new Refusal("NOT_FOUND", problem, { hint });
   });
   return app.onError((thrown) => {
     const { error, status, headers } = services.explain(thrown);

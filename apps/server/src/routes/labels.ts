@@ -2,7 +2,7 @@ import type { Whetstone } from "@x/integration";
 import * as z from "zod";
 import { route } from "../route.js";
 import { count, key, named, pageOf, paging, text, toPage } from "../schemas/common.js";
-import { move, versionGiven, versionRef, versionText } from "../schemas/versions.js";
+import { labelMove, move, versionGiven, versionRef, versionText } from "../schemas/versions.js";
 
 const labelled = named.extend({ label: key });
 const reason = text.optional();
@@ -25,14 +25,14 @@ export const labelRoutes = [
       expected: versionGiven.nullish().describe("Where the label must be now; null if it must not exist."),
       reason,
     }),
-    reply: move,
+    reply: labelMove,
     async handle({ params: { name, label }, body, caller }, { whetstone }) {
       const id = await idOf<never>(whetstone, name, body.version);
       const expected = await idOf(whetstone, name, body.expected);
       const options = { expected, reason: body.reason, author: caller.key?.name };
       const moved = await whetstone.prompts.setLabel(name, label, id, options);
       if (label === "production") await whetstone.prompts.fastForward(name, id);
-      return moved;
+      return whetstone.forServer.langfuse.withWarning(moved);
     },
   }),
   route({
@@ -57,7 +57,7 @@ export const labelRoutes = [
     scope: "admin",
     params: labelled,
     body: z.strictObject({ to: versionGiven.optional(), expected: versionGiven.optional(), reason }).optional(),
-    reply: move,
+    reply: labelMove,
     async handle({ params: { name, label }, body, caller }, { whetstone }) {
       const to = await idOf(whetstone, name, body?.to);
       const expected = await idOf(whetstone, name, body?.expected);

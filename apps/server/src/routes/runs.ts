@@ -12,8 +12,8 @@ function shown<Run extends RunSummary>(found: Run): Run {
   const { code = "SERVER_FAILED", message } = found.error;
   const { status, error } = failureOf(new WhetstoneError(code, message));
   if (status < 500 && found.origin !== "direct") return found;
-  const cause = status > 500 ? error.message : "The run failed.";
-  return { ...found, error: { ...found.error, message: `${cause} "whetstone runs show" has the details.` } };
+  const details = `"whetstone runs show ${found.id}" has the details.`;
+  return { ...found, error: { ...found.error, message: status > 500 ? `${error.message} ${details}` : details } };
 }
 
 export const runRoutes = [

@@ -4,8 +4,9 @@ import type { Execution } from "@x/integration";
 import * as z from "zod";
 import { Refusal } from "../errors.js";
 import { route } from "../route.js";
+import { answerFields } from "../schemas/answers.js";
 import { count, fields, key, name, named, sent, taken } from "../schemas/common.js";
-import { message, settings, tool, toolCall } from "../schemas/prompt.js";
+import { message, settings, tool } from "../schemas/prompt.js";
 import { served, versionGiven, versionText } from "../schemas/versions.js";
 import { findServed } from "../served.js";
 
@@ -74,18 +75,12 @@ export const servingRoutes = [
     body: z.strictObject({ ...choice, user: key.optional(), metadata: fields.optional() }),
     reply: sent<Execution>("Answer", {
       id: z.string(),
-      text: z.string(),
+      ...answerFields,
       output: z.unknown().optional(),
-      toolCalls: z.array(toolCall),
-      finishReason: z.enum(["stop", "length", "tool-calls", "content-filter", "other"]).optional(),
       name: z.string(),
       version: z.string(),
       rollout: z.string().optional(),
       model: z.string(),
-      usage: z.object({ inputTokens: count, outputTokens: count }).optional(),
-      cost: z.number().optional(),
-      latencyMs: z.number(),
-      flags: z.array(z.object({ field: z.string(), riskScore: z.number(), rules: z.array(z.string()) })),
     }),
     async handle({ params, body, context }, { whetstone }) {
       const { version, rollout } = await findServed(whetstone, params.name, body);

@@ -35,7 +35,7 @@ export const promptInfo = sent<Awaited<ReturnType<Registry["info"]>>>("PromptInf
   labels: ids,
   branches: ids,
 });
-export const move = sent<Move>("Move", {
+const moveFields = {
   name: z.string(),
   kind: z.enum(["label", "branch"]),
   ref: z.string(),
@@ -45,6 +45,11 @@ export const move = sent<Move>("Move", {
   reason: z.string().optional(),
   author: z.string().optional(),
   rollback: z.literal(true).optional(),
+} satisfies Shape<Move>;
+export const move = sent<Move>("Move", moveFields);
+export const labelMove = sent<Awaited<ReturnType<Whetstone["promote"]>>>("LabelMove", {
+  ...moveFields,
+  warning: z.string().optional().describe("How this move can break an application on a Langfuse SDK."),
 });
 const servedVersion = sent<ServedVersion>("ServedVersion", { id: z.string(), number: count, prompt });
 export const served = sent<Served>("Served", {

@@ -7,14 +7,29 @@ import { noteChange, noteOn, notePages, visibleVersions } from "./notes.js";
 import { expanded, findVersion, latest, present } from "./serve.js";
 
 export async function createPrompt(context: Context, given: NewPrompt): Promise<LangfusePrompt> {
-  const { name, prompt, config = {}, labels = [], tags, commitMessage: message, author } = given;
-  const whole = toPrompt(await expanded(context, name, prompt));
-  const version = await context.registry.commit(name, whole, { message, author, tags, allowUnchanged: true });
-  await context.store.documents.write([noteChange(version, { sent: { prompt, config } })]);
+  const { labels = [], author } = given;
+  const version = await commitWithNote(context, given);
   // A script that copies prompts sends "latest" among the labels that it read.
   const own = labels.filter((label) => label !== latest);
   await setLabels(context, version, own, author);
   return present(context, version, false);
+}
+
+/** `latest` moves only once the note is stored, or the new text could be served with the config of the old. */
+async function commitWithNote(context: Context, given: NewPrompt): Promise<Version> {
+  const { name, prompt, config = {}, tags, commitMessage: message, author } = given;
+  const { registry, store } = context;
+  const whole = toPrompt(await expanded(context, name, prompt));
+  for (;;) {
+    const isFirst = (await store.prompts.versions(name.normalize("NFC"), { limit: 1 })).length === 0;
+    const options = { message, author, tags, allowUnchanged: true, advance: isFirst };
+    const version = await registry.commit(name, whole, options);
+    // Two processes that commit the same contents at once get one version, which goes to the first to write its note.
+    const note = { ...noteChange(version, { sent: { prompt, config } }), expected: null };
+    if (!(await store.documents.write([note]))) continue;
+    await registry.fastForward(name, version.id);
+    return version;
+  }
 }
 
 export async function labelPrompt(

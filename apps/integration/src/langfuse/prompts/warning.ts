@@ -8,6 +8,8 @@ export interface LabelMove extends Move {
   readonly warning?: string;
 }
 
+const forms = ["a string", "a list of messages"];
+
 /** Whether a version of this prompt came by Langfuse's routes, so that its SDKs are likely to fetch it. */
 export async function isFromLangfuse({ store }: Context, name: string): Promise<boolean> {
   return (await store.documents.list({ kind: noteKind, group: name.normalize("NFC"), limit: 1 })).length > 0;
@@ -29,8 +31,8 @@ export async function langfuseWarning(context: Context, { name, from, to }: Pick
   if (refusal) return `${refusal} An application on that SDK fails when it asks for this version.`;
   const before = from === undefined ? undefined : (await servedAs(from)).type;
   if (before === undefined || before === type) return undefined;
-  const forms = { text: "a string", chat: "a list of messages" };
-  return `A Langfuse SDK makes ${forms[type ?? before]} of version ${number} of "${name}", and an application on it may expect ${forms[before]}.`;
+  const [made, expected] = type === "text" ? forms : forms.toReversed();
+  return `A Langfuse SDK makes ${made} of version ${number} of "${name}", and an application on it may expect ${expected}.`;
 }
 
 export async function withWarning(context: Context, move: Move): Promise<LabelMove> {

@@ -1,7 +1,7 @@
 import { isWhetstoneError } from "@x/core";
 import { dashboardFiles } from "@x/dashboard";
 import { Hono } from "hono";
-import type { Context, Env, Services } from "../services.js";
+import type { Context, Env, Services } from "./services.js";
 
 const policy = [
   "default-src 'none'",
