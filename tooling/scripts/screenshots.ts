@@ -28,8 +28,9 @@ async function viewsOf({ runs, rollouts, prompts }: Whetstone): Promise<Map<stri
   for (const tab of ["versions", "compare", "playground", "edit", "labels"]) {
     if (prompt) views.set(`prompt-${tab}`, `prompts/${encodeURIComponent(prompt.name)}?tab=${tab}`);
   }
-  for (const { id, kind, state } of (await runs.list()).items.toReversed()) {
-    views.set(`run-${state === "done" ? kind : state}`, `runs/${id}`);
+  for (const { id, kind, state, rowsPruned } of (await runs.list()).items.toReversed()) {
+    const gap = (await runs.get(id)).erased ? "erased" : rowsPruned ? "pruned" : undefined;
+    views.set(`run-${gap ?? (state === "done" ? kind : state)}`, `runs/${id}`);
     if (state === "done" && kind === "evaluate") views.set("run-matrix", `runs/${id}?labels=matrix&rows=errored`);
   }
   for (const { id, state } of (await rollouts.list()).items.toReversed())
@@ -42,9 +43,12 @@ const db = values.db ?? join(scratch, "sample.db");
 if (!values.db) await fillSampleStore(db);
 const whetstone = await createWhetstone({ db });
 const server = await startServer({ whetstone, port: 0 });
+const locked = await createWhetstone({ db: ":memory:" });
+await locked.keys.create({ name: "nobody", scopes: ["read"] });
+const lockedServer = await startServer({ whetstone: locked, port: 0 });
 const browser = await launchChromium();
 try {
-  const views = await viewsOf(whetstone);
+  const views = (await viewsOf(whetstone)).set("sign-in", "");
   for (const [device, width, height] of [
     ["desktop", 1280, 900],
     ["phone", 390, 844],
@@ -58,7 +62,7 @@ try {
         const path = join(folder, `${view}-${device}-${colorScheme}.png`);
         if (!new RegExp(values.only).test(basename(path))) continue;
         await page.goto("about:blank");
-        await page.goto(`${server.url}/#/${address}`);
+        await page.goto(`${(view === "sign-in" ? lockedServer : server).url}/#/${address}`);
         await page.waitForSelector("main:has(h1):not(:has(.skeleton))");
         await page.screenshot({ path, fullPage: !values.window, animations: "disabled" });
         console.log(path);
@@ -67,7 +71,6 @@ try {
   }
 } finally {
   await browser.close();
-  await server.close();
-  await whetstone.close();
+  for (const each of [server, lockedServer, whetstone, locked]) await each.close();
   rmSync(scratch, { recursive: true });
 }

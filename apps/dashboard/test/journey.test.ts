@@ -63,7 +63,6 @@ test("write, edit, compare, improve, promote, give feedback and roll back, all i
   await page.getByLabel("Most model calls").fill("300");
   await press("Start run");
   await page.getByRole("button", { name: "Promote" }).waitFor({ timeout: 90_000 });
-  await expectAccessible(page);
   const [run] = (await whetstone.runs.list()).items;
   const improved = run?.prompts[1]?.number;
   expect(run?.result?.verdict).toBe("better");

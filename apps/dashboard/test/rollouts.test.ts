@@ -44,3 +44,17 @@ test("a proposal is approved, followed as its interval narrows, and stopped, eac
   expect((await rollout()).events.at(-1)).toMatchObject({ type: "stopped", message: expect.stringContaining(markup) });
   expect(await page.locator("main img, main b").count()).toBe(0);
 });
+
+test("a version that its rollout turned down says so where it could be promoted", async () => {
+  const clock = { now: 1_700_000_000_000 };
+  const { url, whetstone } = await servedWhetstone({ model: scriptedModel(() => ""), clock: () => clock.now });
+  await whetstone.commit("p", "Old {{text}}");
+  await whetstone.promote("p");
+  const started = await whetstone.startRollout("p", await whetstone.commit("p", "New {{text}}"));
+  await simulateUsers(whetstone, clock, started, { pleased: [1, 0], rounds: 4, usersEach: 60 });
+  const page = await open(`${url}/#/prompts/p`);
+  await page.getByRole("button", { name: "Promote" }).click();
+  await page.getByRole("dialog").getByRole("link", { name: "rolled back" }).click();
+  await page.getByText("Rolled back.", { exact: true }).waitFor();
+  expect(await page.getByRole("row", { name: /^Rating/ }).innerText()).not.toContain("No data");
+});

@@ -50,6 +50,19 @@ test("an uploaded file's faults name their line; then it improves a prompt, whic
   await page.getByText("Version 2 is in production").waitFor();
 });
 
+test("a first promotion from a run can be rolled back", async () => {
+  const model = scriptedModel(({ messages }) => (messages[0]?.content.startsWith("New") ? "yes" : "no"));
+  const { url, whetstone } = await servedWhetstone({ model });
+  for (const text of ["Old {{text}}", "New {{text}}"]) await whetstone.commit("p", text);
+  const data = Array.from({ length: 15 }, (_, at) => ({ text: `Row ${at}`, expected: "yes" }));
+  const page = await open(`${url}/#/runs/${(await whetstone.compare("p@1", "p@2", { data })).run}`);
+  await press(page, "Promote");
+  await press(page, "Promote");
+  await page.getByText("Version 2 is in production").waitFor();
+  await whetstone.rollback("p");
+  expect((await whetstone.prompts.get("p@production")).number).toBe(1);
+});
+
 test("a comparison is watched live and cancelled", async () => {
   let answered = 0;
   const model = scriptedModel((_, { signal }) =>
@@ -72,6 +85,7 @@ test("a comparison is watched live and cancelled", async () => {
   await press(page, "Cancel run");
   await page.getByText("This run was cancelled").waitFor();
   expect((await whetstone.runs.list()).items).toMatchObject([{ state: "cancelled" }]);
+  expect(await page.getByRole("link", { name: "Set up again" }).getAttribute("href")).toContain("candidate=2");
 });
 
 test("markup shows as text, filters have addresses, and exported cells are no formulas", async () => {

@@ -1,6 +1,5 @@
 import type { Tone } from "../ui/text.js";
 import type { Point, Scales } from "./plot.js";
-import { scaleOf } from "./scale.js";
 
 interface MarkProps<Datum = Point> {
   readonly scales: Scales;
@@ -64,17 +63,5 @@ export function Meter({ share, tone = "info" }: { share: number; tone?: Tone }) 
     <span class={`meter ${tone}`} aria-hidden="true">
       <span style={{ width: `${Math.min(1, Math.max(0, share)) * 100}%` }} />
     </span>
-  );
-}
-
-/** A small trend of shares from 0 to 1, for a table's cell. */
-export function Sparkline({ label, shares, tone }: { label: string; shares: readonly number[]; tone?: Tone }) {
-  const scales = { x: scaleOf([0, shares.length - 1], [3, 85]), y: scaleOf([0, 1], [21, 3]) };
-  const points = shares.map((y, x) => ({ x, y }));
-  return (
-    <svg role="img" aria-label={label} width={88} height={24}>
-      <Line scales={scales} points={points} tone={tone} />
-      <Dots scales={scales} points={points.slice(-1)} tone={tone} size={2.5} />
-    </svg>
   );
 }

@@ -23,7 +23,10 @@ export function Patterns({ name, since }: { name?: string; since: number }) {
   const said = ({ pattern }: Pattern) =>
     pattern ? <Text text={pattern} /> : <span class="muted">No reason given</span>;
   return (
-    <Card title="Failure patterns" note="Comments, errors and corrections that came up three times or more.">
+    <Card
+      title="Failure patterns"
+      note="Comments, errors and corrections (answer → right answer) that came up three times or more."
+    >
       <Loaded state={state}>
         {({ patterns }) =>
           patterns.length === 0 ? (

@@ -15,6 +15,9 @@ export function points(lift?: number | null, digits = 1): string {
   return Number(size) === 0 ? size : `${lift < 0 ? "−" : "+"}${size}`;
 }
 
+/** A sentence of the server's, with the minus sign that `points` writes. */
+export const typeset = (sentence: string) => sentence.replace(/ -(?=\d)/g, " −");
+
 export function dollars(cost?: number | null): string {
   if (typeof cost !== "number") return "Unknown";
   return `$${cost > 0 && cost < 0.1 ? cost.toLocaleString("en", { maximumSignificantDigits: 2 }) : cost.toFixed(2)}`;
@@ -31,11 +34,13 @@ export function duration(ms?: number | null): string {
     : `${Number((seconds / 86_400).toFixed(1))} days`;
 }
 
-export const dateTime = (at: number) => new Date(at).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+export const dateTime = (at: number) =>
+  new Date(at).toLocaleString("en", { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 
 export function ago(at: number, now = Date.now()): string {
   const minutes = Math.floor((now - at) / 60_000);
-  if (minutes < -1 || minutes >= 7 * 1440) return new Date(at).toLocaleDateString("en", { dateStyle: "medium" });
+  if (minutes < -1) return dateTime(at);
+  if (minutes >= 7 * 1440) return new Date(at).toLocaleDateString("en", { dateStyle: "medium" });
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes} min ago`;
   return `${minutes < 1440 ? counted(Math.floor(minutes / 60), "hour") : counted(Math.floor(minutes / 1440), "day")} ago`;

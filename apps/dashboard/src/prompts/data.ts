@@ -20,19 +20,22 @@ export interface Subject extends PromptInfo {
   /** The newest first. */
   readonly versions: readonly Entry[];
   readonly standing: ApiStanding;
+  /** The latest, newest first. */
+  readonly rollouts: readonly Rollout[];
+  /** The one that is running. */
   readonly rollout?: Rollout;
   /** Loads all this again, and tells the user of what was done. */
-  changed(news?: string): void;
+  changed(news?: string, warning?: string): void;
 }
 
 export async function loadSubject(name: string, signal: AbortSignal): Promise<Omit<Subject, "changed">> {
   const info = await get<PromptInfo>(["prompts", name], {}, signal);
-  const [versions, standing, running] = await Promise.all([
+  const [versions, standing, { items: rollouts }] = await Promise.all([
     getAll<Entry>(["prompts", name, "versions"], {}, signal),
     get<ApiStanding>(["prompts", name, "standing"], {}, signal),
-    get<ApiPage<Rollout>>(["rollouts"], { name: info.name, state: "running", limit: 1 }, signal),
+    get<ApiPage<Rollout>>(["rollouts"], { name: info.name }, signal),
   ]);
-  return { ...info, versions, standing, rollout: running.items[0] };
+  return { ...info, versions, standing, rollouts, rollout: rollouts.find(({ state }) => state === "running") };
 }
 
 /** With users' examples as references. Only this form may be edited and committed. */

@@ -1,17 +1,17 @@
 // The page is loaded again only once a dialog closes. So what it says stays still, and is what the server is held to.
-import { type ApiStanding, isWhetstoneError, type Rollout } from "@x/client";
+import { type ApiStanding, isWhetstoneError } from "@x/client";
 import { useEffect, useId, useState } from "preact/hooks";
 import { send } from "../lib/api.js";
-import { rolloutHref } from "../lib/links.js";
-import { go } from "../lib/route.js";
 import { Confirm } from "../ui/confirm.js";
 import { Field } from "../ui/form.js";
 import { Icon } from "../ui/icon.js";
 import { Notice } from "../ui/states.js";
 import { Name } from "../ui/text.js";
 import type { Subject } from "./data.js";
+import { RolledBack } from "./rolled-back.js";
 
 type Fields = Readonly<Record<string, string | undefined>>;
+type Moved = { readonly warning?: string };
 
 function refused(error: unknown): never {
   if (!isWhetstoneError(error, "CONFLICT")) throw error;
@@ -42,6 +42,7 @@ function FromTo({ prompt, label, from, to }: { prompt: Subject; label: string; f
       <p>
         Every application that asks for “<Name>{label}</Name>” gets version {to} within seconds.
       </p>
+      {to && <RolledBack rollouts={prompt.rollouts} version={to} />}
       {prompt.rollout?.label === label && <Notice tone="warn">This ends the running rollout.</Notice>}
       <Field label="Reason (optional)" hint="It is kept in the label’s history.">
         {(field) => <input {...field} name="reason" dir="auto" maxLength={4000} />}
@@ -59,9 +60,9 @@ export function Promote({ prompt, version }: { prompt: Subject; version: number 
   const list = useId();
   async function promote({ reason }: Fields): Promise<void> {
     const body = { version, expected: at(label) ?? null, reason: reason || undefined };
-    await send("PUT", ["prompts", name, "labels", label], body).catch(refused);
+    const { warning } = await send<Moved>("PUT", ["prompts", name, "labels", label], body).catch(refused);
     setTyped(undefined);
-    prompt.changed(`Version ${version} is promoted.`);
+    prompt.changed(`Version ${version} is promoted.`, warning);
   }
   return (
     <Confirm label="Promote" title={`Promote version ${version}?`} onConfirm={promote}>
@@ -91,8 +92,9 @@ export function Promote({ prompt, version }: { prompt: Subject; version: number 
 export function RollBack({ prompt, label, version, previous }: { prompt: Subject } & ApiStanding["labels"][number]) {
   async function rollBack({ reason }: Fields): Promise<void> {
     const body = { to: previous, expected: version, reason: reason || undefined };
-    await send("POST", ["prompts", prompt.name, "labels", label, "rollback"], body).catch(refused);
-    prompt.changed(`Rolled back from version ${version} to version ${previous}.`);
+    const path = ["prompts", prompt.name, "labels", label, "rollback"];
+    const { warning } = await send<Moved>("POST", path, body).catch(refused);
+    prompt.changed(`Rolled back from version ${version} to version ${previous}.`, warning);
   }
   const title = (
     <>
@@ -102,24 +104,6 @@ export function RollBack({ prompt, label, version, previous }: { prompt: Subject
   return (
     <Confirm label="Roll back" tone="danger" title={title} onConfirm={rollBack}>
       <FromTo prompt={prompt} label={label} from={version} to={previous} />
-    </Confirm>
-  );
-}
-
-export function StartRollout({ prompt: { name, standing }, version }: { prompt: Subject; version: number }) {
-  async function start({ share }: Fields): Promise<void> {
-    const { id } = await send<Rollout>("POST", ["rollouts"], { name, version, share: Number(share) / 100 });
-    go(rolloutHref(id));
-  }
-  return (
-    <Confirm label="Start a rollout" confirm="Start" title={`Roll out version ${version}?`} onConfirm={start}>
-      <p>
-        Some users get it, and the others keep version {standing.served}. Whetstone promotes it if their feedback proves
-        it better, and takes it back if it does harm.
-      </p>
-      <Field label="Share of users, in percent" hint="Half gives a verdict soonest.">
-        {(field) => <input {...field} name="share" type="number" required min={1} max={99} defaultValue="50" />}
-      </Field>
     </Confirm>
   );
 }

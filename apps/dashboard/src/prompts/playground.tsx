@@ -115,10 +115,10 @@ function valuesOf(variables: readonly ApiVariable[], typed: ReadonlyMap<string, 
 function Answer({ outcome }: { outcome?: Outcome }) {
   if (!outcome) return <p class="muted">Not run yet.</p>;
   if (!outcome.trial) return outcome.error === undefined ? <Skeleton /> : <Failure error={outcome.error} />;
-  const { text, toolCalls = [], refusal, flagged, finishReason, latencyMs, usage, cost } = outcome.trial;
+  const { text, toolCalls, refusal, flags, finishReason, latencyMs, usage, cost } = outcome.trial;
   const warnings = [
     refusal && `An application would get an error: ${refusal}`,
-    flagged.length > 0 && `This looks like a prompt injection, in ${flagged.join(", ")}.`,
+    flags.length > 0 && `This looks like a prompt injection, in ${flags.map(({ field }) => field).join(", ")}.`,
     finishReason === "length" && "It was cut off at the most tokens allowed.",
   ];
   const figures = [

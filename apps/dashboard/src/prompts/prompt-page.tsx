@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { newRunHref, runsHref } from "../lib/links.js";
+import { newRunHref, rolloutsHref, runsHref } from "../lib/links.js";
 import { chosen, href, useRoute } from "../lib/route.js";
 import { useLoad } from "../lib/use-load.js";
 import { useCaller } from "../shell/caller.js";
@@ -28,9 +28,9 @@ export function PromptPage({ name }: { name: string }) {
   const { isAdmin } = useCaller();
   const state = useLoad((signal) => loadSubject(name, signal), [name]);
   const tab = chosen(query.get("tab"), tabIds) ?? "versions";
-  const [news, setNews] = useState<{ text: string; at: string }>();
-  function changed(text?: string): void {
-    if (text) setNews({ text, at: location.hash });
+  const [news, setNews] = useState<{ text: string; warning?: string; at: string }>();
+  function changed(text?: string, warning?: string): void {
+    if (text) setNews({ text, warning, at: location.hash });
     state.reload();
   }
   const subject: Subject | undefined = state.data && { ...state.data, changed };
@@ -52,6 +52,11 @@ export function PromptPage({ name }: { name: string }) {
       <a class="button" href={runsHref(name)}>
         Its runs
       </a>
+      {subject.rollouts.length > 0 && (
+        <a class="button" href={rolloutsHref(name)}>
+          Its rollouts
+        </a>
+      )}
       {isAdmin && (
         <>
           <a class="button" href={href(["feedback"], { name })}>
@@ -84,7 +89,11 @@ export function PromptPage({ name }: { name: string }) {
             <div class="prompt-tabs">
               <Tabs label="Parts of the prompt’s page" tabs={tabs} />
             </div>
-            {news?.at === location.hash && <Notice tone="good">{news.text}</Notice>}
+            {news?.at === location.hash && (
+              <Notice tone={news.warning ? "warn" : "good"}>
+                {news.text} {news.warning}
+              </Notice>
+            )}
             <View prompt={prompt} />
           </>
         )}

@@ -1,4 +1,4 @@
-import { counted, duration, none, percent, shortPercent } from "../lib/format.js";
+import { counted, duration, percent, shortPercent } from "../lib/format.js";
 import { rolloutHref } from "../lib/links.js";
 import { useCaller } from "../shell/caller.js";
 import { Card, Facts } from "../ui/layout.js";
@@ -32,11 +32,11 @@ export function Summary({ prompt }: { prompt: Subject }) {
       ),
     },
     isAdmin && {
-      label: "Satisfaction",
+      label: "Rating",
       value: percent(health?.satisfaction),
       note: health?.rated ? `from ${counted(health.rated, "rating")}` : "No ratings yet",
     },
-    isAdmin && { label: "Median wait", value: health ? duration(health.medianLatencyMs) : none },
+    isAdmin && { label: "Latency", value: duration(health?.medianLatencyMs), note: health && "of the median answer" },
   ];
   return (
     <Card>
@@ -44,6 +44,12 @@ export function Summary({ prompt }: { prompt: Subject }) {
         <Facts large facts={facts} />
         {isAdmin && production?.previous && <RollBack prompt={prompt} {...production} />}
       </div>
+      {health?.state === "failing" && (
+        <p class="muted small">
+          Success, the share of answers that neither failed nor drew a complaint, is clearly below the aim of{" "}
+          {shortPercent(health.minSuccess)}.
+        </p>
+      )}
       {rollout && (
         <Notice>
           {shortPercent(rollout.settings.share)} of users get version {rollout.candidate.number} in a{" "}

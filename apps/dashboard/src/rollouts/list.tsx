@@ -62,7 +62,7 @@ export function RolloutList() {
   );
 }
 
-export function RolloutTable({ rollouts }: { rollouts: readonly Rollout[] }) {
+function RolloutTable({ rollouts }: { rollouts: readonly Rollout[] }) {
   const reach = Math.max(0.05, ...rollouts.flatMap(({ interval }) => interval?.map(Math.abs) ?? []));
   function liftOf(rollout: Rollout) {
     const { lift, interval } = rollout;

@@ -1,6 +1,6 @@
 import type { Rollout } from "@x/client";
 import { get } from "../lib/api.js";
-import { counted, duration, shortPercent, whole } from "../lib/format.js";
+import { counted, duration, shortPercent, typeset, whole } from "../lib/format.js";
 import { promptHref, rolloutsHref, runHref } from "../lib/links.js";
 import { useLoad } from "../lib/use-load.js";
 import { useCaller } from "../shell/caller.js";
@@ -76,7 +76,7 @@ function Events({ events }: Pick<Rollout, "events">) {
         {events.toReversed().map(({ at, type, message }) => (
           <li key={`${at} ${message}`} class={toneOf(type)}>
             <p class="text" dir="auto">
-              {message}
+              {typeset(message)}
             </p>
             <span class="muted small">
               <Time at={at} exact />

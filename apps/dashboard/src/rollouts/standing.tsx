@@ -1,5 +1,5 @@
 import type { Rollout } from "@x/client";
-import { counted, duration, none, points, shortPercent, whole } from "../lib/format.js";
+import { counted, duration, none, points, shortPercent, typeset, whole } from "../lib/format.js";
 import { Card, Facts } from "../ui/layout.js";
 import { Notice } from "../ui/states.js";
 import { Time } from "../ui/text.js";
@@ -15,7 +15,7 @@ export function Standing({ rollout }: { rollout: Rollout }) {
   return (
     <Card>
       <p class="sentence text" dir="auto">
-        <strong class={`toned ${states[state].tone}`}>{claim}</strong> {rest}
+        <strong class={`toned ${states[state].tone}`}>{claim}</strong> {typeset(rest)}
       </p>
       {unchecked && (
         <Notice tone="warn">
@@ -28,13 +28,13 @@ export function Standing({ rollout }: { rollout: Rollout }) {
         <Facts
           large
           facts={[
-            { label: "Lift", value: points(lift), note: "points over the baseline" },
+            { label: "Lift", value: points(lift), note: "points, against the baseline" },
             { label: `${shortPercent(confidence)} interval`, value: range ?? none, note: "where the true lift lies" },
             { label: "Scored users", value: whole(users), note: `of ${whole(baseline.users + candidate.users)} seen` },
             {
               label: state === "running" ? "Running for" : "Ran for",
               value: duration(Math.max(0, (rollout.endedAt ?? Date.now()) - startedAt)),
-              note: checkedAt !== undefined && (
+              note: state === "running" && checkedAt !== undefined && (
                 <>
                   checked <Time at={checkedAt} />
                 </>

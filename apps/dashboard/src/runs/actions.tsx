@@ -1,10 +1,9 @@
-import { isWhetstoneError, type Rollout, type RunSummary } from "@x/client";
+import { isWhetstoneError, type RunSummary } from "@x/client";
 import { get, send } from "../lib/api.js";
-import { rolloutHref } from "../lib/links.js";
-import { go } from "../lib/route.js";
+import { newRunHref } from "../lib/links.js";
 import { useLoad } from "../lib/use-load.js";
+import { StartRollout } from "../rollouts/start.js";
 import { Confirm } from "../ui/confirm.js";
-import { Field } from "../ui/form.js";
 import { Failure, Notice } from "../ui/states.js";
 import { Badge, Name } from "../ui/text.js";
 import { isLive } from "./words.js";
@@ -18,13 +17,25 @@ export function RunActions({ run, onChange }: { run: RunSummary; onChange: () =>
       </Confirm>
     );
   }
+  if (run.state === "failed" || run.state === "cancelled") return <Again run={run} />;
   const { name, version, number } = run.prompts[1] ?? {};
-  if (run.result?.verdict !== "better" || !name || !version) return null;
+  if (run.result?.verdict !== "better" || !name || !version || !number) return null;
   return <Ship run={run} name={name} version={version} number={number} />;
 }
 
+function Again({ run: { kind, prompts } }: { run: RunSummary }) {
+  const [first, second] = prompts;
+  if (!first?.version) return null;
+  const candidate = kind === "compare" && second?.name === first.name ? second?.number : undefined;
+  return (
+    <a class="button primary" href={newRunHref({ kind, name: first.name, version: first.number, candidate })}>
+      Set up again
+    </a>
+  );
+}
+
 /** The two ways to put a proven candidate into use. */
-function Ship({ run, name, version, number }: { run: RunSummary; name: string; version: string; number?: number }) {
+function Ship({ run, name, version, number }: { run: RunSummary; name: string; version: string; number: number }) {
   const info = useLoad((signal) => get<{ labels: Record<string, string> }>(["prompts", name], {}, signal), [name]);
   if (isWhetstoneError(info.error, "NOT_FOUND")) return <Badge>The prompt was deleted</Badge>;
   if (!info.data) return <Failure error={info.error} retry={info.reload} />;
@@ -32,46 +43,32 @@ function Ship({ run, name, version, number }: { run: RunSummary; name: string; v
   if (production === version) return <Badge tone="good">Version {number} is in production</Badge>;
 
   const reason = `Proven better in run ${run.id}`;
-  const promote = () =>
-    send("PUT", ["prompts", name, "labels", "production"], { version, expected: production ?? null, reason }).finally(
-      info.reload,
-    );
-  async function rollOut({ share }: { share?: string }): Promise<void> {
-    const started = await send<Rollout>("POST", ["rollouts"], {
-      name,
-      version,
-      run: run.id,
-      share: Number(share) / 100,
-    });
-    go(rolloutHref(started.id));
+  const baseline = run.prompts[0]?.name === name ? run.prompts[0].version : undefined;
+  const move = (body: object) => send("PUT", ["prompts", name, "labels", "production"], body);
+  async function promote(): Promise<void> {
+    // As `improve --promote` does, so that there is a version to roll back to.
+    if (!production && baseline)
+      await move({ version: baseline, expected: null, reason: "The baseline, to roll back to" });
+    await move({ version, expected: production ?? baseline ?? null, reason });
   }
   const moved = production && production !== run.prompts[0]?.version && (
     <Notice tone="warn">Production has a version that this run did not test.</Notice>
   );
   return (
     <>
-      <Confirm label="Promote" title={`Promote version ${number} to production?`} onConfirm={promote}>
+      <Confirm
+        label="Promote"
+        title={`Promote version ${number} to production?`}
+        onConfirm={() => promote().finally(info.reload)}
+      >
         <p>
           Everybody who uses <Name>{name}</Name> gets it at once. You can roll back from the prompt’s page.
         </p>
         {moved}
       </Confirm>
-      <Confirm
-        label="Start a rollout"
-        confirm="Start"
-        tone="primary"
-        title={`Roll out version ${number}?`}
-        onConfirm={rollOut}
-      >
-        <p>
-          Some of the users of <Name>{name}</Name> get it. Whetstone promotes it if their feedback proves it better, and
-          takes it back if it does harm.
-        </p>
-        <Field label="Share of users, in percent" hint="Half gives a verdict soonest.">
-          {(field) => <input {...field} name="share" type="number" required min={1} max={99} defaultValue="50" />}
-        </Field>
+      <StartRollout name={name} version={number} run={run.id}>
         {moved}
-      </Confirm>
+      </StartRollout>
     </>
   );
 }

@@ -49,7 +49,7 @@ export function RunList() {
   );
 }
 
-export function RunTable({ runs }: { runs: readonly RunSummary[] }) {
+function RunTable({ runs }: { runs: readonly RunSummary[] }) {
   const reach = Math.max(0.05, ...runs.flatMap(({ result }) => (result?.verdict ? result.interval.map(Math.abs) : [])));
   function liftOf(run: RunSummary) {
     const { result } = run;

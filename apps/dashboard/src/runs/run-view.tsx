@@ -28,11 +28,16 @@ export function RunView({ run, rows }: { run: StoredRun; rows: RowSource }) {
       {isLive(run) && <Progress run={run} />}
       {state === "failed" && <Failure error={{ problem: "The run failed.", hint: error?.message }} />}
       {state === "cancelled" && (
-        <Notice tone="neutral">This run was cancelled after {counted(run.calls, "call")}, and has no result.</Notice>
+        <Notice tone="neutral">
+          This run was cancelled {run.calls > 0 ? `after ${counted(run.calls, "call")}` : "before its first call"}, and
+          has no result.
+        </Notice>
       )}
       {result && <Verdict run={run} result={result} />}
       {run.erased && (
-        <Notice>Feedback that this run drew on was erased, and with it the details that could quote it.</Notice>
+        <Notice>
+          Feedback that this run drew on was erased, and with it the rows and details that could quote it.
+        </Notice>
       )}
       {warnings.length > 0 && (
         <Notice tone="warn">
@@ -51,7 +56,7 @@ export function RunView({ run, rows }: { run: StoredRun; rows: RowSource }) {
       {candidates.length > 0 && <Candidates candidates={candidates} />}
       {result && <Rows run={run} result={result} source={rows} />}
       {confusion && <Confusion {...confusion} ofCandidate={run.kind !== "evaluate"} />}
-      {!isLive(run) && <Usage run={run} />}
+      {!isLive(run) && run.startedAt !== undefined && <Usage run={run} />}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import type { RunResult, RunSummary } from "@x/client";
 import { IntervalPlot } from "../chart/interval.js";
-import { counted, percent, whole } from "../lib/format.js";
+import { counted, percent, typeset, whole } from "../lib/format.js";
 import { Card, Facts } from "../ui/layout.js";
 import { Notice } from "../ui/states.js";
 import { Name } from "../ui/text.js";
@@ -28,11 +28,11 @@ export function Verdict({ run, result }: { run: RunSummary; result: RunResult })
       <div>
         <p class="sentence">
           <strong class={`toned ${toneOf(result)}`}>{claim}</strong>
-          {rest.replace(/ -(?=\d)/g, " −")}
+          {typeset(rest)}
         </p>
         {compared && verdict && (
           <p class="lead small">
-            {run.kind === "improve" && "These rows were kept from the search. "}
+            {run.kind === "improve" && "The search never saw these rows. "}
             {meanings[verdict]}
           </p>
         )}

@@ -61,7 +61,7 @@ function Waiting({ name, unrated }: { name?: string; unrated: boolean }) {
         <div class="row apart queue-foot">
           <span class="muted small" role="status">
             {last && `${outcomes[last.verdict]} `}
-            {item && `This is ${whole(at + 1)} of ${whole(items.length)}${complete ? "" : " or more"} waiting.`}
+            {item && `This is ${whole(at + 1)} of ${complete ? "" : "at least "}${whole(items.length)} waiting.`}
           </span>
           <div class="row">
             {last && <KeyButton quiet letter="R" label="Reopen the last" onPress={reopen} />}

@@ -1,16 +1,18 @@
 import type { Prompt } from "@x/client";
 import { shortId } from "../../lib/format.js";
 import { useLoad } from "../../lib/use-load.js";
+import { StartRollout } from "../../rollouts/start.js";
 import { useCaller } from "../../shell/caller.js";
 import { Card } from "../../ui/layout.js";
 import { Loaded } from "../../ui/states.js";
 import { Name, Text, Time } from "../../ui/text.js";
 import { loadShown, type Subject, tabHref } from "../data.js";
-import { Promote, StartRollout } from "../moves.js";
+import { Promote } from "../moves.js";
 import { examplesTitle, layoutTitle, partsOf } from "../parts.js";
+import { RolledBack } from "../rolled-back.js";
 
 export function VersionCard({ prompt, version }: { prompt: Subject; version: number }) {
-  const { name, versions, standing, rollout } = prompt;
+  const { name, versions, standing, rollout, rollouts } = prompt;
   const { isAdmin } = useCaller();
   const contents = useLoad((signal) => loadShown(name, version, signal), [name, version]);
   const entry = versions.find(({ number }) => number === version);
@@ -22,17 +24,23 @@ export function VersionCard({ prompt, version }: { prompt: Subject; version: num
       <Name>{entry.author}</Name> · <code>{shortId(entry.id)}</code>
     </>
   );
+  const rolledBack = <RolledBack rollouts={rollouts} version={version} />;
   const actions = isAdmin && entry && (
     <>
       <a class="button" href={tabHref(name, "edit", { version })}>
         Edit this
       </a>
-      {!rollout && standing.served && standing.served !== version && <StartRollout prompt={prompt} version={version} />}
+      {!rollout && standing.served && standing.served !== version && (
+        <StartRollout name={name} version={version}>
+          {rolledBack}
+        </StartRollout>
+      )}
       <Promote prompt={prompt} version={version} />
     </>
   );
   return (
     <Card title={`Version ${version}`} note={note} actions={actions}>
+      {rolledBack}
       {entry?.message && (
         <div>
           <Text text={entry.message} />

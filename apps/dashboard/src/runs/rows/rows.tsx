@@ -1,4 +1,4 @@
-import type { RunResult, RunRowOutcome, RunSummary } from "@x/client";
+import type { RunResult, RunRowOutcome, StoredRun } from "@x/client";
 import { useEffect, useRef } from "preact/hooks";
 import { whole } from "../../lib/format.js";
 import { chosen, hrefWith, useRoute } from "../../lib/route.js";
@@ -21,7 +21,7 @@ const gaps = {
   erased: "Some rows are missing, because feedback that they could quote was erased.",
 };
 
-export function Rows({ run, result, source }: { run: RunSummary; result: RunResult; source: RowSource }) {
+export function Rows({ run, result, source }: { run: StoredRun; result: RunResult; source: RowSource }) {
   const { query } = useRoute();
   const paired = run.kind !== "evaluate";
   const choices: RunRowOutcome[] = paired ? ["fixed", "broken", "same", "errored"] : ["passed", "failed", "errored"];
@@ -47,6 +47,12 @@ export function Rows({ run, result, source }: { run: RunSummary; result: RunResu
     count: counts[outcome ?? "all"]?.toLocaleString("en"),
   }));
   if (state.data?.missing === "pruned") return <Notice>{gaps.pruned}</Notice>;
+  const isUnfiltered = !filter.outcome && !filter.search && page === 1 && !state.stale;
+  if (state.data?.missing && state.data.rows.length === 0 && isUnfiltered) {
+    return run.erased ? null : (
+      <Notice>This run’s rows are gone, because feedback that they could quote was erased.</Notice>
+    );
+  }
 
   const save = (
     <button type="button" class="button" aria-busy={saving.busy} onClick={saving.run}>

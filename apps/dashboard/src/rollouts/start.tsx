@@ -1,0 +1,37 @@
+import type { Rollout } from "@x/client";
+import type { ComponentChildren } from "preact";
+import { send } from "../lib/api.js";
+import { rolloutHref } from "../lib/links.js";
+import { go } from "../lib/route.js";
+import { Confirm } from "../ui/confirm.js";
+import { Field } from "../ui/form.js";
+import { Name } from "../ui/text.js";
+
+interface StartRolloutProps {
+  readonly name: string;
+  readonly version: number;
+  /** The run that proved it. */
+  readonly run?: string;
+  /** What to know before starting. */
+  readonly children?: ComponentChildren;
+}
+
+export function StartRollout({ name, version, run, children }: StartRolloutProps) {
+  async function start({ share }: { share?: string }): Promise<void> {
+    const { id } = await send<Rollout>("POST", ["rollouts"], { name, version, run, share: Number(share) / 100 });
+    go(rolloutHref(id));
+  }
+  const title = `Roll out version ${version}?`;
+  return (
+    <Confirm label="Start a rollout" confirm="Start" tone={run ? "primary" : undefined} title={title} onConfirm={start}>
+      <p>
+        Some of the users of <Name>{name}</Name> get it. Whetstone promotes it if their feedback proves it better, and
+        takes it back if it does harm.
+      </p>
+      <Field label="Share of users, in percent" hint="Half gives a verdict soonest.">
+        {(field) => <input {...field} name="share" type="number" required min={1} max={99} defaultValue="50" />}
+      </Field>
+      {children}
+    </Confirm>
+  );
+}
