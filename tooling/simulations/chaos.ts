@@ -26,7 +26,7 @@ const counts = { spawned: 0, kills: 0, midRun: 0, crashes: 0 };
 
 function newWorker() {
   const key = `worker-${counts.spawned++}`;
-  return { key, ...spawnWorker({ db, url: witness.url, key }, ["--scan-every", "2", "--check-every", "1"]) };
+  return { key, ...spawnWorker({ db, url: witness.url, key }, ["--scan-seconds", "2", "--check-seconds", "1"]) };
 }
 
 function newApp(tag: string) {

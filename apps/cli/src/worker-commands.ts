@@ -17,8 +17,8 @@ export function defineWorkerCommands(program: Command, define: Define): void {
     .option("--embedder <embedder>", embedderHelp)
     .option("--once", "do all that is due, and exit")
     .option("--runs <n>", "runs under way at once (default: 2)", wholeNumber(1, 100))
-    .option("--check-every <seconds>", "between checks of the rollouts (default: 30)", wholeNumber(1, 86_400))
-    .option("--scan-every <seconds>", "between looks for prompts to improve (default: 300)", wholeNumber(1, 86_400));
+    .option("--check-seconds <n>", "between checks of the rollouts (default: 30)", wholeNumber(1, 86_400))
+    .option("--scan-seconds <n>", "between looks for prompts to improve (default: 300)", wholeNumber(1, 86_400));
 
   const runs = program.command("runs").description("see stored runs, and queue them for workers");
   paged(define("list", "list the runs, the newest first", () => import("./commands/runs/list.js"), runs)).argument(

@@ -93,15 +93,20 @@ test("erased users are in neither the file nor an export, with runs, a rollout a
   const folder = tempFolder();
   const { whetstone, busy } = await open(join(folder, "store.db"));
   await busy();
-  for (const { target } of (await whetstone.reviews.queue({})).items) {
+  for (const { target } of (await whetstone.reviews.queue()).items) {
     await whetstone.reviews.add({ target, verdict: "correct", correction: "red" });
   }
   const traces = () =>
     readdirSync(folder).flatMap((file) => readFileSync(join(folder, file), "latin1").match(/<\d+>/g) ?? []);
   expect(new Set(traces()).size).toBe(140);
-  for (const { text } of labelledRows(140).slice(1)) await whetstone.records.erase(`user-of-${text}`);
+  // Some of these are among the candidate's examples, and the last are in the rollout.
+  const { prompt } = (await whetstone.served("colour")).rollout?.candidate ?? {};
+  const erased = [...new Set([...(JSON.stringify(prompt).match(/<\d+>/g) ?? []), "<1>", "<2>", "<130>", "<131>"])];
+  for (const mark of erased) await whetstone.records.erase(`user-of-message ${mark}`);
   await whetstone.exportTo(join(folder, "export.jsonl"));
-  expect([...new Set(traces())]).toEqual(["<0>"]);
+  expect(erased.length).toBeGreaterThan(4);
+  expect(traces().filter((mark) => erased.includes(mark))).toEqual([]);
+  expect(new Set(traces()).size).toBe(140 - erased.length);
 }, 60_000);
 
 test.each(locations.slice(-1))(

@@ -7,14 +7,14 @@ import { printable } from "../print/text.js";
 interface WorkerFlags extends ModelFlags {
   readonly once?: boolean;
   readonly runs?: number;
-  readonly checkEvery?: number;
-  readonly scanEvery?: number;
+  readonly checkSeconds?: number;
+  readonly scanSeconds?: number;
 }
 
 const signals = ["SIGINT", "SIGTERM"] as const;
 
 export async function run(flags: WorkerFlags): Promise<Outcome> {
-  const { once: manual, runs, checkEvery: checkSeconds, scanEvery: scanSeconds } = flags;
+  const { once: manual, runs, checkSeconds, scanSeconds } = flags;
   let interrupt = () => {};
   const interrupted = new Promise<void>((resolve) => {
     // With the listeners gone, a second signal ends the process at once.

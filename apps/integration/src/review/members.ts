@@ -9,7 +9,7 @@ import { feedbackTrend, type TrendOptions } from "./trend.js";
 
 /** Going through answers by hand, as the dashboard does. */
 export interface Reviews {
-  queue(options: QueueOptions): Promise<Page<ReviewItem>>;
+  queue(options?: QueueOptions): Promise<Page<ReviewItem>>;
   /** Takes an answer out of the queue. A later correction or approval of it replaces an earlier one. */
   add(review: Review): Promise<FeedbackRecord | undefined>;
   trend(options: TrendOptions): Promise<TrendStep[]>;
@@ -19,7 +19,7 @@ export interface Reviews {
 
 export function reviewsOf(context: Context): Reviews {
   return {
-    queue: (options) => reviewQueue(context, options),
+    queue: (options = {}) => reviewQueue(context, options),
     add: (review) => addReview(context, review),
     trend: (options) => feedbackTrend(context, options),
     async dataset(name) {

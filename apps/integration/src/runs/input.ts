@@ -8,7 +8,7 @@ export type Records = readonly Record<string, unknown>[];
 type Part = "data" | "holdout";
 
 /** A page is also what one worker takes of a run that is spread. */
-export const inputPageRows = 128;
+const inputPageRows = 128;
 export const pagesFor = (records: Records = []) => Math.ceil(records.length / inputPageRows);
 
 export async function writeInput(context: Context, run: string, part: Part, records: Records = []): Promise<void> {

@@ -3,6 +3,7 @@ import { isWhetstoneError, type ModelResponse, type Prompt } from "@x/core";
 import type { Draft } from "./draft.js";
 
 // The names are those of OpenTelemetry's conventions for GenAI inference spans. No span holds a text or a user.
+// package.json holds the API at 1.9, since a copy that is newer than the application's ignores its SDK.
 
 export function startSpan(draft: Draft, modelId: string, prompt: Prompt, streaming: boolean): Span {
   const colon = modelId.indexOf(":");

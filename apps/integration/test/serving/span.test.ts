@@ -23,6 +23,8 @@ function collectSpans() {
     return span;
   }
   trace.setGlobalTracerProvider({ getTracer: () => ({ startSpan }) } as unknown as TracerProvider);
+  // As an application on an older copy of the API leaves it. A newer copy than that would make no span, and say nothing.
+  globalThis[Symbol.for("opentelemetry.js.api.1")].version = "1.9.0";
   onTestFinished(() => trace.disable());
   return ended;
 }
