@@ -53,7 +53,13 @@ export default {
       to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
     },
     { name: "unresolved", severity: "error", from: {}, to: { couldNotResolve: true } },
-    { name: "undeclared", severity: "error", from: {}, to: { dependencyTypes: ["npm-no-pkg", "npm-unknown"] } },
+    {
+      name: "undeclared",
+      severity: "error",
+      from: {},
+      // dependency-cruiser also calls a peer "npm-no-pkg" when peerDependenciesMeta names it.
+      to: { dependencyTypes: ["npm-no-pkg", "npm-unknown"], dependencyTypesNot: ["npm-peer"] },
+    },
   ],
   options: {
     doNotFollow: { path: "node_modules" },
