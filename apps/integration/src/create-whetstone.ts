@@ -24,6 +24,7 @@ import { improve } from "./improve/improve.js";
 import type { ImproveOptions, ImproveResult } from "./improve/options.js";
 import { createKeys, type Keys } from "./keys/keys.js";
 import { type LabelMove, withWarning } from "./langfuse/prompts/warning.js";
+import { type MoveOptions, promote } from "./promote.js";
 import type { AnyPrompts, ArgumentsFor, PromptName, PromptRef, SourceIn } from "./prompt-types.js";
 import { type Reviews, reviewsOf } from "./review/members.js";
 import { type RolloutMembers, rolloutMembers } from "./rollout/members.js";
@@ -34,12 +35,6 @@ import { type ServingMembers, servingMembers } from "./serving/members.js";
 import { loadPrompt, type PromptSource } from "./sources.js";
 import { wholeStore } from "./whole-store.js";
 import { type WorkerMembers, workerMembers } from "./worker/members.js";
-
-export interface MoveOptions {
-  /** Default: `production`. */
-  readonly label?: string;
-  readonly reason?: string;
-}
 
 /** @typeParam Prompts What `whetstone types` writes. With it, a wrong name or variable does not compile. */
 export interface Whetstone<Prompts = AnyPrompts>
@@ -135,12 +130,7 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     improve: (source, run) => runDirectly(context, "improve", run, (run) => measured(improve)(context, source, run)),
     estimate: (source, run) => estimate(context, source, run),
     search: (strategy, run) => searchWithStore(context, strategy, run),
-    async promote(ref, { label = "production", reason } = {}) {
-      const { name, id } = await registry.get(ref);
-      const move = await registry.setLabel(name, label, id, { reason });
-      if (label === "production") await registry.fastForward(name, id);
-      return withWarning(context, move);
-    },
+    promote: (ref, move) => promote(context, ref, move),
     rollback: async (name, move) => withWarning(context, await registry.rollback(name, move)),
     ...wholeStore(store),
     close() {

@@ -99,6 +99,14 @@ describe("the verdict", () => {
     expect(await whetstone.rollback("colour")).toMatchObject({ to: stored.baselineVersion });
   });
 
+  test("a candidate that is promoted later, as the first, can be rolled back too", async () => {
+    const whetstone = await open(improvableModel(2));
+    const { version, baselineVersion } = await whetstone.improve("colour", { data, holdout });
+    expect(await whetstone.promote(`colour@${version}`)).toMatchObject({ from: baselineVersion, to: version });
+    await expect(whetstone.promote("colour@1", { expected: null })).rejects.toMatchObject({ code: "CONFLICT" });
+    expect(await whetstone.rollback("colour")).toMatchObject({ to: baselineVersion });
+  });
+
   test("not-proven promotes nothing, though the candidate won the validation rows", async () => {
     const whetstone = await open(
       simulatedModel("overfit", (row, { messages }) => (row < 200 ? messages.length > 1 : row % 2 === 0)),

@@ -26,8 +26,7 @@ export async function runLoop(options: WhetstoneOptions, say: (line: string) => 
     config: {
       serving: { refreshSeconds: 0 },
       improvement: { enabled: true, approval: "automatic", minExecutions: firstUsers, callsPerRun },
-      // On a CPU the time of a call grows with its prompt, and examples make that several times as long.
-      rollout: { windowSeconds: 60, graceSeconds: 10, maxLatencyRatio: false, maxCostRatio: false },
+      rollout: { windowSeconds: 60, graceSeconds: 10 },
     },
   });
   const tickets = shuffled(await readTickets(), seededRandom(0));

@@ -7,7 +7,7 @@ import type { Outcome } from "../outcome.js";
 import { moveOutcome } from "../print/move.js";
 import { shortId } from "../print/text.js";
 
-type Flags = StoreFlags & MoveOptions & { to?: string; branch?: string; author?: string };
+type Flags = StoreFlags & Omit<MoveOptions, "expected"> & { to?: string; branch?: string };
 
 export function run(name: string, flags: Flags): Promise<Outcome> {
   const { label, reason, author, branch } = flags;

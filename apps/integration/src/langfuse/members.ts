@@ -1,9 +1,7 @@
-import type { Move } from "@x/core";
 import type { Context } from "../context.js";
 import { createPrompt, deletePrompt, labelPrompt } from "./prompts/change.js";
 import { listPrompts } from "./prompts/list.js";
 import { getPrompt } from "./prompts/serve.js";
-import { type LabelMove, withWarning } from "./prompts/warning.js";
 import { addCounts, readCounts } from "./records/counts.js";
 import { addSpans } from "./records/generations.js";
 import { settleDue } from "./records/join.js";
@@ -17,8 +15,6 @@ export interface Langfuse {
   createPrompt(prompt: Wire.NewPrompt): Promise<Wire.LangfusePrompt>;
   labelPrompt(name: string, version: number, labels: readonly string[], author?: string): Promise<Wire.LangfusePrompt>;
   deletePrompt(name: string, choice: Wire.Choice, author?: string): Promise<void>;
-  /** Says how a move of a label can break an application on a Langfuse SDK. */
-  withWarning(move: Move): Promise<LabelMove>;
   /** Says why each generation that was refused was. */
   addSpans(spans: readonly Wire.LangfuseSpan[]): Promise<string[]>;
   /** Says why each score that was refused was. */
@@ -48,7 +44,6 @@ export function langfuseOf(context: Context): Langfuse {
     createPrompt: (prompt) => commitInTurn(() => createPrompt(context, prompt)),
     labelPrompt: (name, version, labels, author) => labelPrompt(context, name, version, labels, author),
     deletePrompt: (name, choice, author) => deletePrompt(context, name, choice, author),
-    withWarning: (move) => withWarning(context, move),
     addSpans: (spans) => inTurn(() => addSpans(context, spans)),
     addScores: (scores) => inTurn(() => addScores(context, scores)),
     async settle() {

@@ -29,10 +29,7 @@ export const labelRoutes = [
     async handle({ params: { name, label }, body, caller }, { whetstone }) {
       const id = await idOf<never>(whetstone, name, body.version);
       const expected = await idOf(whetstone, name, body.expected);
-      const options = { expected, reason: body.reason, author: caller.key?.name };
-      const moved = await whetstone.prompts.setLabel(name, label, id, options);
-      if (label === "production") await whetstone.prompts.fastForward(name, id);
-      return whetstone.forServer.langfuse.withWarning(moved);
+      return whetstone.promote(`${name}@${id}`, { label, expected, reason: body.reason, author: caller.key?.name });
     },
   }),
   route({
