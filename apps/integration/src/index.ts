@@ -11,6 +11,7 @@ export type { Explanation } from "./explain.js";
 export type { ImproveEstimate } from "./improve/estimate.js";
 export type { ImproveOptions, ImproveResult } from "./improve/options.js";
 export type { Key, Keys } from "./keys/keys.js";
+export type { LabelMove } from "./langfuse/prompts/warning.js";
 export type { LangfuseScore, LangfuseSpan } from "./langfuse/types.js";
 export type { MoveOptions } from "./promote.js";
 export type { RolloutOptions } from "./rollout/options.js";

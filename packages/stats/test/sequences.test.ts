@@ -27,26 +27,29 @@ test.each(cases)("capital and interval match confseq, against $against", ({ agai
   }
 });
 
-test.each([0.5, 0.1, 0.9])("a lift is proven, and its true size seldom refuted at any look, at a share of %d", (share) => {
-  const random = seededRandom(share);
-  const missed = { above: 0, below: 0 };
-  let proven = 0;
-  for (let trial = 0; trial < 400; trial++) {
-    const [truth, none] = [liftSequence({ share, against: 0.3 }), liftSequence({ share })];
-    let side: ReturnType<typeof sequenceSide>;
-    for (let unit = 0; unit < 1000; unit++) {
-      const arm = random() < share ? "candidate" : "baseline";
-      // Both arms drift, as a week's users do.
-      const score = random() < (arm === "candidate" ? 0.5 : 0.2) + unit / 2500 ? 1 : 0;
-      for (const sequence of [truth, none]) observeScore(sequence, arm, score);
-      side ??= sequenceSide(truth, 0.05);
+test.each([0.5, 0.1, 0.9])(
+  "a lift is proven, and its true size seldom refuted at any look, at a share of %d",
+  (share) => {
+    const random = seededRandom(share);
+    const missed = { above: 0, below: 0 };
+    let proven = 0;
+    for (let trial = 0; trial < 400; trial++) {
+      const [truth, none] = [liftSequence({ share, against: 0.3 }), liftSequence({ share })];
+      let side: ReturnType<typeof sequenceSide>;
+      for (let unit = 0; unit < 1000; unit++) {
+        const arm = random() < share ? "candidate" : "baseline";
+        // Both arms drift, as a week's users do.
+        const score = random() < (arm === "candidate" ? 0.5 : 0.2) + unit / 2500 ? 1 : 0;
+        for (const sequence of [truth, none]) observeScore(sequence, arm, score);
+        side ??= sequenceSide(truth, 0.05);
+      }
+      if (side) missed[side]++;
+      if (sequenceInterval(none, 0.05)[0] >= 0) proven++;
     }
-    if (side) missed[side]++;
-    if (sequenceInterval(none, 0.05)[0] >= 0) proven++;
-  }
-  expect(Math.max(missed.above, missed.below)).toBeLessThanOrEqual(20);
-  expect(proven).toBeGreaterThan(380);
-});
+    expect(Math.max(missed.above, missed.below)).toBeLessThanOrEqual(20);
+    expect(proven).toBeGreaterThan(380);
+  },
+);
 
 test("a long one-sided run stays plain JSON", () => {
   const sequence = meanSequence({ against: 0.01 });
