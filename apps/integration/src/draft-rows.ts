@@ -1,10 +1,10 @@
 import { draftExamples, newDataFile } from "@x/evaluator";
 import type { Context } from "./context.js";
-import { type RunReport, type RunSettings, startRun } from "./run.js";
+import { type DataRunOptions, type RunReport, startRun } from "./run.js";
 import { loadPromptFor, type PromptSource } from "./sources.js";
 
 export interface ExamplesOptions
-  extends Pick<RunSettings, "model" | "budget" | "seed" | "signal" | "onProgress" | "onWarning"> {
+  extends Pick<DataRunOptions, "model" | "budget" | "seed" | "signal" | "onProgress" | "onWarning"> {
   readonly count: number;
   /** The possible answers. Each gets an equal share of the rows. */
   readonly labels?: readonly string[];

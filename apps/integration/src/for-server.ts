@@ -1,4 +1,5 @@
 import {
+  type ApiTrial,
   type CallOptions,
   createRenderer,
   limits,
@@ -24,7 +25,7 @@ export interface ServerMembers {
   /** Tells rollouts of records that a client dropped: at most 1,000 gaps. */
   reportGaps(gaps: readonly Gap[]): Promise<void>;
   /** Runs a version from `served` as `execute` would, and records nothing. */
-  readonly tryServed: ReturnType<typeof createTrial>;
+  tryServed(version: ServedVersion, variables: Variables, options?: CallOptions): Promise<ApiTrial>;
   /** As `records.addBatch`, but calls that come together share a transaction. */
   readonly addRecords: Collector["addBatch"];
   /** The id of the facade's model. */
