@@ -13,7 +13,7 @@ export function Summary({ prompt }: { prompt: Subject }) {
   const { standing, rollout } = prompt;
   const { served, health } = standing;
   const production = standing.labels.find(({ label }) => label === "production");
-  const unlabelled = served ? "The latest, until one is promoted" : "Promote a version to serve it again";
+  const unlabelled = served ? "Your last saved one, until one is promoted" : "Promote a version to serve it again";
   const facts = [
     {
       label: production ? "In production" : "Served",
