@@ -211,6 +211,10 @@ test.skipIf(!hasPostgres)("two servers on PostgreSQL join halves that come at on
   const [one, two] = [await withPrompt({ db }), await setUp({ db })];
   const made = await Promise.all([one, two, one, two].map((each) => each.create("q", "Same")));
   expect(made.map(({ version }) => version).sort()).toEqual([1, 2, 3, 4]);
+  for (const newest of [6, 8, 10, 12]) {
+    await Promise.all([one.create("q", `One ${newest}`), two.create("q", `Two ${newest}`)]);
+    expect((await one.get("q?label=latest")).version).toBe(newest);
+  }
   for (let n = 0; n < 15; n++) {
     await Promise.all([one.send(generation(1, {}, n)), two.score({ traceId: traceId(n) }), two.send(root(n))]);
   }

@@ -27,8 +27,17 @@ async function commitWithNote(context: Context, given: NewPrompt): Promise<Versi
     // Two processes that commit the same contents at once get one version, which goes to the first to write its note.
     const note = { ...noteChange(version, { sent: { prompt, config } }), expected: null };
     if (!(await store.documents.write([note]))) continue;
-    await registry.fastForward(name, version.id);
+    await makeLatest(context, version);
     return version;
+  }
+}
+
+/** No fast-forward: versions that two processes made at once are siblings, and the higher number must win. */
+async function makeLatest({ registry, store, now }: Context, { name, id, number }: Version): Promise<void> {
+  for (;;) {
+    const head = await registry.get({ name });
+    if (head.number >= number) return;
+    if (await store.prompts.move({ name, kind: "branch", ref: "main", from: head.id, to: id, at: now() })) return;
   }
 }
 
