@@ -25,9 +25,10 @@ async function open(db = ":memory:") {
   const improvement = { enabled: true, optimizer: "few-shot", callsPerRun: 300 };
   const whetstone = await createWhetstone({ model, db, config: { improvement }, clock: () => time.now });
   onTestFinished(() => whetstone.close());
-  async function traffic(count: number, from = 0) {
+  async function traffic(count: number, from = 0, silent = false) {
     for (const { text, expected } of labelledRows(count, from)) {
       const reply = await whetstone.execute("colour", { text }, { user: `user-of-${text}` });
+      if (silent) continue;
       const wrong = { type: "USER_NEGATIVE", correction: expected } as const;
       await whetstone.feedback(reply.id, reply.text === expected ? { type: "USER_POSITIVE" } : wrong);
     }
@@ -40,9 +41,9 @@ async function open(db = ":memory:") {
     await tick();
     return (await whetstone.improvements.decisions()).items[0];
   }
-  async function busy() {
+  async function busy({ silent = false } = {}) {
     const { id } = await whetstone.rollouts.approve((await improveItself())?.rollout ?? "");
-    await traffic(20, 120);
+    await traffic(20, 120, silent);
     time.now += hour / 2;
     await whetstone.rollouts.check(id);
     return { id, queued: await whetstone.runs.start({ kind: "evaluate", prompt: "colour", data: "feedback" }) };
@@ -113,7 +114,8 @@ test.each(locations.slice(-1))(
   "a running rollout and a queued run go on after an import into %s",
   async (_, locate) => {
     const [before, after] = [await open(), await open(await locate())];
-    const { id, queued } = await before.busy();
+    // Arms are drawn anew for each rollout, and with a lucky draw 20 ratings would prove the candidate.
+    const { id, queued } = await before.busy({ silent: true });
     const file = join(tempFolder(), "export.jsonl");
     await before.whetstone.exportTo(file);
     await after.whetstone.importFrom(file);
