@@ -1,4 +1,6 @@
 import {
+  type ApiExecution,
+  type ApiFeedback,
   asText,
   type Clock,
   type ExecutionRecord,
@@ -14,14 +16,11 @@ import { seal } from "./checksum.js";
 import { type Redact, redacted } from "./redact.js";
 import { isFailure } from "./types.js";
 
-type Draft<T extends SealedRecord, Default extends keyof T> = Omit<T, keyof SealedRecord | Default> &
-  Partial<Pick<T, "id" | "at" | Default>>;
-
 /** `success` defaults to there being no `error`. Give an `id` to make recording it again harmless. */
-export type ExecutionInput = Draft<ExecutionRecord, "success">;
+export type ExecutionInput = ApiExecution;
 
 /** `severity` defaults to 0 for `USER_POSITIVE`, else to 0.5. Give an `id` to make recording it again harmless. */
-export type FeedbackInput = Draft<FeedbackRecord, "severity">;
+export type FeedbackInput = ApiFeedback;
 
 export interface Sealing {
   readonly clock: Clock;

@@ -4,6 +4,7 @@ import type { Queries } from "./database.js";
 import { createDocumentTables } from "./documents/migration.js";
 import { createFeedbackTables } from "./feedback/migration.js";
 import { createPromptRecords } from "./prompt-records.js";
+import { required } from "./required.js";
 
 /** A store's format is the count of these that it has had. Add to the end; never change one that was released. */
 export const migrations: readonly ((db: Queries) => Promise<void>)[] = [
@@ -22,7 +23,6 @@ export function refuseNewerFormat(format: number, file: string): void {
   );
 }
 
-const required = (column: ColumnDefinitionBuilder) => column.notNull();
 const primary = (column: ColumnDefinitionBuilder) => column.notNull().primaryKey();
 
 async function createFirstTables({ schema }: Queries): Promise<void> {

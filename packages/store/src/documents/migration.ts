@@ -1,5 +1,5 @@
-import type { ColumnDefinitionBuilder } from "kysely";
 import type { Queries } from "../database.js";
+import { required } from "../required.js";
 
 export interface DocumentTables {
   documents: {
@@ -13,8 +13,6 @@ export interface DocumentTables {
   };
   document_sources: { kind: string; id: string; feedback_id: string };
 }
-
-const required = (column: ColumnDefinitionBuilder) => column.notNull();
 
 export async function createDocumentTables({ schema }: Queries): Promise<void> {
   const keyed = (table: string) =>

@@ -1,7 +1,5 @@
-import type { ColumnDefinitionBuilder } from "kysely";
 import type { Queries } from "../database.js";
-
-const required = (column: ColumnDefinitionBuilder) => column.notNull();
+import { required } from "../required.js";
 
 export async function createFeedbackTables({ schema }: Queries): Promise<void> {
   const records = (table: string) =>
