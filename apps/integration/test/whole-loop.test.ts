@@ -44,6 +44,7 @@ async function open(db = ":memory:") {
   async function busy({ silent = false } = {}) {
     const { id } = await whetstone.rollouts.approve((await improveItself())?.rollout ?? "");
     await traffic(20, 120, silent);
+    await whetstone.flush();
     time.now += hour / 2;
     await whetstone.rollouts.check(id);
     return { id, queued: await whetstone.runs.start({ kind: "evaluate", prompt: "colour", data: "feedback" }) };
