@@ -37,6 +37,12 @@ export type ErrorCode =
   | "STORE_FAILED"
   | "STORE_TOO_NEW";
 
+/**
+ * How a prompt made a call fail. Asking again would not help, so such a failure counts against the prompt.
+ * `rejected` is a request that the server would not take for any other reason; `refused` is the model's own refusal.
+ */
+export type PromptFailure = "too-long" | "cut-off" | "filtered" | "refused" | "rejected" | "invalid-output";
+
 /** Where a fault lies. Lines and rows count from 1. */
 export interface Place {
   readonly file?: string;
@@ -50,6 +56,8 @@ export interface ErrorDetails {
   /** What to do about it, as a sentence. */
   readonly hint?: string;
   readonly cause?: unknown;
+  /** Set where the prompt caused the failure, and not the provider. */
+  readonly promptFailure?: PromptFailure;
 }
 
 /** The one error that Whetstone throws. Its message reads "place: problem hint". */
@@ -60,14 +68,17 @@ export class WhetstoneError extends Error {
   readonly problem: string;
   readonly place?: Place;
   readonly hint?: string;
+  /** Set where the prompt caused the failure, and not the provider. */
+  readonly promptFailure?: PromptFailure;
 
-  constructor(code: ErrorCode, problem: string, { place, hint, cause }: ErrorDetails = {}) {
+  constructor(code: ErrorCode, problem: string, { place, hint, cause, promptFailure }: ErrorDetails = {}) {
     const where = place && describePlace(place);
     super(`${where ? `${where}: ` : ""}${problem}${hint ? ` ${hint}` : ""}`, cause === undefined ? {} : { cause });
     this.code = code;
     this.problem = problem;
     this.place = place;
     this.hint = hint;
+    this.promptFailure = promptFailure;
   }
 }
 

@@ -3,7 +3,16 @@ export type * from "./api-views.js";
 export { type Budget, type BudgetLimits, createBudget, type Spend } from "./budget.js";
 export { canonicalJson, hashOf } from "./canonical.js";
 export { decodeText, withoutFence } from "./decode-text.js";
-export { describePlace, type ErrorCode, isWhetstoneError, messageOf, type Place, WhetstoneError } from "./error.js";
+export {
+  describePlace,
+  type ErrorCode,
+  isWhetstoneError,
+  messageOf,
+  type Place,
+  type PromptFailure,
+  WhetstoneError,
+} from "./error.js";
+export { failureIn } from "./failure-in.js";
 export { limits } from "./limits.js";
 export { mapConcurrent } from "./map-concurrent.js";
 export type * from "./ports/clock.js";

@@ -6,7 +6,7 @@ import { toolCall } from "./prompt.js";
 export const answerFields = {
   text: z.string(),
   toolCalls: z.array(toolCall),
-  finishReason: z.enum(["stop", "length", "tool-calls", "content-filter", "other"]).optional(),
+  finishReason: z.enum(["stop", "length", "tool-calls", "content-filter", "refusal", "other"]).optional(),
   usage: z.object({ inputTokens: count, outputTokens: count }).optional(),
   cost: z.number().optional(),
   latencyMs: z.number(),

@@ -43,14 +43,27 @@ export interface ModelRequest {
 }
 
 export interface Usage {
+  /** All of the input, whether or not the provider had it in its cache. */
   readonly inputTokens: number;
+  /** All of the output, reasoning included. */
   readonly outputTokens: number;
+  /** Of `inputTokens`, those that the provider read from its cache, and those that it wrote there. */
+  readonly cacheReadTokens?: number;
+  readonly cacheWriteTokens?: number;
+  /** Of `outputTokens`, those spent on reasoning. */
+  readonly reasoningTokens?: number;
 }
 
 export interface ModelResponse {
+  /** The answer, without the model's reasoning. */
   readonly text: string;
+  /** What the model thought before it answered, where it shows that. */
+  readonly reasoning?: string;
+  /** The model that answered, as the server names it. It can change while the name that was asked for stays. */
+  readonly answeredBy?: string;
   readonly toolCalls?: readonly ToolCall[];
-  readonly finishReason?: "stop" | "length" | "tool-calls" | "content-filter" | "other";
+  /** With `refusal`, the model declined the request, and `text` holds its words for that. */
+  readonly finishReason?: "stop" | "length" | "tool-calls" | "content-filter" | "refusal" | "other";
   /** Absent where the model does not report it. */
   readonly usage?: Usage;
   /** In US dollars. Absent where the price is unknown. */
