@@ -14,6 +14,10 @@ export interface RetryOptions {
 export interface Transient {
   /** Nothing listens at the address, which waiting seldom mends. */
   readonly refused?: boolean;
+  /** The HTTP status of the reply, where there was one. */
+  readonly status?: number;
+  /** The answer began and broke off, so the provider may charge for it. */
+  readonly billed?: boolean;
   readonly retryAfter?: string;
   readonly retryAfterMs?: string;
 }
