@@ -1,14 +1,10 @@
 import type { Budget, Spend } from "./budget.js";
 import { WhetstoneError } from "./error.js";
-import type { Model, ModelRequest, ModelResponse, Price, Usage } from "./ports/model.js";
+import type { Model, ModelRequest, ModelResponse, Usage } from "./ports/model.js";
+import { costOf, mostCostOf } from "./price.js";
 
 /** An answer of unbounded length cannot be reserved for, so a budget of tokens or money caps it at this. */
 const defaultMaxTokens = 1024;
-
-/** What `usage` costs in US dollars. */
-export function costOf(usage: Usage, price: Price): number {
-  return (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1e6;
-}
 
 /** Makes every call of `model` draw on `budget`. A call that fails still counts as a call. */
 export function withBudget(model: Model, budget: Budget): Model {
@@ -20,17 +16,17 @@ export function withBudget(model: Model, budget: Budget): Model {
     });
   }
   const metered = tokens !== Infinity || cost !== Infinity;
-  const spendOf = (usage: Usage): Spend => ({
+  const spendOf = (usage: Usage, dollars = costOf): Spend => ({
     calls: 1,
     tokens: usage.inputTokens + usage.outputTokens,
-    cost: price ? costOf(usage, price) : 0,
+    cost: price ? dollars(usage, price) : 0,
   });
 
   function open(asked: ModelRequest) {
     const maxTokens = asked.settings?.maxTokens ?? defaultMaxTokens;
     const request = metered ? { ...asked, settings: { ...asked.settings, maxTokens } } : asked;
     const estimate = metered
-      ? spendOf({ inputTokens: mostInputTokens(request), outputTokens: maxTokens })
+      ? spendOf({ inputTokens: mostInputTokens(request), outputTokens: maxTokens }, mostCostOf)
       : { calls: 1 };
     const settle = budget.reserve(estimate);
     const close = (response?: ModelResponse) => {

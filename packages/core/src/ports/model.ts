@@ -1,3 +1,5 @@
+import type { Price } from "../price.js";
+
 export type Role = "system" | "user" | "assistant" | "tool";
 
 export type JsonSchema = Readonly<Record<string, unknown>>;
@@ -78,12 +80,6 @@ export type StreamPart =
 
 export interface CallOptions {
   readonly signal?: AbortSignal;
-}
-
-/** US dollars per million tokens. */
-export interface Price {
-  readonly input: number;
-  readonly output: number;
 }
 
 export interface Model {
