@@ -34,10 +34,14 @@ export interface Scorer {
   readonly calls?: number;
   /** Further columns that it reads answers from. The data must have them, and no prompt may show them. */
   readonly answerColumns?: readonly string[];
+  /** A reply that a perfect model would give for this answer. Absent or `undefined` where that cannot be told. */
+  ideal?(expected: string): Reply | undefined;
 }
 
+export type Reply = Pick<ScorerInput, "output" | "toolCalls">;
+
 type Scoring = (input: ScorerInput) => Score | Promise<Score>;
-type Traits = Pick<Scorer, "needsExpected" | "calls" | "answerColumns">;
+type Traits = Pick<Scorer, "needsExpected" | "calls" | "answerColumns" | "ideal">;
 
 export function scorerOf(id: string, traits: Traits, score: Scoring): Scorer {
   return Object.assign((input: ScorerInput) => score(input), { id, needsExpected: false, calls: 0 }, traits);
@@ -45,7 +49,7 @@ export function scorerOf(id: string, traits: Traits, score: Scoring): Scorer {
 
 /** A scorer that compares the output with the row's answer. */
 export function comparing(id: string, score: Scoring): Scorer {
-  return scorerOf(id, { needsExpected: true }, score);
+  return scorerOf(id, { needsExpected: true, ideal: (output) => ({ output }) }, score);
 }
 
 export function idOf(scorer: Scorer): string {
