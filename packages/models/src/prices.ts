@@ -4,23 +4,6 @@ import { decodeText, limits, messageOf, type Price, WhetstoneError, withoutFence
 /** US dollars per million tokens, by model id. */
 export type PriceTable = Readonly<Record<string, Price>>;
 
-/** Standard rates, checked on 2026-12-25. Models whose rate depends on the prompt's length are left out. */
-const listPrices: PriceTable = {
-  "openai:gpt-4o": { input: 2.5, output: 10 },
-  "openai:gpt-4o-mini": { input: 0.15, output: 0.6 },
-  "openai:gpt-4.1": { input: 2, output: 8 },
-  "openai:gpt-5-mini": { input: 0.25, output: 2 },
-  "openai:gpt-5.2": { input: 1.75, output: 14 },
-  "anthropic:claude-sonnet-5-5": { input: 2, output: 10 },
-  "anthropic:claude-opus-5": { input: 5, output: 25 },
-  "anthropic:claude-opus-5-5": { input: 4, output: 20 },
-};
-
-/** The vendor's price on its own server. Names match exactly, as a dated snapshot may cost more than its alias. */
-export function listPrice(spec: string): Price | undefined {
-  return listPrices[spec];
-}
-
 const hint = 'Write it like {"openai:NAME": {"input": 0.15, "output": 0.6}}, in US dollars per million tokens.';
 
 /** Reads a JSON file of prices by model id. */
@@ -36,15 +19,22 @@ export async function readPrices(file: string): Promise<PriceTable> {
     refuse(`The price table is not JSON: ${messageOf(error).replace(/\s+/g, " ")}.`);
   }
   if (typeof table !== "object" || table === null || Array.isArray(table)) refuse("The price table is not an object.");
-  const prices = Object.entries(table).map(([id, price]) => {
+
+  function checkRates(given: Record<string, unknown> | null, field: string, needed: readonly string[]) {
+    const optional = ["cacheRead", "cacheWrite"].filter((name) => given?.[name] !== undefined);
+    for (const name of [...needed, ...optional]) {
+      const value = given?.[name];
+      if (!Number.isFinite(value) || Number(value) < 0) refuse("It must be a number, 0 or more.", `${field}.${name}`);
+    }
+  }
+  for (const [id, price] of Object.entries(table)) {
     if (!id.includes(":")) refuse("A model's id starts with its kind and a colon.", id);
-    const rate = (side: keyof Price): number =>
-      Number.isFinite(price?.[side]) && price[side] >= 0
-        ? price[side]
-        : refuse("A price must be a number, 0 or more.", `${id}.${side}`);
-    return [id, { input: rate("input"), output: rate("output") }] as const;
-  });
-  return Object.fromEntries(prices);
+    checkRates(price, id, ["input", "output"]);
+    const { tiers = [] } = price;
+    if (!Array.isArray(tiers)) refuse("The tiers must be a list.", `${id}.tiers`);
+    for (const [at, tier] of tiers.entries()) checkRates(tier, `${id}.tiers.${at}`, ["above", "input", "output"]);
+  }
+  return table as PriceTable;
 }
 
 async function readBytes(file: string): Promise<Uint8Array> {

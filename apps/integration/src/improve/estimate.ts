@@ -65,18 +65,19 @@ export async function estimate(
       ),
     );
   const planned = calls.search + calls.proof;
-  const low = { inputTokens: planned * input, outputTokens: planned * answer };
+  const low = { inputTokens: input, outputTokens: answer };
   const reply = (prompt.settings?.maxTokens ?? Math.max(2 * answer, longAnswer)) + (reasons ? reasoningTokens : 0);
   // Each call of a strategy repeats the replies before it: on average, half of a row's.
   const repeated = reasons ? (reply * (perRow.candidate - 1)) / 2 + longAnswer : 0;
   const high = {
-    inputTokens: planned * denseText * (input + examplesAtMost * example + repeated),
-    outputTokens: planned * reply,
+    inputTokens: denseText * (input + examplesAtMost * example + repeated),
+    outputTokens: reply,
   };
 
   const prices = [run.model, run.judge, rewriter].map((model) => model.price);
-  const cost = (usage: typeof low) => Math.max(...prices.map((price) => (price ? costOf(usage, price) : 0)));
-  const tokens = (usage: typeof low) => Math.round(usage.inputTokens + usage.outputTokens);
+  // One call is priced and then multiplied, since a rate can depend on the length of a call's input.
+  const cost = (usage: typeof low) => planned * Math.max(...prices.map((price) => (price ? costOf(usage, price) : 0)));
+  const tokens = (usage: typeof low) => Math.round(planned * (usage.inputTokens + usage.outputTokens));
   return {
     model: run.model.id,
     split: { train: train.length, validation: validation.length, holdout: holdout.length },
