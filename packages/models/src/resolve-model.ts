@@ -2,10 +2,10 @@ import { type Model, type Price, WhetstoneError } from "@x/core";
 import { type AiSdkModel, adaptModel, fromAiSdk } from "./ai-sdk/from-ai-sdk.js";
 import { openAiProvider } from "./hosted/openai.js";
 import { findServer } from "./hosted/server.js";
+import { listPrice } from "./list-price.js";
 import { localModel } from "./local/local-model.js";
 import type { ModelOptions } from "./options.js";
 import { parseSpec } from "./parse-spec.js";
-import { listPrice } from "./prices.js";
 
 /** A small model that runs on the CPU, with no key and no server. */
 export const defaultModel = "local:HuggingFaceTB/SmolLM2-135M-Instruct";
@@ -13,7 +13,9 @@ export const defaultModel = "local:HuggingFaceTB/SmolLM2-135M-Instruct";
 /** The model that `spec` names or is. Nothing is contacted or downloaded until it is called. */
 export async function resolveModel(spec: string | Model | AiSdkModel, options: ModelOptions = {}): Promise<Model> {
   const model = typeof spec === "string" ? await fromSpec(spec, options) : fromObject(spec);
-  const price = options.prices && Object.hasOwn(options.prices, model.id) ? options.prices[model.id] : undefined;
+  const own = options.prices && Object.hasOwn(options.prices, model.id) ? options.prices[model.id] : undefined;
+  // A `Model` of the user's own may be anything, whatever its id says.
+  const price = own ?? (model === spec || model.price ? undefined : await listPrice(model));
   return price ? withPrice(model, price) : model;
 }
 
@@ -26,8 +28,7 @@ async function fromSpec(spec: string, options: ModelOptions): Promise<Model> {
     kind === "openai"
       ? await openAiProvider(server)
       : (await import("@ai-sdk/anthropic")).createAnthropic({ baseURL, apiKey, fetch });
-  const model = adaptModel(provider.languageModel(name), server.connection);
-  return { ...model, price: server.official ? listPrice(spec) : undefined };
+  return adaptModel(provider.languageModel(name), server.connection);
 }
 
 function fromObject(model: Model | AiSdkModel): Model {

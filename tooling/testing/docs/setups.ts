@@ -77,11 +77,7 @@ export const setups: Readonly<Record<string, Setup>> = {
   "improve.md": { after: "whetstone rollback triage", prints: ["Verdict: better"] },
   "langfuse.md": { files: { "tickets.csv": firstTickets(100) }, prints: ["Verdict: better", '"stars"'] },
   "metrics.md": { prints: ['whetstone_version_commits_total{prompt="triage"} 1'] },
-  "models.md": {
-    files: asked("sums"),
-    after: "whetstone eval sums.txt --data sums.csv --model openai:llama3.2:1b --prices prices.json",
-    prints: ["$0.00"],
-  },
+  "models.md": { files: asked("sums") },
   "optimizer-methods.md": {
     files: { ...example, "reply.md": "Answer the customer: {{question}}", "questions.csv": questions },
     before: committed.before,
@@ -90,6 +86,11 @@ export const setups: Readonly<Record<string, Setup>> = {
   },
   "optimizers.md": committed,
   "postgresql.md": { ...committed, after: "whetstone list", prints: ["triage"] },
+  "prices.md": {
+    files: asked("sums"),
+    after: "whetstone eval sums.txt --data sums.csv --model openai:llama3.2:1b --prices prices.json",
+    prints: ["$0.00"],
+  },
   "production.md": {
     ...committed,
     given: {
