@@ -32,7 +32,8 @@ async function fail(model: Model, options: ManageOptions = {}) {
 describe("openai:", () => {
   test("answers without a key on another server", async () => {
     const { model, url, requests } = await serve(() => "Hi");
-    expect(model).toMatchObject({ id: "openai:org/m:1b", endpoint: url, price: undefined });
+    expect(model).toMatchObject({ id: "openai:org/m:1b", endpoint: url });
+    expect(model.price).toBeUndefined();
     const settings = { temperature: 0, topP: 0.5, maxTokens: 9, stop: ["\n"], seed: 3 };
     const usage = { inputTokens: 2, outputTokens: 1 };
     expect(await model.generate({ ...hello, settings })).toEqual({ text: "Hi", finishReason: "stop", usage });
