@@ -1,5 +1,5 @@
 import type { EmbeddingModelV3 } from "@ai-sdk/provider";
-import { type Embedder, mapConcurrent, WhetstoneError } from "@x/core";
+import { type Embedder, WhetstoneError } from "@x/core";
 import { type Connection, connectionOf } from "./ai-sdk/connection.js";
 import { explainFailure } from "./ai-sdk/explain-failure.js";
 import { type AiSdkObject, checkVersion } from "./ai-sdk/from-ai-sdk.js";
@@ -11,6 +11,7 @@ import { type RetryOptions, retrying } from "./manage/with-retries.js";
 import { defaultTimeoutMs, withinDeadline } from "./manage/with-timeout.js";
 import type { ModelOptions } from "./options.js";
 import { parseSpec } from "./parse-spec.js";
+import { embedWithinLimits, isTooLarge } from "./retrieval/embed-within-limits.js";
 
 /** An embedding model of any AI SDK provider. */
 export interface AiSdkEmbeddingModel extends AiSdkObject {
@@ -19,7 +20,7 @@ export interface AiSdkEmbeddingModel extends AiSdkObject {
 
 export type EmbedderOptions = ModelOptions &
   RetryOptions & {
-    /** The most texts in one request. Default 128; the model's own limit caps it. */
+    /** The most texts in one request. Default 100, which is Gemini's limit; the model's own limit caps it. */
     readonly batchSize?: number;
     /** The time for one request. Default two minutes. */
     readonly timeoutMs?: number;
@@ -51,10 +52,15 @@ export async function resolveEmbedder(
   });
 }
 
-function adaptEmbedder(model: EmbeddingModelV3, connection: Connection, options: EmbedderOptions): Embedder {
-  const { batchSize = 128, timeoutMs = defaultTimeoutMs } = options;
+async function adaptEmbedder(
+  model: EmbeddingModelV3,
+  connection: Connection,
+  options: EmbedderOptions,
+): Promise<Embedder> {
+  const { batchSize = 100, timeoutMs = defaultTimeoutMs } = options;
+  const embedAll = embedWithinLimits(Math.min(batchSize, (await model.maxEmbeddingsPerCall) || Infinity));
 
-  async function embedBatch(texts: readonly string[], abortSignal: AbortSignal): Promise<Float32Array[]> {
+  async function embedBatch(texts: readonly string[], abortSignal: AbortSignal) {
     try {
       // OpenAI refuses a whole batch for one empty text, and data files have empty cells.
       const { embeddings } = await model.doEmbed({ values: texts.map((text) => text || " "), abortSignal });
@@ -63,21 +69,19 @@ function adaptEmbedder(model: EmbeddingModelV3, connection: Connection, options:
       }
       return embeddings.map((embedding) => Float32Array.from(embedding));
     } catch (error) {
-      throw explainFailure(error, connection);
+      const failure = explainFailure(error, connection);
+      if (isTooLarge(error)) return { tooLarge: failure };
+      throw failure;
     }
   }
 
   return {
     id: connection.id,
     async embed(texts, { signal } = {}) {
-      const size = Math.min(batchSize, (await model.maxEmbeddingsPerCall) || Infinity);
-      const batches: (readonly string[])[] = [];
-      for (let start = 0; start < texts.length; start += size) batches.push(texts.slice(start, start + size));
       const deadline = { model: connection, timeoutMs, signal };
-      const vectors = await mapConcurrent(batches, (await model.supportsParallelCalls) ? batchesAtOnce : 1, (batch) =>
+      return embedAll(texts, (await model.supportsParallelCalls) ? batchesAtOnce : 1, (batch) =>
         retrying(() => withinDeadline((inner) => embedBatch(batch, inner), deadline), options, signal),
       );
-      return vectors.flat();
     },
   };
 }
