@@ -28,6 +28,7 @@ export type * from "./ports/tokenizer.js";
 export { costOf, type Price } from "./price.js";
 export { definePrompt } from "./prompt/define-prompt.js";
 export { type DotpromptEngine, dotpromptSource } from "./prompt/dotprompt.js";
+export { fieldOrderOf, withFieldOrder } from "./prompt/field-order.js";
 export { inputVariables, optionalVariables, variablesOf } from "./prompt/layout.js";
 export * from "./prompt/prompt.js";
 export { createRenderer, type Renderer, render, textOfInput } from "./prompt/render.js";

@@ -9,7 +9,7 @@ import {
 } from "@x/core";
 import type { Context } from "./context.js";
 import { usedBy } from "./includes/used-by.js";
-import { own, same } from "./json.js";
+import { equal, own } from "./json.js";
 import { listOf } from "./names.js";
 import { requirePrompt, resolve } from "./resolve.js";
 
@@ -67,7 +67,7 @@ export async function list(store: PromptStore, options: ListOptions = {}): Promi
       (record?.archivedAt !== undefined) === archived &&
       [name, record?.description ?? ""].some((text) => fold(text).includes(fold(search))) &&
       tags.every((tag) => record?.tags?.includes(tag.normalize("NFC"))) &&
-      Object.entries(metadata).every(([key, value]) => same(own(record?.metadata, key), value));
+      Object.entries(metadata).every(([key, value]) => equal(own(record?.metadata, key), value));
     if (!matches) continue;
     const info = await infoOf(store, name, record);
     if (label === undefined || Object.hasOwn(info.labels, label.normalize("NFC"))) found.push(info);

@@ -15,6 +15,16 @@ export function keysOf(...objects: (Fields | undefined)[]): string[] {
   return [...new Set(objects.flatMap((fields) => Object.keys(fields ?? {})))];
 }
 
-export function same(a: unknown, b: unknown): boolean {
+export function equal(a: unknown, b: unknown): boolean {
   return a === b || (typeof a === "object" && typeof b === "object" && canonicalJson(a) === canonicalJson(b));
+}
+
+/** Like `equal`, but the order of a schema's `properties` counts. */
+export function same(a: unknown, b: unknown): boolean {
+  return a === b || equal(withListedProperties(a), withListedProperties(b));
+}
+
+function withListedProperties(value: unknown): unknown {
+  const listed = (key: string, item: unknown) => (key === "properties" && isFields(item) ? Object.entries(item) : item);
+  return value && JSON.parse(JSON.stringify(value, listed));
 }

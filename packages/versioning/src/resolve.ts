@@ -1,4 +1,12 @@
-import { definePrompt, type PromptStore, type Ref, type Version, type VersionInfo, WhetstoneError } from "@x/core";
+import {
+  definePrompt,
+  type PromptStore,
+  type Ref,
+  type Version,
+  type VersionInfo,
+  WhetstoneError,
+  withFieldOrder,
+} from "@x/core";
 import { checkName, listOf, shortId } from "./names.js";
 
 /** `name`, `name@label`, `name@branch`, `name@id` or `name@3`; or an object with the name and at most one more field. */
@@ -55,7 +63,7 @@ export function labelled(label: string) {
 
 export async function withContents(store: PromptStore, version: VersionInfo): Promise<Version> {
   const contents = await store.contents(version.contentHash);
-  if (contents) return { ...version, prompt: definePrompt(contents) };
+  if (contents) return { ...version, prompt: definePrompt(withFieldOrder(contents)) };
   throw new WhetstoneError("STORE_FAILED", `The contents of ${version.name}@${version.number} are missing.`, {
     hint: "Restore the store from a backup.",
   });

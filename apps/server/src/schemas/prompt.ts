@@ -65,6 +65,10 @@ const shape = {
   tools: z.array(tool).optional(),
   inputSchema: fields.optional(),
   outputSchema: fields.optional(),
+  fieldOrder: z
+    .record(z.string(), z.array(z.string()))
+    .optional()
+    .describe("Worked out from the order of the fields in outputSchema and tools. A value that is sent is not used."),
   variants: z.strictObject({ overrides: z.array(override).optional(), addOns: z.array(addOn).optional() }).optional(),
   strategy: strategy.optional(),
   dotprompt: z

@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { canonicalJson } from "../canonical.js";
 import { isWhetstoneError, type Place, WhetstoneError } from "../error.js";
 import { dotpromptFault } from "./dotprompt.js";
+import { fieldOrderOf, withFieldOrder } from "./field-order.js";
 import { inputVariables, optionalVariables } from "./layout.js";
 import { type Include, isSlot, type Prompt, type PromptInput, type Section } from "./prompt.js";
 import { examples, fields, include, pool, slot, text } from "./schema.js";
@@ -97,9 +98,16 @@ export function definePrompt(input: PromptInput, place?: Place): Prompt {
   }
 
   // The order of keys inside a value shows when it is rendered, so the copy takes the order that the id is made of.
-  const copy: Prompt = JSON.parse(canonicalJson(prompt), (_, value) => Object.freeze(value));
+  const sorted: Prompt = JSON.parse(canonicalJson(prompt));
+  const fieldOrder = fieldOrderOf(prompt);
+  const copy = frozen(withFieldOrder(fieldOrder ? { ...sorted, fieldOrder } : sorted));
   defined.add(copy);
   return copy;
+}
+
+function frozen<T>(value: T): T {
+  if (typeof value === "object" && value !== null) Object.values(value).forEach(frozen);
+  return Object.freeze(value);
 }
 
 function unlessEmpty<T>(list?: readonly T[]): readonly T[] | undefined {

@@ -114,6 +114,9 @@ export interface Variants {
   readonly addOns?: readonly AddOn[];
 }
 
+/** The names of an object's fields, by its path in the prompt, such as `outputSchema/properties/steps/items`. */
+export type FieldOrder = Readonly<Record<string, readonly string[]>>;
+
 /** A prompt is immutable, plain data. Make one with `definePrompt`. */
 export interface Prompt {
   readonly syntax: Syntax;
@@ -124,6 +127,8 @@ export interface Prompt {
   /** Describes the variables, as one object. */
   readonly inputSchema?: JsonSchema;
   readonly outputSchema?: JsonSchema;
+  /** Makes the order of the fields in `outputSchema` and `tools` part of the id. `definePrompt` works it out from them. */
+  readonly fieldOrder?: FieldOrder;
   readonly variants?: Variants;
   readonly strategy?: PromptStrategy;
   readonly dotprompt?: DotpromptDetails;

@@ -86,6 +86,7 @@ export const fields = z.strictObject({
     .optional(),
   inputSchema: record.optional(),
   outputSchema: record.optional(),
+  fieldOrder: record.optional(),
   dotprompt: z
     .strictObject({
       variables: z.array(z.string()),

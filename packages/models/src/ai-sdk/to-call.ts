@@ -49,15 +49,7 @@ function toMessage(message: Message, at: number, all: readonly Message[]): Langu
   return { role, content: [{ type: "tool-result", toolCallId: call.id, toolName: call.name, output }] };
 }
 
-/**
- * Models write properties in the schema's order, which decides whether reasons come before the answer. A stored prompt
- * has its keys sorted but its lists intact, so `required` gives the author's order back.
- */
+/** A copy, since a provider may change the schema that it is given, and a prompt's is frozen. */
 function toSchema(schema: JsonSchema): JSONSchema7 {
-  return JSON.parse(JSON.stringify(schema), (_, value) => {
-    if (!Array.isArray(value?.required) || typeof value.properties !== "object" || !value.properties) return value;
-    const names = new Set<string>([...value.required, ...Object.keys(value.properties)]);
-    const present = [...names].filter((name) => Object.hasOwn(value.properties, name));
-    return { ...value, properties: Object.fromEntries(present.map((name) => [name, value.properties[name]])) };
-  });
+  return JSON.parse(JSON.stringify(schema));
 }

@@ -1,5 +1,12 @@
 import { createHash } from "node:crypto";
-import { type AnswerCache, canonicalJson, type Model, type ModelRequest, type ModelResponse } from "@x/core";
+import {
+  type AnswerCache,
+  canonicalJson,
+  fieldOrderOf,
+  type Model,
+  type ModelRequest,
+  type ModelResponse,
+} from "@x/core";
 import { shareCalls } from "./share-calls.js";
 
 /** An answer cache that lasts as long as the process. */
@@ -17,8 +24,9 @@ export function cacheKey({ id, endpoint }: Model, request: ModelRequest): string
   const messages = request.messages.map(({ role, content, toolCalls, toolCallId }) =>
     toolCalls?.length || toolCallId ? [role, content, canonicalJson(toolCalls ?? []), toolCallId] : [role, content],
   );
+  const order = fieldOrderOf(request);
   return createHash("sha256")
-    .update(canonicalJson([id, endpoint, settings, tools, outputSchema, sample]))
+    .update(canonicalJson([id, endpoint, settings, tools, outputSchema, sample, ...(order ? [order] : [])]))
     .update(JSON.stringify(messages))
     .digest("hex");
 }

@@ -14,7 +14,7 @@ export function diffPrompts(a: Prompt, b: Prompt): string {
 }
 
 /** Headings start at the margin and all else is indented, so no text can pass for a heading. */
-function linesOf({ syntax, sections, examples: _, ...rest }: Prompt): string[] {
+function linesOf({ syntax, sections, examples: _, fieldOrder: __, ...rest }: Prompt): string[] {
   const block = (heading: string, lines: string[]) => [`[${heading}]`, ...lines.map((line) => `  ${line}`)];
   return [
     ...sections.flatMap((section) => {

@@ -1,4 +1,4 @@
-import { canonicalJson, definePrompt, hashOf, type Prompt, WhetstoneError } from "@x/core";
+import { canonicalJson, definePrompt, hashOf, type Prompt, WhetstoneError, withFieldOrder } from "@x/core";
 import { isFields, keysOf, own } from "../json.js";
 import { applyEdits, type DiffOptions, type TextEdit, textDiffer } from "./diff-text.js";
 import { freshEffort, hunksOf } from "./hunks.js";
@@ -64,7 +64,7 @@ export function applyPatch(prompt: Prompt, patch: Patch): Prompt {
     const draft = JSON.parse(canonicalJson(first));
     // Last first, so that no change shifts the positions that another names.
     for (const change of patch.changes.toReversed()) apply(draft, change);
-    const second = definePrompt(draft);
+    const second = definePrompt(withFieldOrder(draft));
     if (hashOf(second) === patch.to) return second;
   } catch (error) {
     cause = error;

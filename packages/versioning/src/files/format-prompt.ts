@@ -2,7 +2,7 @@ import { definePrompt, isSlot, type Prompt } from "@x/core";
 
 /** The prompt as a YAML file that reads back with the same id. */
 export function formatPrompt(prompt: Prompt): string {
-  const { syntax, sections, examples, ...rest } = definePrompt(prompt);
+  const { syntax, sections, examples, fieldOrder: _, ...rest } = definePrompt(prompt);
   const file = {
     syntax,
     messages: sections.map((section) => {

@@ -48,6 +48,8 @@ const mergers: Readonly<Record<string, Merger>> = {
     mergeFields(() => mergeVariants),
   ),
   strategy: mergeWhole,
+  // It follows from the schemas, and is worked out again once they are merged.
+  fieldOrder: either,
   settings: emptyAs({}, mergeData),
   tools: emptyAs(
     [],

@@ -51,13 +51,30 @@ export function mergeItems(keyOf: (item: unknown) => string, mergeItem: Merger):
 }
 
 /** Schemas and settings. Where the order of a list has no meaning, it merges as a set. */
-export const mergeData: Merger = mergeFields((key) =>
-  key === "description" ? mergeDescription : ["required", "enum", "stop"].includes(key) ? mergeSet : mergeData,
-);
+export const mergeData: Merger = mergeFields((key) => {
+  if (key === "properties") return mergeProperties;
+  return key === "description" ? mergeDescription : ["required", "enum", "stop"].includes(key) ? mergeSet : mergeData;
+});
 const mergeMembers = mergeItems(canonicalJson, mergeWhole);
-// A schema's property may be called "description" or "required" too.
+// Data, such as a default, may have a field called "description" or "required" too.
 const mergeSet: Merger = (sides, ...rest) => (isFields(sides[1]) ? mergeData : mergeMembers)(sides, ...rest);
 const mergeDescription: Merger = (sides, ...rest) => (isFields(sides[1]) ? mergeData : mergeText)(sides, ...rest);
+
+/** The fields of a schema. Their order is a conflict only where both sides changed it, and differently. */
+const mergeProperties: Merger = (sides, path, decide) => {
+  const merged = mergeFields(() => mergeData)(sides, path, decide);
+  if (!isFields(merged) || !isFields(sides[1]) || !isFields(sides[2])) return merged;
+  const names = mapSides(sides, (side) => new Map(Object.keys(side ?? {}).map((name) => [name, name])));
+  const ifKept: Merger = ([, ours, theirs]) =>
+    own(merged, String(ours ?? theirs)) === undefined ? undefined : (ours ?? theirs);
+  const order = mergeKeyed(names, path, decide, ifKept, (conflict) => {
+    const [base, ours, theirs] = [conflict.base, conflict.ours, conflict.theirs] as Sides<string[]>;
+    const [inOurs, inTheirs] = [ours, theirs].map((side) => side.filter((name) => base.includes(name)));
+    if (same(inTheirs, base) || same(inTheirs, inOurs)) return ours;
+    return same(inOurs, base) ? theirs : decide(conflict);
+  }) as string[];
+  return Object.fromEntries(order.map((name) => [name, merged[name]]));
+};
 
 /** Tells equal keys apart: the second "a" becomes "a#2". */
 export function numbering(): (key: string) => string {

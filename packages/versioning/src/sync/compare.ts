@@ -1,6 +1,7 @@
 import { isWhetstoneError, type Version } from "@x/core";
 import type { PromptInfo } from "../catalog.js";
 import type { PromptEntry } from "../files/entries.js";
+import { same } from "../json.js";
 import type { Registry } from "../registry.js";
 import { type Base, contentPrint, fingerprint } from "./lock-file.js";
 
@@ -41,7 +42,13 @@ export async function compare(
   if (!stored) return "only-local";
   if ((await printIfPushed(registry, entry)) === stored.print) return "same";
   if (!base) return "conflict";
-  if (stored.print === base.stored) return "local-newer";
+  const { fieldOrder, ...unordered } = entry.prompt;
+  const isEdited = fingerprint(base.ordered ? entry.prompt : unordered, entry) !== base.local;
+  if (stored.print === base.stored) {
+    // A release that wrote no `ordered` sorted the fields of what it pulled. Nobody chose that order, so it is not pushed.
+    const isSorted = fieldOrder && Object.values(fieldOrder).every((names) => same(names, names.toSorted()));
+    return isSorted && !base.ordered && !isEdited ? "stored-newer" : "local-newer";
+  }
 
   // The store differs from the base. It may have moved on, or be a colleague's that has yet to catch up.
   const { head } = stored;
@@ -49,7 +56,6 @@ export async function compare(
   const wasSynced = base.earlier.includes(stored.print);
   const passed = await findAncestor(registry, head, isBase);
   if (wasSynced && (isBase(head) || !passed)) return "local-newer";
-  const isEdited = fingerprint(entry.prompt, entry) !== base.local;
   // Back at an old text: only the base's own id shows that the store went back, and not the files.
   const isAhead = wasSynced ? passed?.id === base.version : isBase(head) || passed !== undefined;
   return isAhead && !isEdited ? "stored-newer" : "conflict";

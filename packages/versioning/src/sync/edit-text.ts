@@ -1,9 +1,10 @@
 import { extname } from "node:path";
-import { canonicalJson, dotpromptSource, isSlot, type Prompt } from "@x/core";
+import { dotpromptSource, isSlot, type Prompt } from "@x/core";
 import { isExtra, settingNames } from "../files/dotprompt/front-matter.js";
 import { preamble } from "../files/dotprompt/parse.js";
 import type { PromptEntry } from "../files/entries.js";
 import { isMapping, splitFrontMatter } from "../files/front-matter.js";
+import { equal, same } from "../json.js";
 import type { Fields } from "./fields.js";
 
 type Change = (old: Fields) => Fields;
@@ -72,14 +73,21 @@ function dotpromptBody(prompt: Prompt): string {
 
 /** Sets only the values that differ, so that the comments on all others stay. */
 async function editYaml(text: string, root: (string | number)[], change: Change): Promise<string> {
-  const { isCollection, parseDocument } = await import("yaml");
+  const { isCollection, isMap, parseDocument } = await import("yaml");
   const document = parseDocument(text, { merge: true, stringKeys: true });
   function patch(path: (string | number)[], old: unknown, wanted: unknown): void {
-    if (old !== undefined && canonicalJson(old) === canonicalJson(wanted)) return;
+    const field = path[root.length];
+    const isOrdered = field === undefined || field === "outputSchema" || field === "tools";
+    const last = String(path.at(-1));
+    if (old !== undefined && (isOrdered ? same : equal)({ [last]: old }, { [last]: wanted })) return;
     const node = path.length > 0 ? document.getIn(path, true) : document.contents;
     if (isCollection(node) && isMapping(old) && isMapping(wanted)) {
       for (const key of Object.keys(old)) if (!Object.hasOwn(wanted, key)) node.delete(key);
       for (const [key, value] of Object.entries(wanted)) patch([...path, key], old[key], value);
+      if (isOrdered && last === "properties" && isMap(node)) {
+        const names = Object.keys(wanted);
+        node.items.sort((a, b) => names.indexOf(String(a.key)) - names.indexOf(String(b.key)));
+      }
     } else if (isCollection(node) && Array.isArray(old) && Array.isArray(wanted)) {
       for (let at = old.length - 1; at >= wanted.length; at--) node.delete(at);
       for (const [at, value] of wanted.entries()) patch([...path, at], old[at], value);

@@ -35,7 +35,7 @@ export async function sectionsToWrite(
 
 /** The fields of a file for a prompt, in the style of the `old` ones where they allow it. */
 export function fieldsFor(prompt: Prompt, sections: readonly object[], details: PromptDetails, old: Fields): Fields {
-  const { syntax, sections: _, examples, ...rest } = prompt;
+  const { syntax, sections: _, fieldOrder: __, examples, ...rest } = prompt;
   const { description, tags, metadata = {} } = plainDetails(details);
   const standsLoose = ([key]: [string, unknown]) => isLooseKey(key) && Object.hasOwn(old, key);
   const nested = Object.entries(metadata).filter((each) => !standsLoose(each));

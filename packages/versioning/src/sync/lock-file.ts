@@ -17,6 +17,8 @@ export interface Base {
   readonly local: string;
   /** The fingerprint of what was stored. It differs from `local` where the file has includes. */
   readonly stored: string;
+  /** The fingerprints cover the order of the schemas' fields. Absent without a schema, and in the lock files of older releases. */
+  readonly ordered?: true;
   /** What `stored` was before, the newest first. */
   readonly earlier: readonly string[];
 }
@@ -54,7 +56,7 @@ export async function openLockFile(folder: string): Promise<LockFile> {
     bases,
     note(name, base) {
       const old = bases.get(name);
-      if (old?.local === base.local && old.stored === base.stored) return;
+      if (old?.local === base.local && old.stored === base.stored && old.ordered === base.ordered) return;
       const earlier = [...new Set(old ? [old.stored, ...old.earlier] : [])].filter((each) => each !== base.stored);
       bases.set(name, { ...base, earlier: earlier.slice(0, remembered) });
       changed = true;

@@ -86,7 +86,13 @@ async function sync(registry: Registry, action: "status" | "push" | "pull", opti
       state = "pulled";
     }
     if (entry && stored && ["same", "pushed", "pulled"].includes(state)) {
-      lock.note(name, { version: stored.head.id, local: fingerprint(entry.prompt, entry), stored: stored.print });
+      const ordered = entry.prompt.tools || entry.prompt.outputSchema ? true : undefined;
+      lock.note(name, {
+        version: stored.head.id,
+        local: fingerprint(entry.prompt, entry),
+        stored: stored.print,
+        ordered,
+      });
       if (action === "push" && label) await registry.setLabel(name, label, stored.head.id, { reason: message, author });
     }
     const replaced = found?.file === entry?.file ? undefined : found?.file;
