@@ -5,4 +5,3 @@ template: |
   Message: {{text}}
 settings:
   temperature: 0
-  maxTokens: 12

@@ -36,6 +36,16 @@ test("init writes an example that eval can run, and overwrites nothing", async (
   expect(readFileSync(join(folder, "triage.yaml"), "utf8")).toBe("mine");
 });
 
+test("the example leaves room for a model that thinks before it answers", async () => {
+  const thinking = 500;
+  const cutOff = { choices: [{ index: 0, message: { role: "assistant", content: "" }, finish_reason: "length" }] };
+  const { json } = await project({}, ({ body }) =>
+    Number(body.max_tokens) <= thinking ? { status: 200, body: cutOff } : "Billing.",
+  );
+  await json("init");
+  expect(await json("eval", "triage.yaml", "--data", "tickets.csv")).toMatchObject({ rows: 420, score: 72 / 420 });
+});
+
 test("compare gives a verdict, and an answer cannot command the terminal", async () => {
   const rows = Array.from({ length: 12 }, (_, at) => `q${at};yes`).join("\r\n");
   const { run } = await project(
