@@ -1,5 +1,7 @@
+import { definePrompt, render, scriptedModel } from "@x/core";
 import { expect, test } from "vitest";
 import { tableOf } from "./data/table.js";
+import { evaluate } from "./evaluate.js";
 import { rowsOf } from "./row.js";
 
 test("a row's key is pinned, since the store counts looks by it", () => {
@@ -30,4 +32,18 @@ test.each([
   [{ expected: "x" }, /row 2, field "text": The value is missing/],
 ])("%j is refused with its place", (record, message) => {
   expect(() => rowsOf(tableOf([{ text: "a", expected: "x" }, record]), { variables: ["text"] })).toThrow(message);
+});
+
+test("a null variable is sent as it is in production", async () => {
+  const [prompt, values] = [definePrompt("{{text}} Coupon: {{coupon}}"), { text: "Hi", coupon: null }];
+  const model = scriptedModel(() => "x");
+  const rows = rowsOf(tableOf([{ ...values, expected: "x" }]), { variables: ["text", "coupon"] });
+  expect(await evaluate(prompt, { rows, model })).toMatchObject({ score: 1 });
+  expect(model.requests[0]?.messages).toEqual(render(prompt, values).messages);
+});
+
+test("null is an answer only for a scorer that needs one", () => {
+  const table = tableOf([{ text: "a", expected: null }]);
+  const answer = (answersOptional: boolean) => rowsOf(table, { variables: ["text"], answersOptional })[0]?.expected;
+  expect([answer(false), answer(true)]).toEqual(["null", undefined]);
 });

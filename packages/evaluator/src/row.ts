@@ -84,13 +84,16 @@ export function rowsOf(table: Table, options: RowOptions): Row[] {
     };
     const input = Object.fromEntries(
       inputs.flatMap(({ name, read }) => {
-        const value = read(values) ?? (optional.includes(name) ? undefined : refuse("The value is missing.", name));
+        const value = read(values);
+        if (value === undefined && !optional.includes(name)) refuse("The value is missing.", name);
         return value === undefined ? [] : [[name, value]];
       }),
     );
     const texts = inputs.map(({ name }) => normalizeInput(asText(input[name] ?? "", name)));
     if (texts.every((text) => text === "")) refuse("The input is blank.", inputs[0]?.column);
-    const answerText = cellText(values, answer);
+    // Where every row needs an answer, `null` is one, such as the right value of a field that a document lacks.
+    const isNull = !answersOptional && answer !== undefined && lookUp(values, answer) === null;
+    const answerText = isNull ? "null" : cellText(values, answer);
     if (answerText === undefined && !answersOptional) refuse("The answer is blank.", answer);
     const groupText = cellText(values, grouping);
     if (grouping !== undefined && groupText === undefined) refuse("The group is blank.", grouping);

@@ -1,5 +1,15 @@
 import { hashOf, type Model, type ToolCall, type Variables } from "@x/core";
 
+/** A call of a tool by the model, or a step of a task's trace. */
+export interface ScoredCall extends ToolCall {
+  readonly result?: unknown;
+  /** Why the tool was called. */
+  readonly reasoning?: string;
+  readonly error?: string;
+  /** Calls that one reply made share this number, and have no order. Absent, the call is a turn of its own. */
+  readonly turn?: number;
+}
+
 export interface ScorerInput {
   readonly output: string;
   /** The row's answer; empty where it has none. */
@@ -7,7 +17,7 @@ export interface ScorerInput {
   readonly input: Variables;
   /** Every column of the row. */
   readonly columns: Variables;
-  readonly toolCalls?: readonly ToolCall[];
+  readonly toolCalls?: readonly ScoredCall[];
   readonly latencyMs?: number;
   /** In US dollars, where known. */
   readonly cost?: number;
