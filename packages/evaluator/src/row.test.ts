@@ -39,7 +39,7 @@ test("a null variable is sent as it is in production", async () => {
   const model = scriptedModel(() => "x");
   const rows = rowsOf(tableOf([{ ...values, expected: "x" }]), { variables: ["text", "coupon"] });
   expect(await evaluate(prompt, { rows, model })).toMatchObject({ score: 1 });
-  expect(model.requests[0]?.messages).toEqual(render(prompt, values).messages);
+  expect(model.requests[0]?.messages).toEqual(render(prompt, values));
 });
 
 test("null is an answer only for a scorer that needs one", () => {
