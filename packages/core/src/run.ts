@@ -1,5 +1,5 @@
 import type { BudgetLimits } from "./budget.js";
-import type { ErrorCode } from "./error.js";
+import type { ErrorCode, PromptFailure } from "./error.js";
 import type { Variables } from "./prompt/template.js";
 
 export type RunKind = "evaluate" | "compare" | "improve";
@@ -22,11 +22,33 @@ export interface RunProgress {
   readonly total: number;
 }
 
+/** Why a row has no answer, or no score. The last three are not held against the prompt. */
+export type FailureCause = PromptFailure | "provider" | "scorer" | "task";
+
+/** How the rows of one prompt ended. The three counts add up to its rows. */
+export interface Outcomes {
+  readonly answered: number;
+  /** These rows score 0. */
+  readonly failedByPrompt: number;
+  /** These rows have no score. Those whose scorer or task threw are among them. */
+  readonly failedByProvider: number;
+  /** The most frequent first, each with what happened and what to do. */
+  readonly causes: readonly {
+    readonly cause: FailureCause;
+    readonly rows: number;
+    readonly problem: string;
+    readonly hint: string;
+  }[];
+}
+
 export interface RunResult {
   /** The result in plain words. */
   readonly sentence: string;
   readonly rows: number;
+  /** Rows that have no score. */
   readonly errors: number;
+  /** One for each of the run's `prompts`. Absent from runs that were stored before outcomes were counted. */
+  readonly outcomes?: readonly Outcomes[];
   /** Of an evaluation. The others have the fields from `verdict` on. */
   readonly score?: number;
   /** Around `score`, or else around `lift`. */
@@ -111,6 +133,8 @@ export interface RunAnswer {
   readonly output?: string;
   readonly score?: number;
   readonly reason?: string;
+  /** How the prompt made the call fail. The score is then 0. */
+  readonly failure?: PromptFailure;
   readonly error?: string;
 }
 

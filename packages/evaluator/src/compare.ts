@@ -1,16 +1,19 @@
-import { WhetstoneError } from "@x/core";
+import { type Outcomes, WhetstoneError } from "@x/core";
 import { type Interval, type PairedUnit, pairedTest, rowsNeeded } from "@x/stats";
 import type { Evaluation } from "./evaluate.js";
 import type { Row } from "./row.js";
+import type { RowResult } from "./run-rows.js";
+import { doubtAbout } from "./summary/doubt.js";
 import { tooManyErrors } from "./summary/errors.js";
+import { outcomesOf } from "./summary/outcomes.js";
 import { bothScored, gainOf, pairUp, type RowPair } from "./summary/pairs.js";
 import { type PerRow, perRowOf } from "./summary/per-row.js";
 import { type Breakdown, type LiftSlice, liftsBy, requireColumn } from "./summary/slices.js";
-import { mean, unitsOf } from "./summary/units.js";
+import { isScored, mean, unitsOf } from "./summary/units.js";
 
 export type Verdict = "better" | "worse" | "not-proven";
 
-/** A row on which the two prompts scored differently. */
+/** A row on which the two prompts scored differently. A side that failed with no text has its cause in brackets. */
 export interface ChangedRow {
   readonly row: Row;
   readonly baseline: string;
@@ -22,16 +25,19 @@ export interface Comparison {
   /** Whether the candidate is proven to lose less than `margin`: the whole interval lies above `-margin`. */
   readonly noWorse: boolean;
   readonly margin: number;
-  /** Mean scores on the rows that both prompts answered. */
+  /** Mean scores on the rows that have a score on both sides. */
   readonly baseline: number;
   readonly candidate: number;
   readonly lift: number;
-  /** The interval of the lift that the verdict was read from. */
+  /** The interval that the verdict was read from. Its lower end allows for the worst on rows that one side lost. */
   readonly interval: Interval;
   readonly confidence: number;
   readonly rows: number;
-  /** Rows on which either side failed. They count for neither. */
+  /** Rows on which the provider, the scorer or the task failed, on either side. They count for neither. */
   readonly errors: number;
+  readonly outcomes: { readonly baseline: Outcomes; readonly candidate: Outcomes };
+  /** Why the scores may say nothing about the prompts. Nothing is proven then, and no gate passes. */
+  readonly doubt?: string;
   /** Why no verdict could be given. It then reads `not-proven`. */
   readonly withheld?: string;
   /**
@@ -71,16 +77,18 @@ export function compareEvaluations(
   if (scored.length === 0) throw new WhetstoneError("TOO_MANY_ERRORS", failed);
 
   const units = unitsOf(scored, gainOf);
-  const { lift, interval } = pairedTest(units, { alpha });
+  const { lift, interval: ofScored } = pairedTest(units, { alpha });
+  const interval: Interval = [Math.min(ofScored[0], errors > 0 ? lowestLift(pairs, alpha) : 1), ofScored[1]];
+  const doubt = doubtAbout(baseline.results, candidate.results);
   const withheld = tooManyErrors({ errors, rows }) ? failed : undefined;
-  const verdict = withheld ? "not-proven" : verdictOf(interval);
-  const noWorse = !withheld && interval[0] > -margin;
+  const verdict = withheld || doubt ? "not-proven" : verdictOf(interval);
+  const noWorse = !withheld && !doubt && interval[0] > -margin;
   const open = margin > 0 ? !noWorse && lift + margin > 1e-9 : verdict === "not-proven" && Math.abs(lift) > 1e-9;
   const [before, after] = [scored.map((pair) => pair.baseline), scored.map((pair) => pair.candidate)];
   const changed = (sign: number) =>
     scored
       .filter((pair) => Math.sign(gainOf(pair)) === sign)
-      .map((pair) => ({ row: pair.row, baseline: pair.baseline.output ?? "", candidate: pair.candidate.output ?? "" }));
+      .map((pair) => ({ row: pair.row, baseline: textOf(pair.baseline), candidate: textOf(pair.candidate) }));
   const column =
     by === undefined
       ? undefined
@@ -99,8 +107,11 @@ export function compareEvaluations(
     confidence: 1 - 2 * alpha,
     rows,
     errors,
+    outcomes: { baseline: outcomesOf(baseline.results), candidate: outcomesOf(candidate.results) },
+    doubt,
     withheld,
-    moreRows: open && !withheld ? Math.ceil(growthNeeded(units, { lift, margin, alpha }) * scored.length) : undefined,
+    moreRows:
+      open && !withheld && !doubt ? Math.ceil(growthNeeded(units, { lift, margin, alpha }) * scored.length) : undefined,
     perRow: { baseline: perRowOf(before), candidate: perRowOf(after) },
     by: column === undefined ? undefined : liftsBy(pairs, column),
     fixed: changed(1),
@@ -115,11 +126,23 @@ export function checkComparison({ margin = 0, by }: CompareOptions, rows: readon
   if (by !== undefined) requireColumn(rows, by);
 }
 
+const textOf = ({ output, failure }: RowResult) => output || (failure ? `(${failure.cause})` : "");
+
 function checkMargin(margin: number): void {
   if (typeof margin === "number" && margin >= 0 && margin < 1) return;
   throw new WhetstoneError("INVALID_ARGUMENT", `A margin must be from 0 to below 1, not ${margin}.`, {
     hint: "Two points of score are 0.02.",
   });
+}
+
+/**
+ * The lower end of the lift's interval if each row that only one side lost had gone against the candidate.
+ * Lost rows need not be a random sample: a candidate may time out on just the rows that it would get wrong.
+ */
+function lowestLift(pairs: readonly RowPair[], alpha: number): number {
+  const known = pairs.filter(({ baseline, candidate }) => isScored(baseline) || isScored(candidate));
+  const worstGain = ({ baseline, candidate }: RowPair) => (candidate.score ?? 0) - (baseline.score ?? 1);
+  return pairedTest(unitsOf(known, worstGain), { alpha }).interval[0];
 }
 
 function verdictOf([lower, upper]: Interval): Verdict {

@@ -1,16 +1,21 @@
-import { type Prompt, WhetstoneError } from "@x/core";
+import { type Outcomes, type Prompt, type PromptFailure, WhetstoneError } from "@x/core";
 import type { Interval } from "@x/stats";
 import type { Row } from "./row.js";
-import { createRowRunner, type RowResult, type RunOptions } from "./run-rows.js";
+import { createPasses, type RowResult, type RunOptions } from "./run-rows.js";
 import { type Confusion, confusionOf } from "./summary/confusion.js";
+import { doubtAbout } from "./summary/doubt.js";
+import { outcomesOf } from "./summary/outcomes.js";
 import { type PerRow, perRowOf } from "./summary/per-row.js";
 import { type Breakdown, requireColumn, type ScoreSlice, scoresBy } from "./summary/slices.js";
 import { isScored, scoreOf } from "./summary/units.js";
 
 export interface Evaluation {
   readonly rows: number;
-  /** Rows whose call or scorer failed. They count in no score. */
+  /** Rows on which the provider, the scorer or the task failed. They count in no score. */
   readonly errors: number;
+  readonly outcomes: Outcomes;
+  /** Why the score may say nothing about the prompt. No gate passes then. */
+  readonly doubt?: string;
   /** Rows with a full score. The others that are no errors failed. */
   readonly passed: number;
   /** The mean score, from 0 to 1. */
@@ -36,15 +41,17 @@ const trialRows = 32;
 /** Runs a prompt on every row and scores the answers. */
 export async function evaluate(prompt: Prompt, { rows, by, ...options }: EvaluateOptions): Promise<Evaluation> {
   const column = by === undefined ? undefined : requireColumn(rows, by);
-  const run = createRowRunner(prompt, options);
+  const { run, retryLost } = createPasses(prompt, options);
   const trial = Math.max(trialRows, options.concurrency ?? 0);
   const first = await run(rows.slice(0, trial));
   requireScores(first);
-  const results = first.concat(await run(rows.slice(trial)));
+  const results = await retryLost(first.concat(await run(rows.slice(trial))));
   const scored = results.filter(isScored);
   return {
     rows: rows.length,
     errors: rows.length - scored.length,
+    outcomes: outcomesOf(results),
+    doubt: doubtAbout(results),
     passed: scored.filter(({ score }) => score === 1).length,
     ...scoreOf(scored),
     perRow: perRowOf(scored),
@@ -54,11 +61,11 @@ export async function evaluate(prompt: Prompt, { rows, by, ...options }: Evaluat
   };
 }
 
-/** Throws unless at least one row was scored. */
-export function requireScores(results: readonly RowResult[]): void {
+/** Throws where every row has an error, or a failure by one of the `hopeless` causes. */
+export function requireScores(results: readonly RowResult[], hopeless: readonly PromptFailure[] = ["rejected"]): void {
   const [first] = results;
   if (!first) throw new WhetstoneError("TOO_FEW_ROWS", "There are no rows to evaluate.");
-  if (results.some((result) => !result.error)) return;
-  const problem = `All ${results.length} rows that were tried failed, this one first: ${first.error?.message}`;
+  if (!results.every(({ error, failure }) => error || (failure && hopeless.includes(failure.cause)))) return;
+  const problem = `All ${results.length} rows that were tried failed, this one first: ${(first.error ?? first.failure)?.message}`;
   throw new WhetstoneError("TOO_MANY_ERRORS", problem, { place: first.row.place });
 }

@@ -8,6 +8,7 @@ import {
   mapConcurrent,
   messageOf,
   type Prompt,
+  type PromptFailure,
   type PromptStrategy,
   type Renderer,
   type RetrieverLookup,
@@ -17,14 +18,17 @@ import {
 } from "@x/core";
 import type { Row } from "./row.js";
 import { exactMatch } from "./scorers/exact.js";
-import type { Score, Scorer } from "./scorers/scorer.js";
+import type { Score, Scorer, ScorerInput } from "./scorers/scorer.js";
+import { causeOf, problemOf } from "./summary/outcomes.js";
 import { isFatal } from "./task/fatal.js";
+import { outputCheck } from "./task/output-schema.js";
 import { type Answer, answerOf, callsOf, runTask } from "./task/run-task.js";
 import type { Spending } from "./task/spending.js";
 import type { Task, TraceStep } from "./task/task.js";
 
 /**
- * A row has a score or an error, never both: a failed call is not a wrong answer.
+ * A row ends in one of three ways. It is answered, and has a score. It fails by the prompt, and has a `failure` and
+ * the score 0. Or the provider, the scorer or the task fails on it, and it has an `error` and no score.
  * Usage, cost and latency are sums over the calls that made its output; a judge's are not among them.
  */
 export interface RowResult extends Partial<Score>, Spending {
@@ -32,7 +36,10 @@ export interface RowResult extends Partial<Score>, Spending {
   readonly output?: string;
   /** The tools that the task or the model called. */
   readonly trace?: readonly TraceStep[];
+  readonly failure?: { readonly cause: PromptFailure; readonly message: string };
   readonly error?: { readonly code: ErrorCode; readonly message: string };
+  /** The scorer would not give a full score to the row's own expected answer. */
+  readonly unwinnable?: boolean;
 }
 
 export interface RunOptions {
@@ -50,6 +57,8 @@ export interface RunOptions {
   readonly dotprompt?: DotpromptEngine;
   /** Default: 8. */
   readonly concurrency?: number;
+  /** Whether the rows that the provider failed on are tried once more, after the others. Default: true. */
+  readonly retryLost?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -77,18 +86,26 @@ function taskFor({ strategy }: Pick<Prompt, "strategy">, { task, strategyTask }:
 /** Runs batches of rows through one prompt. */
 export type RowRunner = (rows: readonly Row[]) => Promise<RowResult[]>;
 
+/** Prepares a prompt once, for callers that run it on several batches. */
+export function createRowRunner(prompt: Prompt, options: RunOptions): RowRunner {
+  const { run, retryLost } = createPasses(prompt, options);
+  return async (rows) => retryLost(await run(rows));
+}
+
 /** A server that cannot be reached this many times running is down. */
 const unreachableInARow = 3;
 
-/** Prepares a prompt once, for callers that run it on several batches. */
-export function createRowRunner(given: Prompt, options: RunOptions): RowRunner {
+/** The two passes over a batch: `run` tries each row, and `retryLost` those again that the provider failed on. */
+export function createPasses(given: Prompt, options: RunOptions) {
   const prompt = forModel(given, options.model.id);
   const task = taskFor(prompt, options);
   const { model, judge = model, scorer = exactMatch(), retrievers, concurrency = 8, signal } = options;
-  let renderer: Promise<Renderer> | undefined;
+  let ready: Promise<[Renderer, OutputCheck | undefined]> | undefined;
   let unreachable = 0;
+  const lost = new WeakSet<Row>();
 
-  function failure(row: Row, thrown: unknown, code: ErrorCode): RowResult["error"] {
+  /** Throws where no other row would fare better. */
+  function errorOf(row: Row, thrown: unknown, code: ErrorCode): RowResult["error"] {
     signal?.throwIfAborted();
     if (isWhetstoneError(thrown, "INVALID_DATA", "INVALID_ARGUMENT")) {
       throw new WhetstoneError(thrown.code, thrown.problem, {
@@ -98,7 +115,10 @@ export function createRowRunner(given: Prompt, options: RunOptions): RowRunner {
     }
     if (isFatal(thrown)) throw thrown;
     if (isWhetstoneError(thrown, "MODEL_UNREACHABLE") && ++unreachable >= unreachableInARow) throw thrown;
-    return { code: isWhetstoneError(thrown) ? thrown.code : code, message: messageOf(thrown) };
+    // A judge's request that is too long or filtered says nothing of the prompt under test.
+    if (!isWhetstoneError(thrown) || thrown.promptFailure) return { code, message: messageOf(thrown) };
+    lost.add(row);
+    return { code: thrown.code, message: thrown.message };
   }
 
   async function answer({ input }: Row, renderer: Renderer): Promise<Answer> {
@@ -110,35 +130,70 @@ export function createRowRunner(given: Prompt, options: RunOptions): RowRunner {
     return runTask(task, { prompt, input, model, render, signal });
   }
 
-  async function run(row: Row, render: Renderer): Promise<RowResult> {
+  async function runRow(row: Row, render: Renderer, checkOutput?: OutputCheck): Promise<RowResult> {
     signal?.throwIfAborted();
-    let answered: Answer;
+    let answered: Answer | undefined;
     try {
       answered = await answer(row, render);
       unreachable = 0;
+      if (answered.failure) throw answered.failure;
+      checkOutput?.(answered);
     } catch (thrown) {
-      return { row, error: failure(row, thrown, task ? "TASK_FAILED" : "MODEL_FAILED") };
+      if (!isWhetstoneError(thrown) || !thrown.promptFailure) {
+        return { row, error: errorOf(row, thrown, task ? "TASK_FAILED" : "MODEL_FAILED") };
+      }
+      const { promptFailure: cause, problem, message } = thrown;
+      const { output, trace, usage, cost, latencyMs } = answered ?? {};
+      // Optimisers show the reason to a model, which has no need of a server's address or words.
+      const reason = cause === "invalid-output" ? problem : problemOf(cause);
+      return { row, output, trace, score: 0, reason, failure: { cause, message }, usage, cost, latencyMs };
     }
     const { output, trace, toolCalls, usage, cost, latencyMs } = answered;
     try {
       const { input, columns, expected = "" } = row;
-      const { score, reason } = checked(
-        await scorer({ output, expected, input, columns, toolCalls, latencyMs, cost, judge, signal }),
-      );
-      return { row, output, trace, score, reason, usage, cost, latencyMs };
+      const scoring = { output, expected, input, columns, toolCalls, latencyMs, cost, judge, signal };
+      const { score, reason } = checked(await scorer(scoring));
+      const result = { row, output, trace, score, reason, usage, cost, latencyMs };
+      return score < 1 && (await isUnwinnable(scorer, scoring)) ? { ...result, unwinnable: true } : result;
     } catch (thrown) {
-      return { row, output, trace, error: failure(row, thrown, "SCORER_FAILED"), usage, cost, latencyMs };
+      return { row, output, trace, error: errorOf(row, thrown, "SCORER_FAILED"), usage, cost, latencyMs };
     }
   }
 
-  return async (rows) => {
-    renderer ??= createRenderer(
-      { ...prompt, strategy: undefined },
-      { retrievers, dotprompt: options.dotprompt, signal },
-    );
-    const render = await renderer;
-    return mapConcurrent(rows, concurrency, (row) => run(row, render));
-  };
+  async function run(rows: readonly Row[]): Promise<RowResult[]> {
+    ready ??= Promise.all([
+      createRenderer({ ...prompt, strategy: undefined }, { retrievers, dotprompt: options.dotprompt, signal }),
+      // What a task returns need not be the model's reply.
+      prompt.outputSchema && !options.task ? outputCheck(prompt.outputSchema) : undefined,
+    ]);
+    const [render, checkOutput] = await ready;
+    return mapConcurrent(rows, concurrency, (row) => runRow(row, render, checkOutput));
+  }
+
+  async function retryLost(results: RowResult[]): Promise<RowResult[]> {
+    if (options.retryLost === false) return results;
+    const places = [...results.entries()].filter(([, each]) => causeOf(each) === "provider" && lost.has(each.row));
+    await mapConcurrent(places, concurrency, async ([at, { row }]) => {
+      try {
+        results[at] = (await run([row]))[0] as RowResult;
+      } catch (error) {
+        // The results so far are worth more than one further try.
+        if (!isWhetstoneError(error, "BUDGET_EXHAUSTED")) throw error;
+      }
+    });
+    return results;
+  }
+
+  return { run, retryLost };
+}
+
+type OutputCheck = Awaited<ReturnType<typeof outputCheck>>;
+
+async function isUnwinnable(scorer: Scorer, scoring: ScorerInput): Promise<boolean> {
+  const ideal = scoring.expected === "" ? undefined : scorer.ideal?.(scoring.expected);
+  if (!ideal) return false;
+  // The slack is for rounding in a blend of scores.
+  return (await scorer({ ...scoring, toolCalls: undefined, ...ideal })).score < 1 - 1e-9;
 }
 
 function checked(result: Score): Score {

@@ -1,5 +1,14 @@
-import { type Budget, isWhetstoneError, type Model, messageOf, type Random, WhetstoneError, withBudget } from "@x/core";
-import { callsPerRow, type RowResult, type RunOptions, requireScores } from "@x/evaluator";
+import {
+  type Budget,
+  failureIn,
+  isWhetstoneError,
+  type Model,
+  messageOf,
+  type Random,
+  WhetstoneError,
+  withBudget,
+} from "@x/core";
+import { callsPerRow, causeOf, type RowResult, type RunOptions, requireScores } from "@x/evaluator";
 import { createGuard, type GuardOptions } from "./guard.js";
 import { race } from "./race.js";
 import type { Candidate, Proposal, Search } from "./search.js";
@@ -21,6 +30,8 @@ export interface SearchState {
   readonly warnings: string[];
   history(): Candidate[];
   reachedTarget(): boolean;
+  /** A warning about the rows that the search could not score, if there were any. */
+  failures(): string | undefined;
 }
 
 interface Entry extends Proposal {
@@ -38,7 +49,7 @@ export const targetRows = 30;
 
 export function createSearch(options: SearchOptions): SearchState {
   const { original, train, validation, budget, random, signal, target = Infinity, patience = Infinity } = options;
-  const run = createTrials(options);
+  const { run, failures } = createTrials(options);
   const rowCost = ({ prompt }: Proposal) => callsPerRow(options, prompt);
   const rewriter = withBudget(options.rewriter, budget);
   const objection = createGuard(options);
@@ -69,7 +80,8 @@ export function createSearch(options: SearchOptions): SearchState {
   async function validate(entry: Entry, rows: number): Promise<RowResult[]> {
     const results = await run(entry.prompt, validation.slice(0, rows));
     // If the user's own prompt cannot be run at all, no candidate can be judged against it.
-    if (entry.prompt === original && rows >= Math.min(fewestRaceRows, validation.length)) requireScores(results);
+    if (entry.prompt === original && rows >= Math.min(fewestRaceRows, validation.length))
+      requireScores(results, ["rejected", "cut-off"]);
     if (results.length > entry.validated.length) {
       entry.validated = results;
       entry.scoredAt = budget.spent.calls;
@@ -110,9 +122,11 @@ export function createSearch(options: SearchOptions): SearchState {
     },
     async ask(messages, settings) {
       try {
-        const { text, finishReason } = await rewriter.generate({ messages, settings, sample: questions++ }, { signal });
-        if (finishReason !== "length") return text;
-        search.warn("Replies of the rewriting model were cut off at its limit of tokens, and were not used.");
+        const reply = await rewriter.generate({ messages, settings, sample: questions++ }, { signal });
+        const isCut = reply.finishReason === "length";
+        if (!isCut && !failureIn(reply)) return reply.text;
+        const fate = isCut ? "cut off at its limit of tokens" : "refusals, or were filtered";
+        search.warn(`Replies of the rewriting model were ${fate}, and were not used.`);
         return undefined;
       } catch (error) {
         if (!isWhetstoneError(error, "MODEL_FAILED", "MODEL_TIMEOUT")) throw error;
@@ -121,7 +135,7 @@ export function createSearch(options: SearchOptions): SearchState {
       }
     },
     async validate(proposal, rows) {
-      return (await validate(admitted(proposal), rows)).map((result) => result.score);
+      return (await validate(admitted(proposal), rows)).map(searchScore);
     },
     accept(proposal) {
       crown(admitted(proposal));
@@ -149,7 +163,7 @@ export function createSearch(options: SearchOptions): SearchState {
         price,
         rows: validation.length,
         known: (entry) => entry.validated.length,
-        score: async (entry, rows) => (await validate(entry, rows)).map((result) => result.score),
+        score: async (entry, rows) => (await validate(entry, rows)).map(searchScore),
         onLead: crown,
       });
       crown(winner);
@@ -161,11 +175,16 @@ export function createSearch(options: SearchOptions): SearchState {
       score: meanScore(validated),
       rows: validated.length,
     }));
-  return { search, warnings, history, reachedTarget };
+  return { search, warnings, history, reachedTarget, failures };
+}
+
+/** A task that throws is often choking on the model's reply, so a candidate must gain nothing by losing that row. */
+function searchScore(result: RowResult): number | undefined {
+  return causeOf(result) === "task" ? 0 : result.score;
 }
 
 /** Of the results that have a score. */
 function meanScore(results: readonly RowResult[]): number | undefined {
-  const scores = results.flatMap((result) => result.score ?? []);
+  const scores = results.flatMap((result) => searchScore(result) ?? []);
   return scores.length > 0 ? scores.reduce((sum, score) => sum + score, 0) / scores.length : undefined;
 }

@@ -1,4 +1,13 @@
-import { definePrompt, type Model, type Prompt, render, scriptedModel, variablesOf } from "@x/core";
+import {
+  definePrompt,
+  type Model,
+  type ModelRequest,
+  type Prompt,
+  render,
+  scriptedModel,
+  variablesOf,
+  WhetstoneError,
+} from "@x/core";
 import { rowsOf, tableOf } from "@x/evaluator";
 import { expect, test } from "vitest";
 import {
@@ -116,4 +125,28 @@ test("a rewrite that was cut off is not tried, and the user is told", async () =
   const found = await run(guessingModel(1), { rewriter, optimizer: optimizerNamed("instructions") });
   expect(found.history.map((entry) => entry.origin)).toEqual(["original", "answer format"]);
   expect(found.warnings.join()).toContain("cut off");
+});
+
+test("a candidate loses a race by the rows that it makes fail", async () => {
+  const long = definePrompt({ ...simulatedPrompt, system: "A long instruction." });
+  const isLong = ({ messages }: ModelRequest) => messages.length > 1;
+  const knowing = simulatedModel("right", (row, request) => isLong(request) || row % 5 > 0);
+  const model = scriptedModel((request) => {
+    if (!isLong(request) || rowAskedAbout(request) % 2 === 0) return knowing.generate(request);
+    throw new WhetstoneError("MODEL_FAILED", "Too long.", { promptFailure: "too-long" });
+  });
+  const found = await run(model, {
+    optimizer: async (search) => void (await search.challenge([{ prompt: long, origin: "test" }])),
+  });
+  expect(found.prompt).toBe(prompt);
+  expect(found.history.map(({ score }) => score)).toEqual([expect.closeTo(0.8, 1), expect.closeTo(0.5, 1)]);
+});
+
+test("a search that the provider cut short says so", async () => {
+  let calls = 0;
+  const model = scriptedModel((request) => {
+    if (++calls > 100) throw new WhetstoneError("MODEL_FAILED", "HTTP 500.");
+    return likesChange.generate(request);
+  });
+  expect((await run(model)).warnings.join()).toMatch(/cut it short.*HTTP 500/);
 });

@@ -72,7 +72,7 @@ export async function optimize(original: Prompt, options: OptimizeOptions): Prom
     throw new WhetstoneError("TOO_FEW_ROWS", "A search needs both training and validation rows.");
   }
   const budget = createBudget({ calls });
-  const { search, warnings, history, reachedTarget } = createSearch({
+  const { search, warnings, history, reachedTarget, failures } = createSearch({
     ...options,
     original,
     budget,
@@ -94,6 +94,8 @@ export async function optimize(original: Prompt, options: OptimizeOptions): Prom
     if (!isWhetstoneError(error, "BUDGET_EXHAUSTED")) throw error;
     warnings.push("The search stopped early because its share of the budget ran out; its best prompt so far is kept.");
   }
+  const failed = failures();
+  if (failed) warnings.push(failed);
   const tried = history().filter((candidate) => !candidate.rejected).length - 1;
   if (tried < 2 && !reachedTarget()) {
     const rejected = history().find((candidate) => candidate.rejected)?.rejected;

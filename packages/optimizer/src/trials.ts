@@ -17,10 +17,8 @@ export function idOf(prompt: Prompt): string {
   return id;
 }
 
-/** Runs prompts on rows within `budget`, and no prompt on one row twice. */
-export function createTrials(
-  options: RunOptions & { budget: Budget },
-): (prompt: Prompt, rows: readonly Row[]) => Promise<RowResult[]> {
+/** `run` runs prompts on rows within `budget`, and no prompt on one row twice. `failures` tells of rows left unscored. */
+export function createTrials(options: RunOptions & { budget: Budget }) {
   const { model, judge = model, retrievers, budget } = options;
   const running: RunOptions = {
     ...options,
@@ -29,7 +27,8 @@ export function createTrials(
     retrievers: retrievers && leavingQueryOut(retrievers),
   };
   const runs = new Map<string, { runner: RowRunner; results: Map<Row, RowResult> }>();
-  return async (prompt, rows) => {
+
+  async function run(prompt: Prompt, rows: readonly Row[]): Promise<RowResult[]> {
     const { runner, results } = runs.get(idOf(prompt)) ?? {
       runner: createRowRunner(prompt, running),
       results: new Map(),
@@ -37,7 +36,17 @@ export function createTrials(
     runs.set(idOf(prompt), { runner, results });
     for (const result of await runner(rows.filter((row) => !results.has(row)))) results.set(result.row, result);
     return rows.map((row) => results.get(row) as RowResult);
-  };
+  }
+
+  function failures(): string | undefined {
+    const all = [...runs.values()].flatMap(({ results }) => [...results.values()]);
+    const errors = all.flatMap(({ error }) => error ?? []);
+    if (!errors[0]) return undefined;
+    const effect = errors.length > 0.1 * all.length ? ", which cut it short: it may have missed a better prompt" : "";
+    return `${errors.length} of the ${all.length} answers that the search asked for failed${effect}. The first failure: ${errors[0].message}`;
+  }
+
+  return { run, failures };
 }
 
 /** A training row is its own nearest example, and would be shown its answer. No unseen row has that help. */

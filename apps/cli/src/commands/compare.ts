@@ -1,7 +1,7 @@
 import type { DataFlags } from "../flags.js";
 import { dataOptions } from "../open.js";
 import type { Outcome } from "../outcome.js";
-import { changedRows, comparisonJson, scoreLines, usageLine, verdictLine } from "../print/comparison.js";
+import { changedRows, comparisonJson, failureOf, scoreLines, usageLine, verdictLine } from "../print/comparison.js";
 import { counted } from "../print/text.js";
 import { promptSource } from "../prompt-source.js";
 import { prepareReport } from "../report.js";
@@ -31,5 +31,5 @@ export async function run(baseline: string, candidate: string, flags: Flags): Pr
     verdictLine(result),
     usageLine({ ...result, model }),
   ];
-  return report.finish(result, { json: comparisonJson(result), text: lines.join("\n"), failure: result.withheld });
+  return report.finish(result, { json: comparisonJson(result), text: lines.join("\n"), failure: failureOf(result) });
 }

@@ -1,11 +1,11 @@
-import { describePlace } from "@x/core";
 import { summaryTables } from "@x/evaluator";
 import type { DataFlags } from "../flags.js";
 import { dataOptions } from "../open.js";
 import type { Outcome } from "../outcome.js";
 import { usageLine } from "../print/comparison.js";
+import { failingRows, failureLines } from "../print/failures.js";
 import { tableLines } from "../print/table.js";
-import { counted, percent } from "../print/text.js";
+import { counted, paint, percent } from "../print/text.js";
 import { promptSource } from "../prompt-source.js";
 import { prepareReport } from "../report.js";
 
@@ -15,18 +15,16 @@ export async function run(prompt: string, flags: DataFlags & { readonly by?: str
     whetstone.evaluate(promptSource(prompt), { ...dataOptions(flags, status), by: flags.by }),
   );
   const { results, ...summary } = result;
-  const { score, interval, rows, errors } = summary;
-  const failed = results.find((each) => each.error);
+  const { score, interval, rows, errors, outcomes, doubt } = summary;
   const [scores, ...details] = summaryTables(result);
   const lines = [
+    ...failingRows(results),
     ...[...details, scores].flatMap((table) => [...tableLines(table), ""]),
     `Score ${percent(score)} (95% interval ${percent(interval[0])} to ${percent(interval[1])}) on ${counted(rows - errors, "row")}`,
-    ...(failed
-      ? [
-          `${counted(errors, "more row")} failed, the first at ${describePlace(failed.row.place)}: ${failed.error?.message}`,
-        ]
-      : []),
+    ...failureLines(result),
+    ...(doubt ? [paint("yellow", doubt)] : []),
     usageLine(summary),
   ];
-  return report.finish(result, { json: summary, text: lines.join("\n") });
+  const failure = outcomes.answered === 0 ? doubt : undefined;
+  return report.finish(result, { json: summary, text: lines.join("\n"), failure });
 }

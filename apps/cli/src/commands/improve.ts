@@ -2,7 +2,15 @@ import type { ImproveResult } from "@x/integration";
 import type { DataFlags } from "../flags.js";
 import { dataOptions, withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
-import { changedRows, colouredDiff, comparisonJson, scoreLines, usageLine, verdictLine } from "../print/comparison.js";
+import {
+  changedRows,
+  colouredDiff,
+  comparisonJson,
+  failureOf,
+  scoreLines,
+  usageLine,
+  verdictLine,
+} from "../print/comparison.js";
 import { dashboardLines } from "../print/dashboard.js";
 import { estimateLines } from "../print/estimate.js";
 import { counted, percent, shellWord, shortId } from "../print/text.js";
@@ -63,7 +71,7 @@ export async function run(prompt: string, flags: Flags): Promise<Outcome> {
   return report.finish(result, {
     json: { ...comparisonJson(result), history },
     text: lines.join("\n"),
-    failure: result.withheld,
+    failure: failureOf(result),
   });
 }
 

@@ -1,6 +1,7 @@
 import { asText } from "@x/core";
 import { type ChangedRow, type Comparison, summaryTables, verdictText } from "@x/evaluator";
 import type { RunReport } from "@x/integration";
+import { failureLines } from "./failures.js";
 import { tableLines } from "./table.js";
 import { counted, duration, excerpt, paint, points } from "./text.js";
 
@@ -13,8 +14,9 @@ export function scoreLines(comparison: Comparison): string[] {
   return [
     ...tableLines(scores),
     `  lift       ${points(lift).padStart(5)} points (${level} interval ${points(interval[0])} to ${points(interval[1])})`,
-    ...(errors > 0 ? [`  ${errors} of the ${rows} rows failed, and count for neither`] : []),
+    ...(errors > 0 ? [`  ${errors} of the ${rows} rows have no score on one side or both, and count for neither`] : []),
     ...details.flatMap((table) => ["", ...tableLines(table)]),
+    ...failureLines(comparison),
   ];
 }
 
@@ -24,6 +26,11 @@ export function verdictLine(comparison: Comparison): string {
   const colour = noWorse ? "green" : verdict === "worse" ? "red" : "yellow";
   const more = verdictText(comparison);
   return more ? `${paint(colour, `Verdict: ${verdict}.`)} ${more}` : paint(colour, `Verdict: ${verdict}`);
+}
+
+/** Why a comparison ends the command with exit code 1 even without a gate. */
+export function failureOf({ withheld, doubt, outcomes }: Comparison): string | undefined {
+  return withheld ?? (outcomes.baseline.answered + outcomes.candidate.answered === 0 ? doubt : undefined);
 }
 
 export function changedRows(title: string, rows: readonly ChangedRow[]): string[] {

@@ -13,7 +13,7 @@ const meanings = {
 };
 
 export function Verdict({ run, result }: { run: RunSummary; result: RunResult }) {
-  const { sentence, score, lift, interval, confidence, verdict, rows, errors } = result;
+  const { sentence, score, lift, interval, confidence, verdict, rows } = result;
   const [, claim = "", rest = sentence] = /^([^:.]+:)(.*)$/s.exec(sentence) ?? [];
   const compared = lift !== undefined && !foundNothing(run);
   const value = compared ? lift : score;
@@ -49,11 +49,37 @@ export function Verdict({ run, result }: { run: RunSummary; result: RunResult })
           compared && { label: "Candidate", value: percent(result.candidate), note: promptAt(1) },
           compared && { label: "Fixed", value: whole(result.fixed ?? 0), note: "rows that now score higher" },
           compared && { label: "Broken", value: whole(result.broken ?? 0), note: "rows that now score lower" },
-          { label: "Rows", value: whole(rows), note: errors ? `${counted(errors, "error")}, not scored` : "no errors" },
+          { label: "Rows", value: whole(rows), note: rowsNote(result) },
         ]}
       />
+      <Failures outcomes={foundNothing(run) ? result.outcomes?.slice(0, 1) : result.outcomes} />
       <WithoutModel {...result} />
     </Card>
+  );
+}
+
+function rowsNote({ errors, outcomes = [] }: RunResult): string {
+  if (errors) return `${counted(errors, "error")}, not scored`;
+  return outcomes.some(({ failedByPrompt }) => failedByPrompt > 0) ? "all scored, some failed" : "no errors";
+}
+
+function Failures({ outcomes = [] }: Pick<RunResult, "outcomes">) {
+  const sides = outcomes.length === 1 ? ["prompt"] : ["baseline", "candidate"];
+  return outcomes.map(
+    ({ answered, failedByPrompt, failedByProvider, causes }, at) =>
+      causes.length > 0 && (
+        <Notice tone="warn" key={sides[at]}>
+          <p>
+            Rows of the {sides[at]}: {whole(answered)} answered, {whole(failedByPrompt)} failed by the prompt and scored
+            0, {whole(failedByProvider)} failed by the provider and not scored.
+          </p>
+          {causes.map(({ cause, rows, problem, hint }) => (
+            <p key={cause}>
+              {counted(rows, "row")}: {problem} {hint}
+            </p>
+          ))}
+        </Notice>
+      ),
   );
 }
 

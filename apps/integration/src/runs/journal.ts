@@ -113,7 +113,8 @@ export function createJournal(context: Context, id: string) {
       const rowPages = await writeRows(context, id, outcome, improved ? sources() : (held ?? []));
       const result = resultOf(outcome, improved !== undefined && improved.look === undefined);
       const prompts = improved && { prompts: await versionsOf(context, improved) };
-      const details = { ...soFar(), ...(await comparisonDetails(outcome)) };
+      const warnings = [...(outcome.doubt ? [outcome.doubt] : []), ...soFar().warnings];
+      const details = { ...soFar(), warnings, ...(await comparisonDetails(outcome)) };
       return entry({ ...ending(context, "done"), error: undefined, result, rowPages, ...prompts }, details);
     },
     cancelled: (): Entry => entry(ending(context, "cancelled"), soFar()),

@@ -9,9 +9,26 @@ type Compared = Comparison &
   Partial<Pick<CompareResult, "model" | "candidateModel"> & Pick<ImproveResult, "baselines">>;
 export type Outcome = Evaluation | Compared;
 
+const sidesOf = ({ outcomes }: Outcome) =>
+  "causes" in outcomes ? [outcomes] : [outcomes.baseline, outcomes.candidate];
+/** The doubt itself may quote a row, so it is stored among the warnings, which are erased with their feedback. */
+const doubted = "The scores are in doubt; the run's warnings say why.";
+
 const rowsScored = ({ rows, errors }: Outcome) => counted(rows - errors, "row");
 
 export function resultOf(outcome: Outcome, unchanged: boolean): RunResult {
+  const result = figuresOf(outcome, unchanged);
+  const outcomes = sidesOf(outcome);
+  const names = outcomes.length === 1 || unchanged ? ["prompt"] : ["baseline", "candidate"];
+  const failures = names.map((name, at) => {
+    const rows = outcomes[at]?.failedByPrompt;
+    return rows && `The ${name} made ${counted(rows, "row")} fail, which count as wrong.`;
+  });
+  const sentence = [result.sentence, ...failures, outcome.doubt && doubted].filter(Boolean).join(" ");
+  return { ...result, sentence, outcomes };
+}
+
+function figuresOf(outcome: Outcome, unchanged: boolean): RunResult {
   const { rows, errors, interval } = outcome;
   if ("results" in outcome) {
     const { score } = outcome;
@@ -48,7 +65,7 @@ function verdictSentence(comparison: Comparison): string {
   const claim = verdict === "not-proven" ? "not proven better or worse" : verdict;
   const range = `${plainPercent(confidence)} interval ${points(interval[0])} to ${points(interval[1])}`;
   const scores = `${percent(candidate)} against ${percent(baseline)} on ${rowsScored(comparison)}`;
-  return `The candidate is ${claim}: it scores ${scores}, ${points(lift)} points (${range}). ${verdictText(comparison)}`.trim();
+  return `The candidate is ${claim}: it scores ${scores}, ${points(lift)} points (${range}). ${comparison.doubt ? "" : verdictText(comparison)}`.trim();
 }
 
 /** Each row as it is stored, beside the row that it was made from. */
@@ -61,8 +78,9 @@ export function* rowsIn(outcome: Outcome): Generator<[RunRow, Row]> {
   }
 }
 
-function answerOf({ output, score, reason, error }: RowResult): RunAnswer {
-  return { output, score, reason, error: error && withoutAddress(error.message) };
+function answerOf({ output, score, reason, failure, error }: RowResult): RunAnswer {
+  const why = failure ? withoutAddress(failure.message) : reason;
+  return { output, score, reason: why, failure: failure?.cause, error: error && withoutAddress(error.message) };
 }
 
 function outcomeOf(answers: readonly RunAnswer[]): RunRowOutcome {

@@ -1,5 +1,13 @@
 import type { Span } from "@opentelemetry/api";
-import { type Clock, type Model, type ModelRequest, type ModelResponse, type Variables, WhetstoneError } from "@x/core";
+import {
+  type Clock,
+  failureIn,
+  type Model,
+  type ModelRequest,
+  type ModelResponse,
+  type Variables,
+  WhetstoneError,
+} from "@x/core";
 import type { Config } from "../config/schema.js";
 import type { Context } from "../context.js";
 import type { PromptCache } from "./cache.js";
@@ -105,7 +113,10 @@ export function generate({ clock }: Serving, call: Call, request: ModelRequest):
   );
 }
 
-/** Throws, and records nothing, where the answer is refused. */
+/**
+ * Records and returns the answer. Where a check refuses it, this throws and records nothing.
+ * A reply that is no answer, such as a refusal, is returned for the caller to show, and recorded as a failure.
+ */
 export async function succeed({ clock, recorder }: Serving, call: Call, response: ModelResponse): Promise<Execution> {
   const { draft, model } = call;
   const { usage, cost, finishReason } = response;
@@ -121,8 +132,9 @@ export async function succeed({ clock, recorder }: Serving, call: Call, response
     call.prepared.prompt.outputSchema,
     call.screening,
   );
-  endSpan(call.span, draft, finishReason);
-  await recorder.add(toQueued(draft));
+  const failure = failureIn(response);
+  endSpan(call.span, draft, finishReason, failure);
+  await recorder.add(toQueued(draft, failure));
   const { id, name, version, rollout, flags } = draft;
   return {
     id,

@@ -1,5 +1,6 @@
 import {
   type CallOptions,
+  failureIn,
   type JsonSchema,
   type ModelRequest,
   type ModelResponse,
@@ -64,14 +65,19 @@ export async function checkAnswer(
 
   if (parsed === undefined) {
     draft.fault = "PARSE_ERROR";
-    const hint = response.finishReason === "length" ? 'It was cut off; raise the prompt\'s "maxTokens".' : undefined;
-    throw new WhetstoneError("INVALID_OUTPUT", "The answer is not JSON.", { hint });
+    const failure = failureIn(response);
+    const cut = response.finishReason === "length" ? 'It was cut off; raise the prompt\'s "maxTokens".' : undefined;
+    throw new WhetstoneError("INVALID_OUTPUT", "The answer is not JSON.", {
+      hint: failure?.message ?? cut,
+      promptFailure: failure?.promptFailure ?? "invalid-output",
+    });
   }
   const [fault] = (await validatorOf(wanted))(clean);
   if (!fault) return { text, output: clean, toolCalls };
   draft.fault = "VALIDATION_FAILED";
   throw new WhetstoneError("INVALID_OUTPUT", `The answer does not fit the prompt's schema. ${fault.problem}`, {
     place: { field: ["output", ...fault.path].join(".") },
+    promptFailure: "invalid-output",
   });
 }
 

@@ -16,6 +16,9 @@ export type MiddlewareOptions = Pick<Outcome, "input" | "metadata">;
 
 type Ending = Partial<Pick<LanguageModelV3GenerateResult, "usage" | "finishReason">> & { readonly error?: unknown };
 
+/** The endings that can make a reply no answer. */
+const endings: Record<string, Outcome["finishReason"]> = { length: "length", "content-filter": "content-filter" };
+
 /** Records each call of the wrapped model, and puts the id in `providerMetadata.whetstone.executionId`. */
 export function middleware(
   serving: Serving,
@@ -55,6 +58,7 @@ export function middleware(
             ? { id: part.toolCallId, name: part.toolName, arguments: part.input }
             : [],
         ),
+        finishReason: finishReason?.raw === "refusal" ? "refusal" : endings[finishReason?.unified ?? ""],
         error: error ?? (finishReason?.unified === "error" ? "The answer broke off." : undefined),
       });
       return recording;

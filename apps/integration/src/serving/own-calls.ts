@@ -1,4 +1,4 @@
-import { isWhetstoneError, type Variables, WhetstoneError } from "@x/core";
+import { failureIn, isWhetstoneError, type Variables, WhetstoneError } from "@x/core";
 import * as z from "zod";
 import { parsed } from "../parsed.js";
 import { accept, type Serving } from "./call.js";
@@ -69,6 +69,7 @@ const outcomeSchema = z.strictObject({
   metadata: z.custom<Variables>().optional(),
   output: z.string().optional(),
   toolCalls: z.array(z.object({ id: z.string(), name: z.string(), arguments: z.unknown() })).optional(),
+  finishReason: z.custom<Outcome["finishReason"]>((reason) => typeof reason === "string").optional(),
   error: z.unknown().optional(),
   model: z.string().optional(),
   usage: z.object({ inputTokens: z.int().min(0), outputTokens: z.int().min(0) }).optional(),
@@ -81,7 +82,7 @@ export async function record(serving: Serving, resolved: Recordable, outcome: Ou
   const recorded = renderFailures.get(Object(data.error));
   if (recorded) return recorded;
   const { name, version, user, rollout, trusted, prompt } = checkRecordable(resolved);
-  const { output, toolCalls, model, usage, cost, latencyMs } = data;
+  const { output, toolCalls, finishReason, model, usage, cost, latencyMs } = data;
   const { id, at, input, metadata } = accept(serving, data.input ?? {}, {
     id: data.id,
     metadata: data.metadata,
@@ -115,6 +116,7 @@ export async function record(serving: Serving, resolved: Recordable, outcome: Ou
       (fault) => (isWhetstoneError(fault, "INVALID_OUTPUT") ? fault : Promise.reject(fault)),
     );
   }
+  error ??= failureIn({ text: output ?? "", toolCalls, finishReason });
   await serving.recorder.add(toQueued(draft, error));
   return id;
 }

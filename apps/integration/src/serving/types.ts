@@ -81,7 +81,7 @@ export interface Resolved extends Pick<Execution, "name" | "version" | "rollout"
 /** What came of a call that you made yourself. */
 export interface Outcome
   extends Pick<ExecuteOptions, "id" | "metadata">,
-    Partial<Pick<Execution, "toolCalls" | "model" | "usage" | "cost" | "latencyMs">> {
+    Partial<Pick<Execution, "toolCalls" | "finishReason" | "model" | "usage" | "cost" | "latencyMs">> {
   readonly input?: Variables;
   /** The answer's text. */
   readonly output?: string;

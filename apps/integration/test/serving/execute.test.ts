@@ -216,3 +216,17 @@ test("a stream shows nothing of an answer that is blocked", async () => {
   const first = whetstone.stream("p", { text: "x" })[Symbol.asyncIterator]().next();
   await expect(first).rejects.toMatchObject({ code: "INJECTION_BLOCKED" });
 });
+
+test.each<[ModelResponse, string | undefined]>([
+  [{ text: "", finishReason: "length" }, "limit of tokens"],
+  [{ text: "Half an ans", finishReason: "content-filter" }, "filter stopped"],
+  [{ text: "I cannot help with that.", finishReason: "refusal" }, "refused"],
+  [{ text: "billing, since", finishReason: "length" }, undefined],
+])("the reply %j is returned, and recorded with the failure %j", async (reply, failure) => {
+  const { whetstone, stored } = await setUp({ model: scriptedModel(() => reply) });
+  expect(await whetstone.execute("p", { text: "hi" })).toMatchObject(reply);
+  for await (const _ of whetstone.stream("p", { text: "hi" }));
+  await whetstone.record(await whetstone.resolve("p"), { output: reply.text, finishReason: reply.finishReason });
+  const recorded = (await stored()).executions.map(({ success, error }) => ({ success, error }));
+  expect(recorded).toEqual(Array(3).fill({ success: !failure, error: failure && expect.stringContaining(failure) }));
+});

@@ -1,13 +1,22 @@
-import type { RunAnswer, RunCandidate, RunPrompt, RunResult, RunRow, RunSummary, StoredRun } from "@x/core";
+import type { Outcomes, RunAnswer, RunCandidate, RunPrompt, RunResult, RunRow, RunSummary, StoredRun } from "@x/core";
 import * as z from "zod";
 import { count, errorCode, fields, interval, type Shape, sent, time } from "./common.js";
 
 const [number, text, flag] = [z.number().optional(), z.string().optional(), z.boolean().optional()];
 
+const promptFailure = z.enum(["too-long", "cut-off", "filtered", "refused", "rejected", "invalid-output"]);
+const cause = z.enum([...promptFailure.options, "provider", "scorer", "task"]);
+const outcomes = sent<Outcomes>("Outcomes", {
+  answered: count,
+  failedByPrompt: count,
+  failedByProvider: count,
+  causes: z.array(z.object({ cause, rows: count, problem: z.string(), hint: z.string() })),
+});
 const result = sent<RunResult>("RunResult", {
   sentence: z.string(),
   rows: count,
   errors: count,
+  outcomes: z.array(outcomes).optional(),
   score: number,
   interval,
   confidence: z.number(),
@@ -69,5 +78,13 @@ export const runRow = sent<RunRow>("RunRow", {
   input: fields,
   expected: text,
   outcome,
-  answers: z.array(sent<RunAnswer>("RunAnswer", { output: text, score: number, reason: text, error: text })),
+  answers: z.array(
+    sent<RunAnswer>("RunAnswer", {
+      output: text,
+      score: number,
+      reason: text,
+      failure: promptFailure.optional(),
+      error: text,
+    }),
+  ),
 });

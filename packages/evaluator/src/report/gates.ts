@@ -2,6 +2,7 @@ import { WhetstoneError } from "@x/core";
 import type { Comparison } from "../compare.js";
 import type { Evaluation } from "../evaluate.js";
 import { tooManyErrors } from "../summary/errors.js";
+import { bothScored } from "../summary/pairs.js";
 import { percent, points } from "./figures.js";
 
 export type Result = Evaluation | Comparison;
@@ -33,11 +34,12 @@ const onVerdicts = new Map<string, Check<Comparison>>([
 /** Reads conditions such as `worse` and `below:0.9` at once, so that a bad one costs no call, and returns their test. */
 export function createGates(conditions: readonly string[], options: GateOptions): (result: Result) => GateResult[] {
   const checks = conditions.map((condition) => ({ condition, check: checkFor(condition, options) }));
-  return (result) => checks.map(({ condition, check }) => ({ condition, failure: check(result) || undefined }));
+  return (result) =>
+    checks.map(({ condition, check }) => ({ condition, failure: result.doubt ?? (check(result) || undefined) }));
 }
 
 function checkFor(condition: string, { comparing, margin }: GateOptions): Check<Result> {
-  if (condition === "errors") return ({ errors, rows }) => errors > 0 && `${errors} of ${rows} rows failed.`;
+  if (condition === "errors") return failedRows;
   const [, digits, sign] = /^below:(\d*\.?\d+)(%?)$/.exec(condition) ?? [];
   const threshold = Number(digits) / (sign ? 100 : 1);
   if (threshold <= 1) return (result) => shortfall(result, threshold);
@@ -55,6 +57,13 @@ function checkFor(condition: string, { comparing, margin }: GateOptions): Check<
     });
   }
   return (result) => "verdict" in result && (result.withheld ? "The verdict is withheld." : onVerdict(result));
+}
+
+function failedRows(result: Result): string | false {
+  // A baseline's own failures are not the candidate's, which may be the very change that mends them.
+  const results = "pairs" in result ? result.pairs.filter(bothScored).map((pair) => pair.candidate) : result.results;
+  const failed = result.errors + results.filter(({ failure }) => failure).length;
+  return failed > 0 && `${failed} of ${result.rows} rows failed.`;
 }
 
 function shortfall(result: Result, threshold: number): string | false {

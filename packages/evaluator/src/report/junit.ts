@@ -4,6 +4,7 @@ import type { RowResult } from "../run-rows.js";
 import type { RowPair } from "../summary/pairs.js";
 import { excerpt, inputText } from "./excerpt.js";
 import type { GateResult, Result } from "./gates.js";
+import { sidesOf } from "./outcomes.js";
 
 interface Case {
   readonly name: string;
@@ -14,7 +15,7 @@ interface Case {
 /** A test for each gate and each row. A row fails with less than a full score, or with less than the baseline's. */
 export function* junitReport(result: Result, gates: readonly GateResult[]): Generator<string> {
   const rows = "pairs" in result ? result.pairs.map(pairCase) : result.results.map(rowCase);
-  const withheld = "withheld" in result && result.withheld;
+  const withheld = ("withheld" in result && result.withheld) || result.doubt;
   const checks: Case[] = [
     ...(withheld ? [{ name: "verdict", problem: { kind: "error", message: withheld } } as const] : []),
     ...gates.map(({ condition, failure }): Case => {
@@ -23,15 +24,15 @@ export function* junitReport(result: Result, gates: readonly GateResult[]): Gene
   ];
   yield `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="whetstone" ${counts([...checks, ...rows])}>\n`;
   if (checks.length > 0) yield* suite("gates", checks);
-  yield* suite("rows", rows);
+  yield* suite("rows", rows, outcomeProperties(result));
   yield "</testsuites>\n";
 }
 
-function rowCase({ row, output, score = 0, reason, error, latencyMs = 0 }: RowResult): Case {
+function rowCase({ row, output, score = 0, reason, failure, error, latencyMs = 0 }: RowResult): Case {
   const named = { name: nameOf(row), seconds: latencyMs / 1000 };
   if (error) return { ...named, problem: { kind: "error", message: error.message } };
   if (score === 1) return named;
-  const message = `Scored ${score}. ${reason ?? ""}`.trim();
+  const message = `Scored ${score}. ${failure?.message ?? reason ?? ""}`.trim();
   return { ...named, problem: { kind: "failure", message, detail: detailOf(row, { Output: output }) } };
 }
 
@@ -40,7 +41,8 @@ function pairCase({ row, baseline, candidate }: RowPair): Case {
   const error = candidate.error ?? baseline.error;
   if (error) return { ...named, problem: { kind: "error", message: error.message } };
   if ((candidate.score ?? 0) >= (baseline.score ?? 0)) return named;
-  const message = `The score fell from ${baseline.score} to ${candidate.score}. ${candidate.reason ?? ""}`.trim();
+  const message =
+    `The score fell from ${baseline.score} to ${candidate.score}. ${candidate.failure?.message ?? candidate.reason ?? ""}`.trim();
   const detail = detailOf(row, { Baseline: baseline.output, Candidate: candidate.output });
   return { ...named, problem: { kind: "failure", message, detail } };
 }
@@ -55,8 +57,15 @@ function detailOf(row: Row, outputs: Record<string, string | undefined>): string
     .join("\n");
 }
 
-function* suite(title: string, cases: readonly Case[]): Generator<string> {
-  yield `  <testsuite name="${title}" ${counts(cases)}>\n`;
+function outcomeProperties(result: Result): string {
+  const properties = sidesOf(result).flatMap(({ name, outcomes: { causes: _, ...counts } }) =>
+    Object.entries(counts).map(([outcome, rows]) => `      <property name="${name}.${outcome}" value="${rows}"/>\n`),
+  );
+  return `    <properties>\n${properties.join("")}    </properties>\n`;
+}
+
+function* suite(title: string, cases: readonly Case[], properties = ""): Generator<string> {
+  yield `  <testsuite name="${title}" ${counts(cases)}>\n${properties}`;
   for (const { name, seconds = 0, problem } of cases) {
     const inner =
       problem && `<${problem.kind} message="${xml(problem.message)}">${xml(problem.detail)}</${problem.kind}>`;

@@ -3,6 +3,7 @@ import type { Evaluation } from "../evaluate.js";
 import { excerpt, inputText } from "./excerpt.js";
 import { percent, points } from "./figures.js";
 import type { GateResult, Result } from "./gates.js";
+import { failureNotes } from "./outcomes.js";
 import { type Cell, type SummaryTable, summaryTables } from "./tables.js";
 import { verdictText } from "./verdict.js";
 
@@ -15,10 +16,13 @@ export function markdownReport(
 ): string[] {
   const blocks = [
     ...("verdict" in result ? comparisonHead(result) : evaluationHead(result)),
+    ...(result.doubt ? [`**The scores are in doubt.** ${code(result.doubt, 500)}`] : []),
     ...gates.map(
-      ({ condition, failure }) => `Gate ${code(condition)} ${failure ? `**failed**. ${failure}` : "passed."}`,
+      ({ condition, failure }) =>
+        `Gate ${code(condition)} ${failure ? `**failed**. ${failure === result.doubt ? "The scores are in doubt." : failure}` : "passed."}`,
     ),
     ...summaryTables(result).map(table),
+    ...failureNotes(result).map(({ summary, example }) => `${summary} The first: ${code(example, 500)}`),
     ...("verdict" in result ? [...changed("Broke", result.broken), ...changed("Fixed", result.fixed)] : missed(result)),
     ...(result.warnings ?? []).slice(0, shownRows).map((warning) => `Warning: ${code(warning, 300)}`),
   ];
@@ -30,7 +34,7 @@ function comparisonHead(result: Comparison): string[] {
   const level = `${Number((confidence * 100).toFixed(2))}%`;
   return [
     `### Whetstone: ${withheld ? "verdict withheld" : verdict}`,
-    `Lift ${points(lift)} points (${level} interval ${interval.map(points).join(" to ")}) ${onRows(result)} ${verdictText(result)}`.trim(),
+    `Lift ${points(lift)} points (${level} interval ${interval.map(points).join(" to ")}) ${onRows(result)} ${result.doubt ? "" : verdictText(result)}`.trim(),
   ];
 }
 
@@ -52,10 +56,11 @@ function changed(title: string, rows: readonly ChangedRow[]): string[] {
 
 function missed({ results }: Evaluation): string[] {
   const rows = results.filter((result) => result.score !== 1).sort((a, b) => (a.score ?? -1) - (b.score ?? -1));
-  return samples("Short of a full score", ["input", "expected", "output or error"], rows, (result) => [
+  return samples("Short of a full score", ["input", "expected", "output", "reason"], rows, (result) => [
     inputText(result.row),
     result.row.expected,
-    result.error?.message ?? result.output,
+    result.output,
+    result.error?.message ?? result.reason,
   ]);
 }
 

@@ -1,5 +1,6 @@
 import { lookUp } from "@x/core";
 import type { RowResult } from "../run-rows.js";
+import { causeOf } from "../summary/outcomes.js";
 import { csvLines } from "./csv.js";
 import type { GateResult, Result } from "./gates.js";
 
@@ -7,11 +8,13 @@ const fields = Object.entries<(result: RowResult) => unknown>({
   output: (result) => result.output,
   score: (result) => result.score,
   reason: (result) => result.reason,
-  error: (result) => result.error?.message,
+  error: ({ error, failure }) => (error ?? failure)?.message,
   tokens: ({ usage }) => usage && usage.inputTokens + usage.outputTokens,
   cost: (result) => result.cost,
   latency_ms: (result) => result.latencyMs,
   trace: (result) => result.trace,
+  outcome: ({ error, failure }) => (error ? "failed-by-provider" : failure ? "failed-by-prompt" : "answered"),
+  cause: causeOf,
 });
 
 /** A line for each row: the data's own columns, then what came of it. */

@@ -3,6 +3,7 @@ import type { PerRow } from "../summary/per-row.js";
 import type { Breakdown, LiftSlice, ScoreSlice } from "../summary/slices.js";
 import { percent, points } from "./figures.js";
 import type { Result } from "./gates.js";
+import { outcomesTable } from "./outcomes.js";
 
 /** Users' text is marked, so that each medium can make it inert in its own way. */
 export type Cell = string | { readonly text: string };
@@ -17,14 +18,16 @@ export interface SummaryTable {
 const mostLines = 20;
 const widestMatrix = 12;
 
-/** The scores with what they cost, then the breakdown and the confusion matrix where the result has them. */
+/** The scores with what they cost, then how the rows ended, the breakdown and the confusion matrix where the result has them. */
 export function summaryTables(result: Result): [scores: SummaryTable, ...details: SummaryTable[]] {
   const sides =
     "verdict" in result
       ? (["baseline", "candidate"] as const).map((side) => [side, ...figures(result[side], result.perRow[side])])
       : [["prompt", ...figures(result.score, result.perRow)]];
+  const outcomes = outcomesTable(result);
   return [
     { header: ["", "score", "tokens a row", "cost of 1,000 rows", "latency"], rows: sides },
+    ...(outcomes ? [outcomes] : []),
     ...(result.by ? [breakdownTable(result.by, "verdict" in result)] : []),
     ...("confusion" in result && result.confusion ? [confusionTable(result.confusion)] : []),
   ];

@@ -1,8 +1,9 @@
 import type { Comparison } from "../compare.js";
 
 /** What a comparison's verdict leaves unsaid: whether the margin holds, and what would settle an open question. */
-export function verdictText({ verdict, withheld, margin, noWorse, moreRows }: Comparison): string {
+export function verdictText({ verdict, withheld, doubt, margin, noWorse, moreRows }: Comparison): string {
   if (withheld) return "Too many rows failed for a verdict.";
+  if (doubt) return doubt;
   const rows = `About ${moreRows?.toLocaleString("en")} more ${moreRows === 1 ? "row" : "rows"} to test on would`;
   if (margin > 0) {
     const size = Number((margin * 100).toFixed(4));

@@ -36,13 +36,14 @@ export function jsonFault(text: string, validate: Validate): string | undefined 
 }
 
 /** Reads draft 7, or the draft of 2019 or 2020 where `$schema` names it. */
-export async function compileSchema(schema: unknown): Promise<Validate> {
+export async function compileSchema(schema: unknown, { strict = true } = {}): Promise<Validate> {
   if (!isObject(schema) || schema.$async) {
     throw new WhetstoneError("INVALID_ARGUMENT", "A JSON Schema must be an object, and without $async.");
   }
   const Ajv = await validatorFor(String(schema.$schema));
   // A misspelt keyword is refused, since it would let every answer pass. The other strict checks are matters of style.
-  const ajv = new Ajv({ allErrors: true, strictTypes: false, strictTuples: false, logger: false });
+  const checks = strict ? { strictTypes: false, strictTuples: false } : { strict, validateSchema: false };
+  const ajv = new Ajv({ allErrors: true, logger: false, ...checks });
   (await import("ajv-formats")).default.default(ajv);
   let validate: ReturnType<typeof ajv.compile>;
   try {

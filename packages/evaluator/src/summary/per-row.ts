@@ -1,4 +1,5 @@
-import { type Spending, totalSpending } from "../task/spending.js";
+import type { RowResult } from "../run-rows.js";
+import { totalSpending } from "../task/spending.js";
 
 /** What one answer takes on average, whether it was made now or came from the cache. `null` is unknown. */
 export interface PerRow {
@@ -9,7 +10,9 @@ export interface PerRow {
   readonly latencyMs: number | null;
 }
 
-export function perRowOf(results: readonly Spending[]): PerRow {
+export function perRowOf(all: readonly RowResult[]): PerRow {
+  // A request that was turned away has no reply to measure.
+  const results = all.filter(({ output, failure }) => !failure || output !== undefined);
   const { usage, cost, latencyMs } = totalSpending(results);
   const mean = (total?: number) => (total === undefined ? null : total / results.length);
   return {

@@ -1,4 +1,4 @@
-import { type Model, type ModelResponse, type ToolCall, WhetstoneError } from "@x/core";
+import { failureIn, type Model, type ModelResponse, type ToolCall, WhetstoneError } from "@x/core";
 import { isFatal } from "./fatal.js";
 import { type Spending, totalSpending } from "./spending.js";
 import type { Task, TaskInput, TaskOutput, TraceStep } from "./task.js";
@@ -8,10 +8,13 @@ export interface Answer extends Spending {
   readonly output: string;
   readonly trace?: readonly TraceStep[];
   readonly toolCalls?: readonly ToolCall[];
+  /** Why the output is no answer. */
+  readonly failure?: WhetstoneError;
 }
 
-export function answerOf({ text, toolCalls, usage, cost, latencyMs }: ModelResponse): Answer {
-  return { output: text, trace: traceOf(toolCalls), toolCalls, usage, cost, latencyMs };
+export function answerOf(response: ModelResponse): Answer {
+  const { text, toolCalls, usage, cost, latencyMs } = response;
+  return { output: text, trace: traceOf(toolCalls), toolCalls, usage, cost, latencyMs, failure: failureIn(response) };
 }
 
 /** The most model calls that a row takes before it is scored. */
@@ -52,13 +55,24 @@ export async function runTask(task: Task, given: TaskInput): Promise<Answer> {
   // A task may catch these and answer anyway, and that answer would then be scored as the prompt's.
   if (excess) throw excess;
   for (const call of settled) if (call.status === "rejected" && isFatal(call.reason)) throw call.reason;
+
+  // A failed call decides the row's outcome unless the task recovers with a further call.
+  const responses = settled.flatMap((call) => (call.status === "fulfilled" ? [call.value] : []));
+  const last = settled.at(-1);
+  if (last?.status === "rejected") throw last.reason;
+  const failure = last && failureIn(last.value);
+  if (failure) return { ...answerOf(last.value), ...totalSpending(responses) };
   if (returned.status === "rejected") throw returned.reason;
 
-  const responses = settled.flatMap((call) => (call.status === "fulfilled" ? [call.value] : []));
   const { output, trace = traceOf(responses.flatMap((response) => response.toolCalls ?? [])) } = checked(
     returned.value,
   );
-  const toolCalls = trace?.map((step, at) => ({ id: `step-${at + 1}`, name: step.tool, arguments: step.arguments }));
+  const toolCalls = trace?.map(({ tool, ...step }, at) => ({
+    arguments: undefined,
+    ...step,
+    id: `step-${at + 1}`,
+    name: tool,
+  }));
   return { output, trace, toolCalls, ...totalSpending(responses) };
 }
 

@@ -24,6 +24,12 @@ export function runText(run: StoredRun): string {
     run.state === "queued" && `It waits for a worker with ${model}.`,
     diff && `\n${colouredDiff(diff)}\n`,
     result?.sentence ?? error?.message,
+    ...(result?.outcomes ?? []).flatMap(({ causes }, at, { length }) =>
+      causes.map(({ cause, rows, problem, hint }) => {
+        const side = length === 1 ? "prompt" : ["baseline", "candidate"][at];
+        return `${counted(rows, "row")} of the ${side} failed (${cause}). ${problem} ${hint}`;
+      }),
+    ),
     ...run.warnings.map((warning) => paint("yellow", `warning: ${warning}`)),
     run.erased && "Feedback that it drew on was erased, and with it all that could quote it.",
     run.rowsPruned && "Its rows were deleted to make room for those of later runs.",

@@ -21,7 +21,9 @@ export async function run(id: string, flags: PageFlags & { readonly outcome?: Ru
 
 function rowLines({ number, outcome, input, expected, answers }: RunRow): string[] {
   const asked = Object.values(input).map((value) => asText(value));
-  const said = answers.map(({ output = "", error }) => (error ? excerpt(error, 60) : `"${excerpt(output, 36)}"`));
+  const said = answers.map(({ output = "", failure, error }) =>
+    error ? excerpt(error, 60) : failure ? `(${failure})` : `"${excerpt(output, 36)}"`,
+  );
   const wanted = expected === undefined ? "" : ` (expected ${excerpt(expected, 40)})`;
   return [`${number} ${outcome}: ${excerpt(asked.join(" | "), 90)}`, paint("dim", `    ${said.join(" -> ")}${wanted}`)];
 }

@@ -3,7 +3,7 @@ import { csvLine, downloadCsv } from "../../lib/csv.js";
 import { textOf } from "../../lib/format.js";
 import { matching, type RowFilter, type RowSource } from "./source.js";
 
-const parts = ["output", "score", "reason", "error"] as const;
+const parts = ["output", "score", "reason", "error", "failure"] as const;
 
 /** Saves every row that passes the filter, not only those on the page. */
 export async function exportRows(run: RunSummary, source: RowSource, filter: RowFilter): Promise<void> {

@@ -56,9 +56,9 @@ function Input({ input }: Pick<RunRow, "input">) {
   ));
 }
 
-function Answer({ output, score, reason, error, expected }: RunAnswer & Pick<RunRow, "expected">) {
+function Answer({ output, score, reason, failure, error, expected }: RunAnswer & Pick<RunRow, "expected">) {
   const tone = score === undefined ? "warn" : score === 1 ? "good" : score === 0 ? "bad" : "neutral";
-  const said = { warn: "Error", good: "Right", bad: "Wrong", neutral: undefined }[tone];
+  const said = { warn: "Error", good: "Right", bad: failure ? "Failed" : "Wrong", neutral: undefined }[tone];
   // A reason that only names the right answer repeats the column beside it.
   const why = error ?? (score === 1 || reason?.endsWith(`exactly "${expected}".`) ? undefined : reason);
   return (
