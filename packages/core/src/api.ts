@@ -41,7 +41,7 @@ export interface ApiRenderRequest {
   readonly model?: string;
 }
 
-export interface ApiRendered extends Omit<ModelRequest, "sample"> {
+export interface ApiRendered extends Omit<ModelRequest, "sample" | "wholeReply"> {
   readonly version: Pick<ServedVersion, "id" | "number">;
 }
 

@@ -1,4 +1,4 @@
-import { type Model, type Price, WhetstoneError } from "@x/core";
+import { type Model, WhetstoneError } from "@x/core";
 import { type AiSdkModel, adaptModel, fromAiSdk } from "./ai-sdk/from-ai-sdk.js";
 import { openAiProvider } from "./hosted/openai.js";
 import { findServer } from "./hosted/server.js";
@@ -6,6 +6,7 @@ import { listPrice } from "./list-price.js";
 import { localModel } from "./local/local-model.js";
 import type { ModelOptions } from "./options.js";
 import { parseSpec } from "./parse-spec.js";
+import { withReasoningApart } from "./reasoning.js";
 
 /** A small model that runs on the CPU, with no key and no server. */
 export const defaultModel = "local:HuggingFaceTB/SmolLM2-135M-Instruct";
@@ -16,7 +17,7 @@ export async function resolveModel(spec: string | Model | AiSdkModel, options: M
   const own = options.prices && Object.hasOwn(options.prices, model.id) ? options.prices[model.id] : undefined;
   // A `Model` of the user's own may be anything, whatever its id says.
   const price = own ?? (model === spec || model.price ? undefined : await listPrice(model));
-  return price ? withPrice(model, price) : model;
+  return withReasoningApart({ ...plain(model), ...(price && { price }) });
 }
 
 async function fromSpec(spec: string, options: ModelOptions): Promise<Model> {
@@ -42,8 +43,8 @@ function fromObject(model: Model | AiSdkModel): Model {
 }
 
 /** Members are bound one by one, as the model may be an instance of a class. */
-function withPrice(model: Model, price: Price): Model {
-  const { id, endpoint, concurrency } = model;
+function plain(model: Model): Model {
+  const { id, endpoint, concurrency, price } = model;
   const [generate, stream, load] = [model.generate.bind(model), model.stream?.bind(model), model.load?.bind(model)];
   return { id, endpoint, concurrency, price, generate, stream, load };
 }

@@ -17,7 +17,7 @@ export type Effect =
   | { readonly kind: "compute"; readonly name?: string; readonly run: (options: Cancellable) => unknown }
   | { readonly kind: "step"; readonly step: Step };
 
-export type Cancellable = Required<CallOptions>;
+export type Cancellable = Required<Pick<CallOptions, "signal">>;
 
 /** What a generator function returns when it uses `yield*` on `branch`, `fail`, `factor`, `value` and `compute`. */
 export type Strategy<T> = Generator<Effect, T, unknown>;

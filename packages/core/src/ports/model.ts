@@ -15,6 +15,8 @@ export interface ToolCall {
   readonly name: string;
   /** The parsed arguments, or the raw text where the model wrote no valid JSON. */
   readonly arguments: unknown;
+  /** The provider's signed record of the thinking that led to the call. It must go back with the call, unchanged. */
+  readonly signature?: string;
 }
 
 export interface Message {
@@ -42,6 +44,8 @@ export interface ModelRequest {
   readonly outputSchema?: JsonSchema;
   /** Tells repeated samples of one request apart, so that each is cached by itself. Absent means 0. */
   readonly sample?: number;
+  /** The reply is of use only when whole, so a model whose own default limit is short allows a longer one. */
+  readonly wholeReply?: boolean;
 }
 
 export interface Usage {
@@ -80,6 +84,8 @@ export type StreamPart =
 
 export interface CallOptions {
   readonly signal?: AbortSignal;
+  /** Hears of what was not sent as it was asked for, such as a setting that the model refuses. */
+  readonly onWarning?: (warning: string) => void;
 }
 
 export interface Model {

@@ -8,7 +8,7 @@ import { type Result, toResponse } from "./to-response.js";
 
 /** What the AI SDK's language and embedding models have in common. */
 export interface AiSdkObject {
-  readonly specificationVersion: "v2" | "v3";
+  readonly specificationVersion: "v2" | "v3" | "v4";
   readonly provider: string;
   readonly modelId: string;
 }
@@ -26,9 +26,9 @@ export function fromAiSdk(model: AiSdkModel): Model {
 }
 
 export function checkVersion({ specificationVersion: version, provider, modelId }: AiSdkObject): void {
-  if (version === "v2" || version === "v3") return;
+  if (["v2", "v3", "v4"].includes(version)) return;
   const problem = `${provider}:${modelId} follows version ${version} of the AI SDK's model specification.`;
-  throw new WhetstoneError("UNKNOWN_MODEL", problem, { hint: "Use a provider made for AI SDK 5 or 6 (v2 or v3)." });
+  throw new WhetstoneError("UNKNOWN_MODEL", problem, { hint: "Use a provider made for AI SDK 5, 6 or 7 (v2 to v4)." });
 }
 
 export function adaptModel(sdkModel: AiSdkModel, connection: Connection): Model {

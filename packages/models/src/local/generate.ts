@@ -19,7 +19,9 @@ interface GenerateOptions {
   readonly onText?: (text: string) => void;
 }
 
+/** A small model often rambles until it is stopped, and each token takes time. */
 const defaultMaxTokens = 128;
+const leastForWholeReply = 512;
 
 export async function generate(
   engine: Engine,
@@ -28,7 +30,9 @@ export async function generate(
 ): Promise<ModelResponse> {
   const { signal, onText } = options;
   const prompt = promptOf(engine, request);
-  const most = Math.min(request.settings?.maxTokens ?? defaultMaxTokens, engine.contextLength - prompt.length);
+  // A rewrite is about as long as the text that it rewrites, which is part of the prompt.
+  const room = request.wholeReply ? Math.max(leastForWholeReply, prompt.length) : defaultMaxTokens;
+  const most = Math.min(request.settings?.maxTokens ?? room, engine.contextLength - prompt.length);
   const stops = request.settings?.stop?.filter(Boolean) ?? [];
   const pick = samplerFor(request);
   const tokens: number[] = [];
@@ -63,6 +67,7 @@ function promptOf({ id, contextLength, longestToken, encode }: Engine, request: 
       "MODEL_FAILED",
       `The prompt has ${size}; ${id} holds ${contextLength} tokens, answer included.`,
       {
+        promptFailure: "too-long",
         hint: "Shorten the prompt or its input, or use fewer examples.",
       },
     );
