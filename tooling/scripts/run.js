@@ -128,6 +128,10 @@ const tasks = {
     build();
     run("vitest", ["run", "--config", "tooling/installs/vitest.config.ts", ...extra]);
   },
+  "llama-cpp"() {
+    build();
+    run("vitest", ["run", "--config", "tooling/llama-cpp/vitest.config.ts", ...extra]);
+  },
   tarballs() {
     build();
     runScript("tooling/packaging/tarballs.ts", ...extra);
