@@ -1,4 +1,3 @@
-import type { LanguageModelV3Middleware } from "@ai-sdk/provider";
 import { type Served, type Variables, WhetstoneError } from "@x/core";
 import type { Config } from "../config/schema.js";
 import type { ConfigPatch } from "../config/settings.js";
@@ -9,7 +8,7 @@ import { accept, type Serving } from "./call.js";
 import { execute, stream } from "./execute.js";
 import { type Health, health } from "./health.js";
 import { createLiveModels } from "./live-models.js";
-import { type MiddlewareOptions, middleware } from "./middleware.js";
+import { type AiSdkMiddleware, type MiddlewareOptions, middleware } from "./middleware.js";
 import { type Recordable, record, resolve } from "./own-calls.js";
 import { createRecorder } from "./recorder.js";
 import type {
@@ -41,7 +40,7 @@ export interface ServingMembers<Prompts = AnyPrompts> {
   /** Queues the record of such a call, and returns its id. */
   record(resolved: Recordable, outcome: Outcome): Promise<string>;
   /** For the AI SDK's `wrapLanguageModel`: records each call as a use of the resolved version. */
-  middleware(resolved: Recordable, options?: MiddlewareOptions): LanguageModelV3Middleware;
+  middleware(resolved: Recordable, options?: MiddlewareOptions): AiSdkMiddleware;
   /** Stores the records that are queued now. Where the store fails, it rejects and they stay queued. */
   flush(): Promise<void>;
   config(): Promise<Config>;

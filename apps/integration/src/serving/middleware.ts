@@ -7,6 +7,7 @@ import type {
   LanguageModelV3StreamPart,
 } from "@ai-sdk/provider";
 import { costOf } from "@x/core";
+import { type AiSdkModel, resolveModel } from "@x/models";
 import { accept, type Serving } from "./call.js";
 import { checkRecordable, type Recordable, record } from "./own-calls.js";
 import { newExecutionId } from "./snapshot.js";
@@ -19,12 +20,15 @@ type Ending = Partial<Pick<LanguageModelV3GenerateResult, "usage" | "finishReaso
 /** The endings that can make a reply no answer. */
 const endings: Record<string, Outcome["finishReason"]> = { length: "length", "content-filter": "content-filter" };
 
+/** Each result has the type that the wrapped model gives it, so that the middleware suits AI SDK 6 and 7 alike. */
+export interface AiSdkMiddleware {
+  readonly specificationVersion: "v3";
+  wrapGenerate<Result>(call: { doGenerate(): PromiseLike<Result>; model: AiSdkModel }): Promise<Result>;
+  wrapStream<Result>(call: { doStream(): PromiseLike<Result>; model: AiSdkModel }): Promise<Result>;
+}
+
 /** Records each call of the wrapped model, and puts the id in `providerMetadata.whetstone.executionId`. */
-export function middleware(
-  serving: Serving,
-  resolved: Recordable,
-  options: MiddlewareOptions,
-): LanguageModelV3Middleware {
+export function middleware(serving: Serving, resolved: Recordable, options: MiddlewareOptions): AiSdkMiddleware {
   const { clock, context } = serving;
   const given = accept(serving, options.input ?? {}, {
     metadata: options.metadata,
@@ -32,22 +36,27 @@ export function middleware(
   });
   const [input, metadata] = [options.input && given.input.values, given.metadata?.values];
 
-  function watch({ provider, modelId }: LanguageModelV3) {
+  async function watch(wrapped: LanguageModelV3) {
+    const model = `${wrapped.provider.split(".")[0]}:${wrapped.modelId}`;
+    const { prices } = context.options;
+    const price = prices?.[model] ?? (await resolveModel(wrapped, { prices })).price;
     const started = clock();
     const id = newExecutionId(Math.floor(started));
-    const model = `${provider.split(".")[0]}:${modelId}`;
     let recording: Promise<string> | undefined;
     function end(content: readonly LanguageModelV3Content[], { usage: tokens, finishReason, error }: Ending) {
       const [inputTokens, outputTokens] = [tokens?.inputTokens.total, tokens?.outputTokens.total];
       const usage = inputTokens === undefined || outputTokens === undefined ? undefined : { inputTokens, outputTokens };
-      const price = context.options.prices?.[model];
+      const cached = {
+        cacheReadTokens: tokens?.inputTokens.cacheRead,
+        cacheWriteTokens: tokens?.inputTokens.cacheWrite,
+      };
       recording ??= record(serving, resolved, {
         id,
         input,
         metadata,
         model,
         usage,
-        cost: usage && price && costOf(usage, price),
+        cost: usage && price && costOf({ ...usage, ...cached }, price),
         latencyMs: Math.max(0, clock() - started),
         output:
           content.length > 0 || !error
@@ -76,16 +85,16 @@ export function middleware(
     };
   }
 
-  return {
+  const recorder: LanguageModelV3Middleware = {
     specificationVersion: "v3",
     async wrapGenerate({ doGenerate, model }) {
-      const { end, failed, tagged } = watch(model);
+      const { end, failed, tagged } = await watch(model);
       const result = await doGenerate().then(undefined, failed([]));
       await end(result.content, result);
       return tagged(result);
     },
     async wrapStream({ doStream, model }) {
-      const { end, failed, tagged } = watch(model);
+      const { end, failed, tagged } = await watch(model);
       const content: LanguageModelV3Content[] = [];
       const result = await doStream().then(undefined, failed(content));
       const reader = result.stream.getReader();
@@ -111,4 +120,6 @@ export function middleware(
       return { ...result, stream };
     },
   };
+  // Versions 3 and 4 of the specification agree on every field that is read here, and the others pass through.
+  return recorder as AiSdkMiddleware;
 }

@@ -59,6 +59,18 @@ test("the middleware records generateText", async () => {
   ]);
 });
 
+test("the middleware knows list prices, and the lower price of cached input", async () => {
+  const inputTokens = { total: 1e5, noCache: 2e4, cacheRead: 8e4, cacheWrite: 0 };
+  const { model, stored } = await wrapping({
+    provider: "openai.chat",
+    modelId: "gpt-4o-2024-08-06",
+    doGenerate: { content: [], usage: { ...usage, inputTokens }, finishReason, warnings: [] },
+  });
+  await generateText({ model, prompt: "One: hi" });
+  const [execution] = (await stored()).executions;
+  expect(execution?.cost).toBeCloseTo((2e4 * 2.5 + 8e4 * 1.25 + usage.outputTokens.total * 10) / 1e6, 9);
+});
+
 test("the middleware records streamText", async () => {
   const chunks = [
     { type: "text-start", id: "1" },
