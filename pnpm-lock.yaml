@@ -609,6 +609,10 @@ importers:
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
+    optionalDependencies:
+      '@x/models':
+        specifier: workspace:^
+        version: link:../models
 
   packages/versioning:
     dependencies:

@@ -13,7 +13,7 @@ const mayImport = {
   "packages/metrics": ["packages/core"],
   "packages/injection": ["packages/core"],
   "packages/rag": ["packages/core"],
-  "packages/strategies": ["packages/core"],
+  "packages/strategies": ["packages/core", "packages/models"],
   "packages/search": ["packages/core"],
   "packages/store": ["packages/core"],
   "packages/client": ["packages/core"],
@@ -39,6 +39,12 @@ export default {
       severity: "error",
       from: { path: workspace, pathNot: Object.keys(mayImport).map((folder) => `^${folder}/`) },
       to: {},
+    },
+    {
+      name: "models-only-on-demand",
+      severity: "error",
+      from: { path: "^packages/strategies/" },
+      to: { path: "^packages/models/", dynamic: false },
     },
     {
       name: "free-of-node",

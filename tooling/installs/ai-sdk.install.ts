@@ -25,6 +25,7 @@ await whetstone.close();
 
 /** It has no cast but the one that the manual names, so the compiler checks that each function takes the model. */
 const typedProgram = `
+import { runStrategy } from "@x/strategies";
 import { type ModelMessage, streamText, wrapLanguageModel } from "ai";
 const resolved = await whetstone.resolve("triage", { user });
 const messages = (await resolved.render({ text })).messages as ModelMessage[];
@@ -35,6 +36,7 @@ console.log(JSON.stringify({
   streamed: await streamed.text,
   recorded: typeof (await streamed.providerMetadata)?.whetstone?.executionId,
   executed: (await whetstone.execute("triage", { text }, { model: openai("other") })).text,
+  reasoned: (await runStrategy({ strategy: "simple", question: text, model: openai("alone") })).answer,
   evaluated: (await whetstone.evaluate("triage", { data })).score,
 }));
 await whetstone.close();
@@ -63,8 +65,20 @@ test.each([
     streamed: "billing",
     recorded: "string",
     executed: "billing",
+    reasoned: "billing",
     evaluated: 1,
   });
   const options = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2023"];
   await user.run(tool("tsc"), ...options, "typed.mts").catch(({ stdout }) => expect.fail(stdout));
+});
+
+test("@x/strategies alone says what an AI SDK model needs", async () => {
+  const user = await stranger();
+  await user.install(...tarballsFor("@x/strategies"));
+  expect(user.asked).toEqual([]);
+  const program = `import { runStrategy } from "@x/strategies";
+    await runStrategy({ strategy: "simple", question: "Why?", model: { doGenerate() {} } });`;
+  await expect(user.run("node", "--input-type=module", "--eval", program)).rejects.toMatchObject({
+    stderr: expect.stringContaining("needs @x/models"),
+  });
 });

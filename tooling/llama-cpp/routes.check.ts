@@ -59,13 +59,20 @@ describe.each(["openai", "anthropic"])("by the %s route", (route) => {
     expect(result.tokens).toBeGreaterThan(4 * prompt.settings.maxTokens);
   });
 
-  test("eval gets answers that keep to a schema", async () => {
+  test("eval takes only answers that keep to the schema", async () => {
     const data = rows.slice(11, 13).map((row) => ({ ...row, expected: JSON.stringify({ kind: row.expected }) }));
     const files = { "p.json": JSON.stringify(withSchema), "rows.jsonl": jsonl(data) };
     const args = ["eval", "p.json", "--data", "rows.jsonl", "--scorer", "json", "--out", "out.json"];
     const { result, read } = await whetstone(files, ...args);
-    console.log(read("out.json"));
+    if (route === "anthropic") {
+      // There the schema goes as a tool, which the server drops for a model whose chat template has no tools.
+      const causes = [{ cause: "invalid-output", rows: 2 }];
+      expect(result).toMatchObject({ score: 0, outcomes: { failedByPrompt: 2, failedByProvider: 0, causes } });
+      return;
+    }
     expect(result.outcomes).toMatchObject({ answered: 2, failedByPrompt: 0, failedByProvider: 0 });
+    const outputs = JSON.parse(read("out.json")).results.map(({ output }: { output: string }) => JSON.parse(output));
+    expect(outputs).toEqual(data.map(() => ({ kind: expect.stringMatching(/^(animal|fruit)$/) })));
   });
 
   test("a stream comes in pieces that add up to the whole answer", async () => {

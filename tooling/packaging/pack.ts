@@ -37,15 +37,25 @@ function gather({ folder, files }: Package, stage: string): string {
  */
 function packedManifest(manifest: Manifest): object {
   const dependencies = { ...manifest.dependencies };
+  const optionalDependencies = { ...manifest.optionalDependencies };
   const peerDependencies = { ...manifest.peerDependencies };
   const peerDependenciesMeta = { ...manifest.peerDependenciesMeta };
-  for (const name of Object.keys(dependencies).filter((each) => each.startsWith("@x/"))) {
+  for (const name of Object.keys({ ...dependencies, ...optionalDependencies })) {
+    if (!name.startsWith("@x/")) continue;
     delete dependencies[name];
+    delete optionalDependencies[name];
     peerDependencies[name] = packageNamed(name).version;
     peerDependenciesMeta[name] = { optional: true };
   }
   const forTheWorkspace = { files: undefined, scripts: undefined, devDependencies: undefined };
-  return { ...manifest, ...forTheWorkspace, dependencies, peerDependencies, peerDependenciesMeta };
+  return {
+    ...manifest,
+    ...forTheWorkspace,
+    dependencies,
+    optionalDependencies,
+    peerDependencies,
+    peerDependenciesMeta,
+  };
 }
 
 /** The manual has no address on the web, so the pages that a README links to go with it. Other links become text. */

@@ -1,10 +1,11 @@
-import { type Model, type ModelRequest, type ModelResponse, type ModelSettings, WhetstoneError } from "@x/core";
+import { type ModelRequest, type ModelResponse, type ModelSettings, WhetstoneError } from "@x/core";
 import * as z from "zod";
 import { type BuiltPrompt, createAssembler } from "../build/assemble.js";
 import { oneCallCue } from "../build/build-prompt.js";
 import { type BuildOptions, buildOptions, repeats } from "../build/options.js";
 import { check, having } from "../check.js";
 import { type Procedure, strategyOf } from "../strategies.js";
+import { type GivenModel, givenModel, modelOf } from "./given-model.js";
 import { react } from "./react.js";
 import { type Outcome, outcomeOf, type Session } from "./session.js";
 import { type SubAnswer, subQuestions } from "./sub-questions.js";
@@ -12,7 +13,8 @@ import type { RunnableTool, ToolStep } from "./tools.js";
 import { type Votes, vote } from "./vote.js";
 
 export interface RunOptions extends BuildOptions {
-  readonly model: Pick<Model, "generate">;
+  /** Any object with `generate`, or a language model of the AI SDK. */
+  readonly model: GivenModel;
   readonly settings?: ModelSettings;
   readonly tools?: readonly RunnableTool[];
   /** The size of a full vote. */
@@ -40,7 +42,7 @@ export interface StrategyResult extends Outcome {
 }
 
 const runOptions = buildOptions.extend({
-  model: having("generate"),
+  model: givenModel,
   settings: z.object({}).optional(),
   samples: repeats.optional(),
   steps: repeats.optional(),
@@ -52,7 +54,7 @@ const runOptions = buildOptions.extend({
 /** Answers a question by a strategy, with as many calls as it takes. A call that fails fails the run. */
 export async function runStrategy(options: RunOptions): Promise<StrategyResult> {
   check(runOptions, options);
-  const { model, settings = {}, tools = [], signal } = options;
+  const { settings = {}, tools = [], signal } = options;
   const assembler = createAssembler(options);
   const { name, scaffold } = assembler.strategy;
   const procedure = procedureOf(options);
@@ -64,6 +66,7 @@ export async function runStrategy(options: RunOptions): Promise<StrategyResult> 
     });
   }
 
+  const model = await modelOf(options.model);
   const calls: StrategyCall[] = [];
   let made = 0;
   const session: Session = {
