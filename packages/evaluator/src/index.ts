@@ -1,4 +1,5 @@
 export { type ChangedRow, type Comparison, checkComparison, compareEvaluations, type Verdict } from "./compare.js";
+export { familyOf, linkCopies } from "./copies/link-copies.js";
 export { parseTable, readTable } from "./data/read-table.js";
 export { type Table, tableOf } from "./data/table.js";
 export { type Evaluation, evaluate, requireScores } from "./evaluate.js";

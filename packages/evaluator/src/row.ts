@@ -10,6 +10,8 @@ export interface Row {
   readonly expected?: string;
   /** Rows of one group stay on one side of a split and count as one piece of evidence. */
   readonly group?: string;
+  /** The row that this one is a near copy of, and is one piece of evidence with. `linkCopies` sets it. */
+  readonly original?: Pick<Row, "key" | "group">;
   /** Every column, as the file has it. */
   readonly columns: Variables;
   readonly place: Place;
@@ -109,8 +111,9 @@ export function rowsOf(table: Table, options: RowOptions): Row[] {
 }
 
 /** Rows with the same unit are not independent evidence. */
-export function unitOf(row: Row): string {
-  return row.group === undefined ? row.key : `group:${row.group}`;
+export function unitOf(row: Pick<Row, "key" | "group" | "original">): string {
+  const { key, group } = row.original ?? row;
+  return group === undefined ? key : `group:${group}`;
 }
 
 /** Row keys are stored, so this never changes. */

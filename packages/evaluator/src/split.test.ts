@@ -1,7 +1,8 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { madeUpTickets } from "../../../tooling/testing/copies.js";
 import { tableOf } from "./data/table.js";
-import { type Row, rowsOf } from "./row.js";
+import { type Row, rowsOf, unitOf } from "./row.js";
 import { splitRows } from "./split.js";
 
 const rows = (texts: string[], group?: (at: number) => number) =>
@@ -49,4 +50,35 @@ test("a given holdout may not hold a copy of a row; a rare twin is left out of t
   const split = splitRows(data, { holdout: rows([...fresh, "Row 7!"]) });
   expect(split.leftOut.map((row) => row.input.text)).toEqual(["row 7"]);
   expect(split.train.length + split.validation.length).toBe(99);
+});
+
+describe("near copies", () => {
+  const tickets = madeUpTickets(600);
+  const thrice = rows(tickets.flatMap((text) => [text, `Re: ${text}`, `Fwd: ${text}`]));
+  const ticketsIn = (part: readonly Row[]) => new Set(part.map((row) => String(row.input.text).replace(/^\w+: /, "")));
+
+  test("lie in one part, where their original would lie alone, and are one unit", () => {
+    const [split, plain] = [splitRows(thrice), splitRows(rows(tickets))];
+    for (const part of ["train", "validation", "holdout"] as const) {
+      expect(ticketsIn(split[part])).toEqual(ticketsIn(plain[part]));
+      expect(new Set(split[part].map(unitOf)).size).toBe(plain[part].length);
+    }
+  });
+
+  test("never move a row between the holdout and the search", () => {
+    const isHeld = (row: Row) => splitRows([row]).holdout.length === 1;
+    const { train, validation, holdout } = splitRows(thrice);
+    expect([...train, ...validation].filter(isHeld)).toEqual([]);
+    expect(holdout.filter((row) => !isHeld(row))).toEqual([]);
+  });
+
+  test("of a holdout row are kept from the search, in another group or beside a given holdout", () => {
+    const replies = tickets.map((text) => `Re: ${text}`);
+    const grouped = splitRows(rows([...tickets, ...replies], (at) => Math.floor(at / 7)));
+    const held = ticketsIn(grouped.holdout);
+    expect([...ticketsIn([...grouped.train, ...grouped.validation])].filter((text) => held.has(text))).toEqual([]);
+
+    const given = splitRows(rows(tickets), { holdout: rows(replies.slice(0, 50)) });
+    expect([given.holdout.length, ticketsIn(given.leftOut)]).toEqual([50, new Set(tickets.slice(0, 50))]);
+  });
 });

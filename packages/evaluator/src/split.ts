@@ -1,4 +1,5 @@
 import { describePlace, hashOf, WhetstoneError } from "@x/core";
+import { familyOf, linkCopies } from "./copies/link-copies.js";
 import { type Row, unitOf } from "./row.js";
 
 /** Each part is in the order of its rows' hashes, so a prefix is a fair sample however the file was sorted. */
@@ -6,39 +7,52 @@ export interface Split {
   readonly train: readonly Row[];
   readonly validation: readonly Row[];
   readonly holdout: readonly Row[];
-  /** Rows kept from the optimiser because the holdout has the same input. */
+  /** Rows that are used nowhere, because a copy of theirs, exact or near, is on the other side of the holdout's edge. */
   readonly leftOut: readonly Row[];
 }
 
+type Part = "train" | "validation" | "holdout";
+
 /**
- * Splits rows 40/20/40 into train, validation and holdout by a hash of their input or group. No seed enters it:
- * adding rows or running again moves no row across. With a `holdout` of your own, the rest splits 70/30.
+ * Splits rows 40/20/40 into train, validation and holdout by a hash of their input or group. No seed enters it, and
+ * a row's own hash alone says whether it may be in the holdout or in the search: adding rows or running again moves
+ * no row from one to the other. With a `holdout` of your own, the rest splits 70/30.
  */
 export function splitRows(rows: readonly Row[], { holdout: given }: { holdout?: readonly Row[] } = {}): Split {
-  const parts = { train: [] as Row[], validation: [] as Row[], holdout: given ? [...given] : [] };
-  for (const row of rows) {
-    const point = Number.parseInt(hashOfUnit(row).slice(0, 8), 16) / 2 ** 32;
-    if (point < 0.4 && !given) parts.holdout.push(row);
-    else if (point >= 0.3 && point < 0.6) parts.validation.push(row);
-    else parts.train.push(row);
-  }
   if (given) refuseOverlap(rows, given);
+  const linked = linkCopies([...rows, ...(given ?? [])]);
+  const placed = linked.map((row, at) => ({ row, own: at < rows.length ? partOf(row, !!given) : "holdout" }));
 
-  const held = new Set(parts.holdout.map((row) => row.key));
-  const validation = parts.validation.filter((row) => !held.has(row.key));
-  const validated = new Set(validation.map((row) => row.key));
-  // One input can sit in two groups. A copy in training would give its answer away, so it joins its twin.
-  const train = parts.train.filter((row) => !held.has(row.key));
+  // Copies go where their original goes, so that messages split 40/20/40 however often each is there.
+  // Groups and a given holdout stay whole, so there the copy in the latest part decides.
+  const homes = new Map<string, Part>();
+  for (const part of ["train", "validation", "holdout"] as const) {
+    for (const { row, own } of placed) {
+      if (own === part && (given || row.group !== undefined || !row.original)) homes.set(familyOf(row), part);
+    }
+  }
+  const parts: Record<keyof Split, Row[]> = { train: [], validation: [], holdout: [], leftOut: [] };
+  for (const { row, own } of placed) {
+    const home = homes.get(familyOf(row)) as Part;
+    parts[(home === "holdout") === (own === "holdout") ? home : "leftOut"].push(row);
+  }
   return {
-    train: inHashOrder(train.filter((row) => !validated.has(row.key))),
-    validation: inHashOrder([...validation, ...train.filter((row) => validated.has(row.key))]),
+    train: inHashOrder(parts.train),
+    validation: inHashOrder(parts.validation),
     holdout: inHashOrder(parts.holdout),
-    leftOut: [...parts.train, ...parts.validation].filter((row) => held.has(row.key)),
+    leftOut: parts.leftOut,
   };
 }
 
-function hashOfUnit(row: Row): string {
-  return row.group === undefined ? row.key : hashOf(unitOf(row));
+function partOf(row: Row, holdoutGiven: boolean): Part {
+  const point = Number.parseInt(hashOfUnit(row).slice(0, 8), 16) / 2 ** 32;
+  if (point < 0.4 && !holdoutGiven) return "holdout";
+  return point >= 0.3 && point < 0.6 ? "validation" : "train";
+}
+
+/** By the row's own key or group, and never its original's, which new rows can change. */
+function hashOfUnit({ key, group }: Row): string {
+  return group === undefined ? key : hashOf(unitOf({ key, group }));
 }
 
 function inHashOrder(rows: readonly Row[]): Row[] {
