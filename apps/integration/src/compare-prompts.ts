@@ -1,12 +1,14 @@
 import { type Model, WhetstoneError } from "@x/core";
-import { type Comparison, checkComparison, compareEvaluations, evaluate } from "@x/evaluator";
+import { type Comparison, checkComparison, compareEvaluations, evaluate, linkCopies, type Row } from "@x/evaluator";
 import { resolveModel } from "@x/models";
 import type { Context, ModelSource } from "./context.js";
+import { warnOfCopies, withCopies } from "./copies.js";
 import { beginEvaluating, type EvaluateOptions } from "./evaluate-prompt.js";
+import { wasSearchedFor } from "./improve/searched-rows.js";
 import { isExampleOf, loadRows } from "./load-rows.js";
-import { type RunReport, startRun } from "./run.js";
+import { type Run, type RunReport, startRun } from "./run.js";
 import type { Hooked } from "./runs/hooks.js";
-import { loadPrompt, loadPromptFor, type PromptSource } from "./sources.js";
+import { type LoadedPrompt, loadPrompt, loadPromptFor, type PromptSource } from "./sources.js";
 
 export interface CompareOptions extends EvaluateOptions {
   /** The loss of score that `noWorse` allows: 0.02 is two points. */
@@ -19,7 +21,7 @@ export interface CompareOptions extends EvaluateOptions {
 
 export type CompareResult = Comparison & RunReport & { readonly run: string; readonly candidateModel: string };
 
-/** A plain paired test on every row. It counts no look, so a regression gate stays as sharp however often it runs. */
+/** A plain paired test on every row that is new to both prompts. It counts no look, so a regression gate stays as sharp however often it runs. */
 export async function comparePrompts(
   context: Context,
   sources: readonly [baseline: PromptSource, candidate: PromptSource],
@@ -32,20 +34,9 @@ export async function comparePrompts(
   const prompts = [baseline.prompt, candidate.prompt];
   const run = await startRun(context, options);
   const model = await candidateModelOf(context, run.model, options);
-  const all = await loadRows(run, options.data, { ...options, prompts });
-
-  const isExample = isExampleOf(prompts, run.task?.inputs);
-  const rows = all.filter((row) => !isExample(row));
-  if (rows.length === 0) {
-    throw new WhetstoneError("TOO_FEW_ROWS", "Every row is among the prompts' own examples.", {
-      hint: "Compare on other rows.",
-    });
-  }
-  if (rows.length < all.length) {
-    run.warn(
-      `${all.length - rows.length} of the ${all.length} rows are among a prompt's own examples, and are left out.`,
-    );
-  }
+  const all = linkCopies(await loadRows(run, options.data, { ...options, prompts }));
+  warnOfCopies(all, run.warn);
+  const rows = await unseenRows(context, run, [baseline, candidate], all);
 
   checkComparison({ margin, by }, rows);
   const sides = [run.running(), run.running(model)] as const;
@@ -58,6 +49,34 @@ export async function comparePrompts(
     run: options.hooks.id,
     candidateModel: model.id,
   };
+}
+
+/** The rows that neither prompt has learnt from, as an example or in a search. */
+async function unseenRows(
+  context: Context,
+  run: Run,
+  sides: readonly LoadedPrompt[],
+  all: readonly Row[],
+): Promise<Row[]> {
+  const prompts = sides.map(({ prompt }) => prompt);
+  const searched = withCopies(all, await wasSearchedFor(context, sides, run.warn));
+  const examples = withCopies(all, isExampleOf(prompts, run.task?.inputs));
+  const rows = all.filter((row) => !searched.has(row) && !examples.has(row));
+  if (rows.length === 0) {
+    const where =
+      searched.size > 0
+        ? "was seen by the search that found one of the prompts, or is an example in one"
+        : "is among the prompts' own examples";
+    throw new WhetstoneError("TOO_FEW_ROWS", `Every row ${where}.`, { hint: "Compare on other rows." });
+  }
+  if (searched.size > 0) {
+    run.warn(
+      `${searched.size} of the ${all.length} rows, or copies of them, were seen by the search that found one of the prompts, and are left out.`,
+    );
+  }
+  const shown = all.length - rows.length - searched.size;
+  if (shown > 0) run.warn(`${shown} of the ${all.length} rows are among a prompt's own examples, and are left out.`);
+  return rows;
 }
 
 async function candidateModelOf(context: Context, main: Model, options: CompareOptions): Promise<Model> {

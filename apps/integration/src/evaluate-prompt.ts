@@ -1,6 +1,8 @@
 import { WhetstoneError } from "@x/core";
-import { callsPerRow, type Evaluation, evaluate } from "@x/evaluator";
+import { callsPerRow, type Evaluation, evaluate, linkCopies } from "@x/evaluator";
 import type { Context } from "./context.js";
+import { warnOfCopies, withCopies } from "./copies.js";
+import { wasSearchedFor } from "./improve/searched-rows.js";
 import { isExampleOf, loadRows } from "./load-rows.js";
 import { type DataRunOptions, type Run, type RunReport, startRun } from "./run.js";
 import type { Hooked } from "./runs/hooks.js";
@@ -21,8 +23,15 @@ export async function evaluatePrompt(
   const loaded = await loadPromptFor(context, source, options.model);
   const { prompt } = loaded;
   const run = await startRun(context, options);
-  const rows = await loadRows(run, options.data, { ...options, prompts: [prompt] });
-  const shown = rows.filter(isExampleOf([prompt], run.task?.inputs)).length;
+  const rows = linkCopies(await loadRows(run, options.data, { ...options, prompts: [prompt] }));
+  warnOfCopies(rows, run.warn);
+  const searched = withCopies(rows, await wasSearchedFor(context, [loaded], run.warn)).size;
+  if (searched > 0) {
+    run.warn(
+      `${searched} of the ${rows.length} rows, or copies of them, were seen by the search that found the prompt, which flatters its score.`,
+    );
+  }
+  const shown = withCopies(rows, isExampleOf([prompt], run.task?.inputs)).size;
   if (shown > 0)
     run.warn(`${shown} of the ${rows.length} rows are among the prompt's own examples, which flatters its score.`);
 

@@ -1,4 +1,5 @@
 import type { Rollout, Store } from "@x/core";
+import { searchKinds } from "./improve/searched-rows.js";
 import { noteKind } from "./langfuse/prompts/notes.js";
 import { documentsOf } from "./paging.js";
 import { gapKind } from "./rollout/gaps.js";
@@ -26,5 +27,6 @@ export async function forgetPrompt(store: Store, name: string): Promise<void> {
     await drop(id, kinds.run, kinds.details, kinds.open, kinds.ended);
   }
   await drop(name, kinds.lock);
-  for (const kind of [decisionKind, noteKind]) await documents.remove({ kind, group: name });
+  for (const kind of [decisionKind, noteKind, ...Object.values(searchKinds)])
+    await documents.remove({ kind, group: name });
 }
