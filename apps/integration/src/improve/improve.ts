@@ -12,6 +12,7 @@ import type { ImproveOptions, ImproveResult } from "./options.js";
 import { prepare } from "./prepare.js";
 import { prove } from "./prove.js";
 import { search } from "./search.js";
+import { candidateMessage, recordSearch } from "./searched-rows.js";
 import { nameOf, promoteCandidate, storeBaseline } from "./versions.js";
 
 export async function improve(
@@ -52,9 +53,10 @@ export async function improve(
     : await registry.commit(name, await toStore(), {
         parent: baseline.id,
         advance: false,
-        message: `Candidate: ${origin}`,
+        message: `${candidateMessage}${origin}`,
       });
   if (unchanged) run.warn("No candidate beat the prompt on the validation rows, so it stays as it is.");
+  else await recordSearch(context, { version: candidate, prompt: found.prompt, rows: known });
 
   const proof = await prove(context, run, {
     baseline: prompt,
@@ -62,6 +64,7 @@ export async function improve(
     holdout,
     seed,
     margin: plan.margin,
+    unrepresented: plan.unrepresented,
   });
   const baselines = await plainBaselines(holdout, { known, scorer: run.scorer, retriever, signal });
   const earned =

@@ -50,7 +50,7 @@ export function planImprovement(
   const total = Math.floor(calls ?? (perPair * usualRows + perRow * defaults.searchCalls) / (1 - retryShare));
   const usable = total - Math.floor(total * retryShare);
   const forProof = Math.min(usable - perRow * smallestBudget, holdoutGiven ? Infinity : usable * largestProofShare);
-  const rows = holdout.slice(0, calls === undefined ? usualRows : Math.max(0, Math.floor(forProof / perPair)));
+  const rows = sampleOf(holdout, calls === undefined ? usualRows : Math.max(0, Math.floor(forProof / perPair)));
   if (countUnits(rows) < fewestHoldoutUnits) {
     throw new WhetstoneError("BUDGET_TOO_SMALL", `A budget of ${total} calls cannot pay for a search and a proof.`, {
       hint: `A proof costs ${perPair} calls a row and a search at least ${perRow * smallestBudget}; ${perPair * usualRows + perRow * 100} would do for these rows.`,
@@ -60,6 +60,15 @@ export function planImprovement(
   return { train, validation, holdout: rows, calls: { total, search: usable - proof, proof } };
 }
 
-export function countUnits(rows: readonly Row[]): number {
+/** The holdout is in the order of its groups, so its first rows could all be of one. Rows are drawn one by one instead. */
+function sampleOf(holdout: readonly Row[], size: number): Row[] {
+  const rankOf = (row: Row) => row.key.slice(8);
+  const drawn = new Set(
+    holdout.toSorted((a, b) => (rankOf(a) < rankOf(b) ? -1 : Number(rankOf(a) > rankOf(b)))).slice(0, size),
+  );
+  return holdout.filter((row) => drawn.has(row));
+}
+
+function countUnits(rows: readonly Row[]): number {
   return new Set(rows.map(unitOf)).size;
 }

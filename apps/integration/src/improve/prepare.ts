@@ -1,14 +1,16 @@
 import { hashOf } from "@x/core";
-import { type Row, splitRows } from "@x/evaluator";
+import { familyOf, type Row, splitRows } from "@x/evaluator";
 import { alphaForLook, detectableLift } from "@x/stats";
 import type { Context } from "../context.js";
+import { warnOfCopies, withCopies } from "../copies.js";
 import { isExampleOf, loadRows } from "../load-rows.js";
 import type { Run } from "../run.js";
 import type { LoadedPrompt } from "../sources.js";
 import { requireErasable } from "./keep-variants.js";
+import { effectiveUnits, unrepresentedShare } from "./large-groups.js";
 import { chooseMethod, type Method } from "./method.js";
 import type { ImproveOptions } from "./options.js";
-import { countUnits, type Plan, planImprovement } from "./plan.js";
+import { type Plan, planImprovement } from "./plan.js";
 
 /** The share of rows on which two prompts typically differ; only the advance warning rests on it. */
 const usualDisagreement = 0.25;
@@ -19,20 +21,28 @@ export async function prepare(
   run: Run,
   { prompt, stored }: LoadedPrompt,
   options: ImproveOptions,
-): Promise<Plan & Method> {
+): Promise<Plan & Method & { unrepresented: number }> {
   const binding = { ...options, prompts: [prompt], storing: true };
   const rows = await loadRows(run, options.data, binding);
   const given = options.holdout === undefined ? undefined : await loadRows(run, options.holdout, binding);
   requireErasable(stored, run, rows);
   const split = splitRows(rows, { holdout: given });
-  const method = await chooseMethod(context, run, prompt, options, [...split.validation, ...split.holdout]);
+  const learnable = new Set(split.train.map(familyOf));
+  const judging = [
+    ...split.validation,
+    ...split.holdout,
+    ...split.leftOut.filter((row) => !learnable.has(familyOf(row))),
+  ];
+  const method = await chooseMethod(context, run, prompt, options, judging);
+  const all = [...split.train, ...split.validation, ...split.holdout, ...split.leftOut];
+  warnOfCopies(all, run.warn);
   if (split.leftOut.length > 0) {
-    run.warn(`${split.leftOut.length} rows have the same input as a holdout row, and are kept out of the search.`);
+    run.warn(`${split.leftOut.length} rows are left out, so that the search sees no copy of a holdout row.`);
   }
 
-  const isExample = isExampleOf([prompt], run.task?.inputs);
-  const unseen = split.holdout.filter((row) => !isExample(row));
-  const validation = split.validation.filter((row) => !isExample(row));
+  const examples = withCopies(all, isExampleOf([prompt], run.task?.inputs));
+  const unseen = split.holdout.filter((row) => !examples.has(row));
+  const validation = split.validation.filter((row) => !examples.has(row));
   const shown = split.holdout.length - unseen.length + split.validation.length - validation.length;
   if (shown > 0) run.warn(`${shown} rows are among the prompt's own examples, so they judge nothing.`);
 
@@ -48,9 +58,11 @@ export async function prepare(
   if (plan.holdout.length < holdout.length) {
     run.warn(`The budget pays for a proof on ${plan.holdout.length} of the ${holdout.length} holdout rows.`);
   }
+  const parts = { all: distinct(all), holdout, proof: plan.holdout, holdoutGiven: !!given };
+  const unrepresented = unrepresentedShare(parts, run.warn);
   const look = await context.store.looks.peek(plan.holdout.map((row) => row.key));
   const lift = detectableLift({
-    rows: countUnits(plan.holdout),
+    rows: effectiveUnits(plan.holdout),
     disagreement: usualDisagreement,
     alpha: alphaForLook(look),
   });
@@ -58,11 +70,11 @@ export async function prepare(
     const size = lift < 0.5 ? `of about ${Math.round(lift * 100)} points or more` : "that is very large";
     run.warn(`${plan.holdout.length} holdout rows can prove only a gain ${size}. More rows would prove a smaller one.`);
   }
-  return { ...plan, ...method };
+  return { ...plan, ...method, unrepresented };
 }
 
 /** A copy is no new evidence, and many copies of one row would weigh so much that nothing could be proven. */
 function distinct(rows: readonly Row[]): Row[] {
-  const keyOf = ({ key, expected, columns }: Row) => hashOf([key, expected ?? columns]);
+  const keyOf = (row: Row) => hashOf([familyOf(row), row.expected ?? row.columns]);
   return [...new Map(rows.map((row) => [keyOf(row), row])).values()];
 }

@@ -3,6 +3,8 @@ import { type Comparison, callsPerRow, compareEvaluations, evaluate, type Row } 
 import { alphaForLook } from "@x/stats";
 import type { Context } from "../context.js";
 import type { Run } from "../run.js";
+import { allowingFor } from "./large-groups.js";
+import { countLook } from "./looks.js";
 
 interface Trial {
   readonly baseline: Prompt;
@@ -10,6 +12,8 @@ interface Trial {
   readonly holdout: readonly Row[];
   readonly seed?: number;
   readonly margin?: number;
+  /** The share of all rows that the holdout cannot speak for. */
+  readonly unrepresented: number;
 }
 
 /** The one meeting of a candidate with the holdout. */
@@ -22,12 +26,13 @@ export async function prove(context: Context, run: Run, trial: Trial): Promise<C
     const before = await evaluate(baseline, running);
     if (unchanged) return compareEvaluations(before, before);
 
-    // Counted before the candidate's answers exist, so that breaking off a run that looks bad buys no free look.
-    const look = await context.store.looks.record({ key: keyOf(run, trial), rows: rows.map((row) => row.key) });
-    return {
-      ...compareEvaluations(before, await evaluate(candidate, running), { alpha: alphaForLook(look), margin }),
-      look,
-    };
+    // Counted before the candidate's answers exist too, so that breaking off a run that looks bad buys no free look.
+    const meeting = { key: keyOf(run, trial), rows: rows.map((row) => row.key) };
+    await countLook(context.store, meeting, before.results);
+    const after = await evaluate(candidate, running);
+    const look = await countLook(context.store, meeting, [...before.results, ...after.results]);
+    const comparison = compareEvaluations(before, after, { alpha: alphaForLook(look), margin });
+    return { ...allowingFor(trial.unrepresented, comparison), look };
   } catch (error) {
     if (!isWhetstoneError(error, "BUDGET_EXHAUSTED")) throw error;
     throw new WhetstoneError(error.code, `${error.problem} The proof is unfinished.`, {
@@ -36,7 +41,7 @@ export async function prove(context: Context, run: Run, trial: Trial): Promise<C
   }
 }
 
-/** A hash of all that decides the proof's result. */
+/** A hash of all that decides the proof's result, chance aside. It is stored, so it never changes. */
 function keyOf({ model, judge, scorer, task }: Run, { baseline, candidate, holdout, seed = 0 }: Trial): string {
   const models = [model, judge].map(({ id, endpoint }) => [id, endpoint]);
   const functions = [scorer, task].map((each) => each && (each.id ?? String(each)));
