@@ -1,5 +1,13 @@
-import { type Embedder, type Model, WhetstoneError } from "@x/core";
-import { assertionScorer, hasAssertions, rubricJudge, type Scorer, scorerNamed, type Table } from "@x/evaluator";
+import { describePlace, type Embedder, type Model, WhetstoneError } from "@x/core";
+import {
+  assertionScorer,
+  findColumn,
+  hasAssertions,
+  rubricJudge,
+  type Scorer,
+  scorerNamed,
+  type Table,
+} from "@x/evaluator";
 import { resolveEmbedder } from "@x/models";
 import type { Context } from "./context.js";
 import { loadDefaultExport } from "./load-module.js";
@@ -57,6 +65,8 @@ export async function chooseScorer(
         // Only a judge can score rows without answers. The first table decides, so that a holdout is scored as the rest.
         const mayJudge = criteria !== undefined && spec === undefined && tables.length === 1;
         if (mayJudge && !hasAnswers()) scorer = rubricJudge(criteria);
+        const warning = nullWarning(table, scorer, expected);
+        if (warning) onWarning(warning);
       } else if (spec !== undefined || expected !== undefined) {
         onWarning("The data's assertions are not checked, since a scorer or an answer column was named.");
       } else {
@@ -65,6 +75,16 @@ export async function chooseScorer(
       return scorer;
     },
   };
+}
+
+/** A field is often rightly `null`. A whole answer that is `null` is more often one that nobody has filled in. */
+function nullWarning(table: Table, { needsExpected, id }: Scorer, expected = "expected"): string | undefined {
+  if (!needsExpected || id?.includes("field:")) return undefined;
+  const column = findColumn(table, expected);
+  const [first, ...others] = table.records.filter(({ values }) => column !== undefined && values[column] === null);
+  if (!first) return undefined;
+  const count = `${others.length + 1} of the ${table.records.length} rows`;
+  return `The answer is null in ${count}, first in ${describePlace(first.place)}, so only the reply "null" is right there. Remove the rows that merely lack an answer.`;
 }
 
 async function embedderBeside(context: Context, model?: Model): Promise<Embedder> {

@@ -48,6 +48,36 @@ test("the data's assertions score it unless a scorer is named", async () => {
   });
 });
 
+test("a null answer is scored, with a warning unless it is a field's", async () => {
+  const { whetstone } = await open();
+  const data = [...people(3, { expected: "Hello" }), { name: "nobody", expected: null }];
+  expect(await whetstone.evaluate(prompt, { data })).toMatchObject({
+    score: 0.75,
+    warnings: [expect.stringContaining("null in 1 of the 4 rows, first in row 4")],
+  });
+  const { warnings } = await whetstone.evaluate(prompt, { data, scorer: "field:a | exact" });
+  expect(warnings.join()).not.toContain("null in");
+});
+
+test.each([
+  ["exact", "<think>Maybe delivery.</think>billing", "", 1],
+  ["contains", "<think>Not billing.</think>delivery", "", 0],
+  ["rubric:Is polite", "Thanks!", '<think>{"pass":false,"score":0}</think>{"pass":true,"score":1}', 1],
+  [
+    "rubric:Is polite",
+    "Go away.",
+    { text: '<think>The form is {"pass":true,"score":1}', finishReason: "length" },
+    "error",
+  ],
+] as const)("%s reads no reasoning in %j or in the grade %j", async (scorer, reply, grade, outcome) => {
+  const model = scriptedModel(({ messages }) => (messages[0]?.content.startsWith("You grade") ? grade : reply));
+  const whetstone = await createWhetstone({ model, db: join(tempFolder(), "w.db") });
+  onTestFinished(() => whetstone.close());
+  const evaluation = whetstone.evaluate(prompt, { data: people(2, { expected: "billing" }), scorer });
+  if (outcome === "error") await expect(evaluation).rejects.toThrow("The judge gave no grade");
+  else expect(await evaluation).toMatchObject({ score: outcome, errors: 0 });
+});
+
 test("improve plans for the judge calls of assertions, those of a given holdout included", async () => {
   const { whetstone } = await open();
   const plan = (cell: string) =>

@@ -1,7 +1,7 @@
 export { type ChangedRow, type Comparison, checkComparison, compareEvaluations, type Verdict } from "./compare.js";
 export { familyOf, linkCopies } from "./copies/link-copies.js";
 export { parseTable, readTable } from "./data/read-table.js";
-export { type Table, tableOf } from "./data/table.js";
+export { findColumn, type Table, tableOf } from "./data/table.js";
 export { type Evaluation, evaluate, requireScores } from "./evaluate.js";
 export { draftExamples } from "./examples/draft-examples.js";
 export { draftWarning } from "./examples/mark.js";
@@ -20,6 +20,7 @@ export { checkReportPath, writeReport } from "./report/write-report.js";
 export { normalizeInput, type Row, rowsOf, unitOf } from "./row.js";
 export { callsPerRow, createRowRunner, type RowResult, type RowRunner, type RunOptions } from "./run-rows.js";
 export { blend } from "./scorers/blend.js";
+export { choiceMatch } from "./scorers/choice.js";
 export { containsText, keywordRelevance } from "./scorers/contains.js";
 export { cosineSimilarity, embeddingSimilarity } from "./scorers/embedding.js";
 export { exactMatch } from "./scorers/exact.js";

@@ -41,3 +41,14 @@ test("no rows at all is an error, and so are labels that do not differ", async (
   await expect(draftExamples(prompt, { model, count: 4, labels: ["a", "b"] })).rejects.toThrow(/0 of the 4/);
   await expect(draftExamples(prompt, { model, count: 4, labels: ["a", "A"] })).rejects.toThrow(/must differ/);
 });
+
+test.each([
+  ["refusal", '{"text": "I will not", "expected": "a"}', /refused/],
+  ["content-filter", '{"text": "Half", "expected": "a"}', /filter/],
+  ["length", "", /limit of tokens/],
+] as const)("a reply that ends by %s gives no rows, and the error says why", async (finishReason, text, cause) => {
+  const model = scriptedModel(() => ({ text, finishReason }));
+  await expect(draftExamples(prompt, { model, count: 1 })).rejects.toThrow(cause);
+  expect(model.requests[0]?.wholeReply).toBe(true);
+  expect(model.requests[0]?.settings?.maxTokens).toBeUndefined();
+});

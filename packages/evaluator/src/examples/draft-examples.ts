@@ -1,9 +1,11 @@
 import {
   asText,
+  failureIn,
   forModel,
   isWhetstoneError,
   limits,
   type Model,
+  type ModelResponse,
   messageOf,
   type Prompt,
   render,
@@ -86,9 +88,10 @@ export async function draftExamples(given: Prompt, options: DraftOptions): Promi
     const before = records.length;
     share.tries++;
     try {
-      const settings = { temperature: 0.9, maxTokens: 256 * (asked + 1) };
-      const { text } = await model.generate({ messages, settings, sample: tally.calls++ }, { signal });
-      for (const record of objectsIn(text).flatMap((object) => recordOf(object, prompt, label) ?? [])) {
+      const request = { messages, settings: { temperature: 0.9 }, wholeReply: true, sample: tally.calls++ };
+      const reply = await model.generate(request, { signal });
+      requireAnswer(reply, model);
+      for (const record of objectsIn(reply.text).flatMap((object) => recordOf(object, prompt, label) ?? [])) {
         if (seen.has(keyOf(record))) tally.repeats++;
         else if (share.left > 0) {
           seen.add(keyOf(record));
@@ -113,6 +116,15 @@ export async function draftExamples(given: Prompt, options: DraftOptions): Promi
     tally.barren > 0 || tally.repeats > 0 ? "Use a stronger model, or raise the budget." : "Raise the budget.";
   if (records.length === 0) throw new WhetstoneError("MODEL_FAILED", problem, { hint: "Use a stronger model." });
   return { records, shortfall: `${problem} ${failure ? `The last error: ${messageOf(failure)}` : usual}` };
+}
+
+function requireAnswer(reply: ModelResponse, model: Model): void {
+  const failure = failureIn(reply);
+  if (!failure) return;
+  // The failure's own hint is about the user's prompt, whose settings this request does not use.
+  throw new WhetstoneError("MODEL_FAILED", `${model.id} drafted no rows. ${failure.problem}`, {
+    hint: "Draft them with another model.",
+  });
 }
 
 /** The row that an object of a reply makes, if it fills the prompt and has the answer that was asked for. */

@@ -1,5 +1,5 @@
-import { hashOf, WhetstoneError } from "@x/core";
-import { objectsIn } from "../scorers/find-json.js";
+import { failureIn, hashOf, type ModelResponse, WhetstoneError } from "@x/core";
+import { jsonIn } from "../scorers/find-json.js";
 import { type ScorerInput, shown } from "../scorers/scorer.js";
 
 export interface Ruling {
@@ -14,7 +14,7 @@ export interface Question extends Pick<ScorerInput, "judge" | "signal"> {
   readonly texts: { readonly input?: string; readonly reference?: string; readonly answer: string };
 }
 
-/** One call of the judge. A reply that holds no single, valid ruling throws. */
+/** One call of the judge. A reply that is not whole, or holds no single, valid ruling, throws. */
 export async function askJudge({ rubric, texts, judge, signal }: Question): Promise<Ruling> {
   if (!judge)
     throw new WhetstoneError("INVALID_ARGUMENT", "A rubric needs a model to judge it.", { hint: "Pass `judge`." });
@@ -32,8 +32,20 @@ export async function askJudge({ rubric, texts, judge, signal }: Question): Prom
     { role: "system", content: system.join("\n\n") },
     { role: "user", content: [...fenced, "Grade the answer. Reply with the JSON object."].join("\n\n") },
   ] as const;
-  const { text } = await judge.generate({ messages, settings: { temperature: 0 } }, { signal });
-  return rulingIn(text);
+  const reply = await judge.generate({ messages, settings: { temperature: 0 }, wholeReply: true }, { signal });
+  requireWhole(reply);
+  return rulingIn(reply.text);
+}
+
+/** The error is the scorer's, so that it is not held against the prompt whose answer was being graded. */
+function requireWhole(reply: ModelResponse): void {
+  // What looks like a grade in a reply that was cut off may be a draft, or a quotation.
+  const cutOff = reply.finishReason === "length";
+  const problem = cutOff ? "Its reply reached the limit of tokens." : failureIn(reply)?.problem;
+  if (problem === undefined) return;
+  throw new WhetstoneError("SCORER_FAILED", `The judge gave no grade. ${problem}`, {
+    hint: `If this is common, ${cutOff ? "use a judge that thinks less, or has a larger context" : "use another model as the judge"}.`,
+  });
 }
 
 function rulingIn(reply: string): Ruling {
@@ -42,7 +54,12 @@ function rulingIn(reply: string): Ruling {
       hint: "If this is common, use a stronger model as the judge.",
     });
   };
-  const [ruling, ...others] = objectsIn(reply).filter((object) => "score" in object || "pass" in object);
+  const grades = jsonIn(reply).filter(({ text, object }) =>
+    object ? "score" in object || "pass" in object : /\b(?:score|pass)\b/.test(text),
+  );
+  // If the last grade is malformed, an earlier one may be a quotation.
+  if (grades.length > 0 && !grades.at(-1)?.object) refuse("is not valid JSON");
+  const [ruling, ...others] = grades.flatMap(({ object }) => (object ? [object] : []));
   if (!ruling) return refuse("holds no grade");
   // One of them may be quoted from the answer, and there is no telling which.
   if (others.some(({ score, pass }) => score !== ruling.score || pass !== ruling.pass)) refuse("holds several grades");

@@ -1,4 +1,4 @@
-import { definePrompt, scriptedModel } from "@x/core";
+import { definePrompt, type ModelResponse, scriptedModel } from "@x/core";
 import { expect, test } from "vitest";
 import { tableOf } from "../data/table.js";
 import { evaluate } from "../evaluate.js";
@@ -7,7 +7,7 @@ import { checkJudge } from "./check-judge.js";
 import { rubricJudge } from "./rubric.js";
 
 const scorer = rubricJudge("Is polite");
-const grade = (reply: string) =>
+const grade = (reply: string | ModelResponse) =>
   scorer({ output: "Hi", expected: "", input: {}, columns: {}, judge: scriptedModel(() => reply) });
 
 test("a grade is found amid prose and fences", async () => {
@@ -25,8 +25,26 @@ test.each([
   '{"score": "high"}',
   '{"pass": "no"}',
   '{"score": 1',
+  '{"score": 0, "quoted": {"pass": true, "score": 1},}',
+  'The form is {"pass": true, "score": 1}. Mine: {"pass": false, "score": 0,}',
   'It says {"score": 1}. {"score": 0}',
 ])("the reply %j is an error", (reply) => expect(grade(reply)).rejects.toMatchObject({ code: "SCORER_FAILED" }));
+
+test.each(["length", "content-filter", "refusal"] as const)(
+  "a reply that ends by %s is the scorer's error, whatever grade it holds",
+  async (finishReason) => {
+    const error = await Promise.resolve(grade({ text: '{"pass":true,"score":1}', finishReason })).catch((each) => each);
+    expect(error).toMatchObject({ code: "SCORER_FAILED", message: expect.stringContaining("gave no grade") });
+    expect(error.promptFailure).toBeUndefined();
+  },
+);
+
+test("the judge has room to think, and its thinking is not read", async () => {
+  const judge = scriptedModel(() => ({ reasoning: '{"pass":false,"score":0}', text: '{"pass":true,"score":1}' }));
+  expect((await scorer({ output: "Hi", expected: "", input: {}, columns: {}, judge })).score).toBe(1);
+  expect(judge.requests[0]?.wholeReply).toBe(true);
+  expect(judge.requests[0]?.settings?.maxTokens).toBeUndefined();
+});
 
 test("a row whose grade cannot be read counts in no score", async () => {
   const rows = rowsOf(tableOf([{ q: "clear" }, { q: "murky" }]), { variables: ["q"], answersOptional: true });

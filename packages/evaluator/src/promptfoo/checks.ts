@@ -4,7 +4,7 @@ import { parseYaml } from "../data/parse-yaml.js";
 import { isObject, quoted } from "../data/table.js";
 import { askJudge } from "../judge/ask-judge.js";
 import { similarities } from "../scorers/embedding.js";
-import { objectsIn } from "../scorers/find-json.js";
+import { stretchesIn } from "../scorers/find-json.js";
 import { compileSchema, jsonFault, type Validate } from "../scorers/json.js";
 import { editDistance } from "../scorers/levenshtein.js";
 import { compileRegex, matches } from "../scorers/regex.js";
@@ -107,16 +107,19 @@ async function jsonCheck(type: string, value: unknown): Promise<Check> {
   const { parse } = await import("yaml");
   // promptfoo reads the braces as YAML and closes any that are left open, so bare keys and single quotes pass.
   const leniently = (stretch: string, open: number) => {
-    const parsed: unknown = parse(stretch + "}".repeat(open), {
-      uniqueKeys: false,
-      logLevel: "error",
-      prettyErrors: false,
-    });
-    if (isObject(parsed)) return parsed;
-    throw new TypeError("This is no object.");
+    try {
+      const parsed: unknown = parse(stretch + "}".repeat(open), {
+        uniqueKeys: false,
+        logLevel: "error",
+        prettyErrors: false,
+      });
+      return isObject(parsed) ? parsed : undefined;
+    } catch {
+      return undefined; // These braces are prose or code.
+    }
   };
   const run = ({ output }: ScorerInput) => {
-    const faults = objectsIn(output, leniently).map(validate);
+    const faults = stretchesIn(output, /\{/g, leniently).map(validate);
     return { holds: faults.includes(undefined), detail: faults.at(-1) };
   };
   return { demand: `contain a JSON object${fitting}`, run };

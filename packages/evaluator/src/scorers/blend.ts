@@ -1,5 +1,5 @@
 import { WhetstoneError } from "@x/core";
-import { idOf, type Scorer, scorerOf, traitsOf } from "./scorer.js";
+import { idOf, type Reply, type Scorer, scorerOf, traitsOf } from "./scorer.js";
 
 export interface BlendPart {
   readonly scorer: Scorer;
@@ -18,7 +18,11 @@ export function blend(parts: readonly BlendPart[], { threshold }: { threshold?: 
     throw new WhetstoneError("INVALID_ARGUMENT", `A pass threshold must be from 0 to 1, not ${threshold}.`);
   }
   const sum = weighted.map(({ id, weight }) => `${weight}*(${id})`).join(" + ");
-  const traits = traitsOf(parts.map(({ scorer }) => scorer));
+  const counted = weighted.filter(({ weight }) => weight > 0).map(({ scorer }) => scorer);
+  const traits = {
+    ...traitsOf(parts.map(({ scorer }) => scorer)),
+    ideal: (expected: string) => sharedIdeal(counted, expected),
+  };
 
   return scorerOf(threshold === undefined ? sum : `${sum} >= ${threshold}`, traits, async (input) => {
     let points = 0;
@@ -40,4 +44,12 @@ export function blend(parts: readonly BlendPart[], { threshold }: { threshold?: 
     if (mean >= threshold - 1e-12) return { score: 1, reason };
     return { score: 0, reason: `The score is ${mean.toFixed(2)}, and ${threshold} passes. ${reason}` };
   });
+}
+
+/** A reply is known to be perfect for a blend only where its parts agree on one. */
+function sharedIdeal(scorers: readonly Scorer[], expected: string): Reply | undefined {
+  const replies = scorers.flatMap((scorer) => scorer.ideal?.(expected) ?? []);
+  const outputs = new Set(replies.map(({ output }) => output).filter(Boolean));
+  if (replies.length < scorers.length || outputs.size > 1) return undefined;
+  return { ...replies.find(({ toolCalls }) => toolCalls), output: [...outputs][0] ?? "" };
 }

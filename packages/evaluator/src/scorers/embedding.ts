@@ -1,12 +1,13 @@
 import { type Embedder, WhetstoneError } from "@x/core";
-import { comparing, type Scorer, shown } from "./scorer.js";
+import { answersFor } from "./accepted.js";
+import { type Scorer, scorerOf, shown } from "./scorer.js";
 
-/** The cosine between the embeddings of the output and of the answer. A negative one scores 0. */
+/** The cosine between the embeddings of the output and of the nearest accepted answer. A negative one scores 0. */
 export function embeddingSimilarity(embedder: Embedder): Scorer {
-  return comparing(`embedding:${embedder.id}`, async ({ output, expected, signal }) => {
+  return scorerOf(`embedding:${embedder.id}`, { needsExpected: true }, async ({ output, expected, signal }) => {
     if (output.trim() === "") return { score: 0, reason: "The answer is blank." };
-    const [similarity = 0] = await similarities(embedder, output, [expected], signal);
-    const score = Math.max(0, similarity);
+    const all = await similarities(embedder, output, answersFor({ output, expected }), signal);
+    const score = Math.max(0, ...all);
     return { score, reason: `The answer's similarity in meaning to ${shown(expected)} is ${score.toFixed(2)}.` };
   });
 }

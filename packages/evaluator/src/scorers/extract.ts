@@ -1,5 +1,4 @@
-import { asText, lookUp } from "@x/core";
-import { objectsIn } from "./find-json.js";
+import { scoringField } from "./field.js";
 import { regexOf } from "./regex.js";
 import { idOf, type Scorer, scorerOf, shown, traitsOf } from "./scorer.js";
 import { withinTime } from "./within-time.js";
@@ -18,22 +17,36 @@ export type Extraction =
 
 /** Gives `scorer` only the answer within the output. An output that has none scores 0. */
 export function extracting(extraction: Extraction, scorer: Scorer): Scorer {
-  const { id, wanted, find } = extractorOf(extraction);
-  return scorerOf(`${id} | ${idOf(scorer)}`, traitsOf([scorer]), (input) => {
+  if ("field" in extraction) return scoringField(extraction.field, scorer);
+  const { id, wanted, find, wrap } = extractorOf(extraction);
+  function ideal(expected: string) {
+    const reply = scorer.ideal?.(expected);
+    return reply && wrap && { ...reply, output: wrap(reply.output) };
+  }
+  return scorerOf(`${id} | ${idOf(scorer)}`, { ...traitsOf([scorer]), ideal }, (input) => {
     const output = find(input.output)?.trim();
     return output ? scorer({ ...input, output }) : { score: 0, reason: `The answer should ${wanted}.` };
   });
 }
 
-function extractorOf(how: Extraction): { id: string; wanted: string; find(output: string): string | undefined } {
+interface Extractor {
+  readonly id: string;
+  /** Completes "The answer should". */
+  readonly wanted: string;
+  find(output: string): string | undefined;
+  /** An output that holds this answer in the right place. */
+  wrap?(answer: string): string;
+}
+
+function extractorOf(how: Exclude<Extraction, { field: string }>): Extractor {
   if ("after" in how) {
-    const marker = new RegExp(how.after.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
-    const find = (output: string) => {
-      const last = lastMatch(marker, output);
-      // A colon or Markdown's asterisks may stand between the marker and the answer.
-      return last && /^[\s:：*]*(.*)/.exec(output.slice(last.index + last[0].length))?.[1];
+    const marker = markerOf(how.after);
+    return {
+      id: `after:${JSON.stringify(how.after)}`,
+      wanted: `come after ${shown(how.after)}`,
+      find: (output) => lineAfter(marker, output),
+      wrap: (answer) => `${how.after} ${answer}`,
     };
-    return { id: `after:${JSON.stringify(how.after)}`, wanted: `come after ${shown(how.after)}`, find };
   }
   if ("match" in how) {
     const regex = regexOf(how.match);
@@ -44,14 +57,6 @@ function extractorOf(how: Extraction): { id: string; wanted: string; find(output
     };
     return { id: `match:${regex}`, wanted: `match ${regex}`, find };
   }
-  if ("field" in how) {
-    const find = (output: string) => {
-      const values = objectsIn(output).map((object) => lookUp(object, how.field));
-      const last = values.findLast((value) => value !== undefined);
-      return last === undefined ? undefined : asText(last);
-    };
-    return { id: `field:${how.field}`, wanted: `be the field ${shown(how.field)} of a JSON object`, find };
-  }
   if ("tag" in how) {
     const [opening, closing] = [`<${how.tag}>`, `</${how.tag}>`];
     const find = (output: string) => {
@@ -59,14 +64,40 @@ function extractorOf(how: Extraction): { id: string; wanted: string; find(output
       const start = output.lastIndexOf(opening, end);
       return start < 0 || end < 0 ? undefined : output.slice(start + opening.length, end);
     };
-    return { id: `tag:${how.tag}`, wanted: `stand between ${opening} and ${closing}`, find };
+    const wrap = (answer: string) => opening + answer + closing;
+    return { id: `tag:${how.tag}`, wanted: `stand between ${opening} and ${closing}`, find, wrap };
   }
   const find = (output: string) =>
     output
       .trim()
       .split("\n")
       .at(how.line === "first" ? 0 : -1);
-  return { id: `line:${how.line}`, wanted: `be on the ${how.line} line`, find };
+  return { id: `line:${how.line}`, wanted: `be on the ${how.line} line`, find, wrap: (answer) => answer };
+}
+
+/** Finds a text as whole words, in any case, also with Markdown's emphasis among them, as in "**Answer**:". */
+function markerOf(text: string): RegExp {
+  const parts = (text.match(/[\p{L}\p{M}\d]+|\s+|./gsu) ?? []).map((part) => {
+    if (/^\s/.test(part)) return String.raw`\s+`;
+    if (/[:：]/.test(part)) return String.raw`[^\S\n]?[:：]`;
+    return /['’]/.test(part) ? "['’]" : part.replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
+  });
+  const start = /^\p{Cased}/u.test(text) ? String.raw`(?<!\p{Cased})` : "";
+  const end = /\p{Cased}$/u.test(text) ? String.raw`(?!\p{Cased})` : /\d$/.test(text) ? String.raw`(?!\d)` : "";
+  return new RegExp(start + parts.join("[*_]{0,3}") + end, "giu");
+}
+
+function lineAfter(marker: RegExp, output: string): string | undefined {
+  const last = lastMatch(marker, output);
+  if (!last) return undefined;
+  // A colon or Markdown's emphasis may stand between the marker and the answer.
+  const end = last.index + last[0].length;
+  const [passed = "", answer = ""] = /^(?:_{1,3}(?=[\s:：]))?[\s:：*]*(.*)/.exec(output.slice(end)) ?? [];
+  // Emphasis that opens before the answer may close after it.
+  const line = output.slice(output.lastIndexOf("\n", last.index) + 1, end + passed.length - answer.length);
+  const isOpen = (mark: RegExp) => (line.match(mark)?.length ?? 0) % 2 === 1;
+  if (isOpen(/\*+/g)) return answer.replace(/(?<!\*)\*+(?=\.?\s*$)/, "");
+  return line.startsWith("_") && isOpen(/_+/g) ? answer.replace(/(?<!_)_+(?=\.?\s*$)/, "") : answer;
 }
 
 function lastMatch(regex: RegExp, text: string): RegExpExecArray | undefined {

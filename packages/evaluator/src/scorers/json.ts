@@ -1,5 +1,7 @@
 import { hashOf, type JsonSchema, messageOf, WhetstoneError } from "@x/core";
 import { isObject } from "../data/table.js";
+import { acceptedAnswers } from "./accepted.js";
+import { structureOf } from "./json-value.js";
 import { type Scorer, scorerOf } from "./scorer.js";
 import { withinTime } from "./within-time.js";
 
@@ -18,7 +20,12 @@ export async function jsonSchemaMatch(schema: JsonSchema): Promise<Scorer> {
 }
 
 function jsonScorer(id: string, validate: Validate): Scorer {
-  return scorerOf(id, {}, ({ output }) => {
+  // These scorers need no answer, so a row's answer stands for the reply only where it is itself JSON.
+  const ideal = (expected: string) => {
+    const isJson = acceptedAnswers(expected)[0] === expected && structureOf(expected);
+    return isJson ? { output: expected } : undefined;
+  };
+  return scorerOf(id, { ideal }, ({ output }) => {
     const reason = jsonFault(output, validate);
     return reason === undefined ? { score: 1 } : { score: 0, reason };
   });

@@ -1,7 +1,8 @@
 import { limits, WhetstoneError } from "@x/core";
 import { distance } from "fastest-levenshtein";
+import { comparing } from "./accepted.js";
 import { normalizeAnswer } from "./normalize.js";
-import { comparing, type Scorer, shown } from "./scorer.js";
+import { type Scorer, shown } from "./scorer.js";
 
 /** Counts UTF-16 units. Its time grows with the product of the lengths, hence the limit. */
 export function editDistance(a: string, b: string): number {
@@ -12,7 +13,7 @@ export function editDistance(a: string, b: string): number {
 
 /** 1 less the edit distance between the normalised texts, as a share of the longer one. */
 export function levenshteinSimilarity(): Scorer {
-  return comparing("levenshtein", ({ output, expected }) => {
+  return comparing("levenshtein", (output, expected) => {
     // One unit for each character, so that an emoji or a rare Chinese character is one edit.
     const units = new Map<string, string>();
     const unitOf = (char: string) => {

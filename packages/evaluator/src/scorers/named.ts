@@ -4,6 +4,7 @@ import { parseYaml } from "../data/parse-yaml.js";
 import { readText } from "../data/read-bytes.js";
 import { rubricJudge } from "../judge/rubric.js";
 import { blend } from "./blend.js";
+import { choiceMatch } from "./choice.js";
 import { containsText, keywordRelevance } from "./contains.js";
 import { embeddingSimilarity } from "./embedding.js";
 import { exactMatch } from "./exact.js";
@@ -40,6 +41,7 @@ const scorers = new Map<string, Maker>([
   ["contains", ({ argument }) => containsText(argument)],
   ["regex", ({ argument }) => regexMatch(argument)],
   ["number", ({ argument }) => numberWithin(argument)],
+  ["choice", bare(choiceMatch)],
   ["f1", bare(tokenF1)],
   ["jaccard", bare(jaccardSimilarity)],
   ["levenshtein", bare(levenshteinSimilarity)],

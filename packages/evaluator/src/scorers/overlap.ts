@@ -1,6 +1,7 @@
 import { quoted } from "../data/table.js";
+import { comparing } from "./accepted.js";
 import { normalizeAnswer } from "./normalize.js";
-import { comparing, type Scorer, shown } from "./scorer.js";
+import { type Scorer, shown } from "./scorer.js";
 import { wordsOf } from "./words.js";
 
 /** The harmonic mean of the precision and the recall of the output's words. A repeated word counts each time. */
@@ -19,7 +20,7 @@ function overlap(
   split: (text: string) => string[],
   measure: (shared: number, differing: number) => number,
 ) {
-  return comparing(id, ({ output, expected }) => {
+  return comparing(id, (output, expected) => {
     const [found, wanted] = [split(output), split(expected)];
     if (wanted.length === 0) {
       // An answer such as "+" or an emoji has no words to share.

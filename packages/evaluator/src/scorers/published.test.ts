@@ -28,6 +28,17 @@ test.for(tasks.flatMap((task) => Object.entries(styles).map(([style, spec]) => (
   },
 );
 
+test.for(["direct", "cot"])("choice reproduces the accuracy for date_understanding, %s", async (style, context) => {
+  const stem = `bbh/code-davinci-002-outputs/code-davinci-002-${style}/date_understanding_few_shot_template_0-255000`;
+  const read = (ending: string) => JSON.parse(readFileSync(publicData(context, stem + ending), "utf8"));
+  const outputs: { prediction: string; target: string }[] = read(".json").outputs;
+  const scorer = await scorerNamed("choice");
+  let right = 0;
+  for (const { prediction, target } of outputs)
+    right += (await scorer({ ...row, output: prediction, expected: target })).score;
+  expect((100 * right) / outputs.length).toBeCloseTo(read("_eval_metrics.jsonl").accuracy, 9);
+});
+
 test("number agrees with GSM8K's published marks", async (context) => {
   const lines = readFileSync(publicData(context, "gsm8k/example_model_solutions.jsonl"), "utf8").trim().split("\n");
   const scorer = await scorerNamed("number");

@@ -1,4 +1,5 @@
 import { messageOf, WhetstoneError } from "@x/core";
+import { acceptedAnswers, bestOf } from "./accepted.js";
 import { type Scorer, scorerOf, shown } from "./scorer.js";
 import { withinTime } from "./within-time.js";
 
@@ -29,8 +30,9 @@ export function matches(regex: RegExp, text: string): boolean {
 /** 1 when the output matches `pattern`. Without one, each row's answer is its pattern. */
 export function regexMatch(pattern?: string | RegExp): Scorer {
   const fixed = pattern === undefined ? undefined : regexOf(pattern);
-  return scorerOf(fixed ? `regex:${fixed}` : "regex", { needsExpected: !fixed }, ({ output, expected }) => {
-    const regex = fixed ?? regexOf(expected);
-    return matches(regex, output) ? { score: 1 } : { score: 0, reason: `The answer should match ${regex}.` };
-  });
+  return scorerOf(fixed ? `regex:${fixed}` : "regex", { needsExpected: !fixed }, ({ output, expected }) =>
+    bestOf(fixed ? [fixed] : acceptedAnswers(expected).map(regexOf), (regex) => {
+      return matches(regex, output) ? { score: 1 } : { score: 0, reason: `The answer should match ${regex}.` };
+    }),
+  );
 }

@@ -51,15 +51,10 @@ export interface Scorer {
 export type Reply = Pick<ScorerInput, "output" | "toolCalls">;
 
 type Scoring = (input: ScorerInput) => Score | Promise<Score>;
-type Traits = Pick<Scorer, "needsExpected" | "calls" | "answerColumns" | "ideal">;
+export type Traits = Pick<Scorer, "needsExpected" | "calls" | "answerColumns" | "ideal">;
 
 export function scorerOf(id: string, traits: Traits, score: Scoring): Scorer {
   return Object.assign((input: ScorerInput) => score(input), { id, needsExpected: false, calls: 0 }, traits);
-}
-
-/** A scorer that compares the output with the row's answer. */
-export function comparing(id: string, score: Scoring): Scorer {
-  return scorerOf(id, { needsExpected: true, ideal: (output) => ({ output }) }, score);
 }
 
 export function idOf(scorer: Scorer): string {

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { lookUp, WhetstoneError } from "@x/core";
 import { findColumn, isObject } from "../data/table.js";
-import { type Scorer, scorerOf } from "./scorer.js";
+import { matchedInOrder } from "./match-in-order.js";
+import { type ScoredCall, type Scorer, scorerOf } from "./scorer.js";
 
 interface Call {
   readonly name: string;
@@ -10,18 +11,24 @@ interface Call {
 
 /**
  * The expected calls that were made in order, as a share of the longer of the two lists, so that a call too many
- * costs as much as one too few. They are read from `column`, by default the answer column.
+ * costs as much as one too few. Calls that one reply made have no order. The expected calls are read from `column`,
+ * by default the answer column.
  */
 export function toolCallMatch({ column }: { column?: string } = {}): Scorer {
-  const traits = column === undefined ? { needsExpected: true } : { answerColumns: [column] };
+  const traits = column === undefined ? { needsExpected: true, ideal } : { answerColumns: [column] };
   const id = column === undefined ? "tool-calls" : `tool-calls:${column}`;
   return scorerOf(id, traits, ({ expected, columns, toolCalls: made = [] }) => {
     const cell = column && lookUp(columns, findColumn({ columns: Object.keys(columns) }, column) ?? column);
     const wanted = readCalls(column === undefined ? expected : cell, column);
-    const [matched, most] = [commonLength(wanted, made), Math.max(wanted.length, made.length)];
+    const [matched, most] = [matchedInOrder(wanted, turnsOf(made), fits), Math.max(wanted.length, made.length)];
     if (matched === most) return { score: 1 };
     return { score: matched / most, reason: `The tool calls should be ${list(wanted)}, but were ${list(made)}.` };
   });
+}
+
+function ideal(expected: string) {
+  const toolCalls = readCalls(expected).map((call, at) => ({ id: `call-${at + 1}`, arguments: {}, ...call }));
+  return { output: "", toolCalls };
 }
 
 /** Reads a list of names or of calls, one call, their JSON, or names with commas between. */
@@ -59,17 +66,13 @@ function fits({ name, arguments: wanted }: Call, { name: called, arguments: give
   return Object.entries(wanted).every(([key, value]) => isDeepStrictEqual(value, given[key]));
 }
 
-/** The length of the longest common subsequence. */
-function commonLength(wanted: readonly Call[], made: readonly Call[]): number {
-  let above = new Array<number>(made.length + 1).fill(0);
-  for (const call of wanted) {
-    const row = [0];
-    for (const [at, other] of made.entries()) {
-      row.push(Math.max(row[at] ?? 0, above[at + 1] ?? 0, (above[at] ?? 0) + Number(fits(call, other))));
-    }
-    above = row;
+function turnsOf(calls: readonly ScoredCall[]): Call[][] {
+  const turns: Call[][] = [];
+  for (const [at, call] of calls.entries()) {
+    if (call.turn !== undefined && call.turn === calls[at - 1]?.turn) turns.at(-1)?.push(call);
+    else turns.push([call]);
   }
-  return above.at(-1) ?? 0;
+  return turns;
 }
 
 function list(calls: readonly Call[]): string {

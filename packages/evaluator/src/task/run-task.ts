@@ -1,4 +1,5 @@
 import { failureIn, type Model, type ModelResponse, type ToolCall, WhetstoneError } from "@x/core";
+import type { ScoredCall } from "../scorers/scorer.js";
 import { isFatal } from "./fatal.js";
 import { type Spending, totalSpending } from "./spending.js";
 import type { Task, TaskInput, TaskOutput, TraceStep } from "./task.js";
@@ -7,13 +8,14 @@ import type { Task, TaskInput, TaskOutput, TraceStep } from "./task.js";
 export interface Answer extends Spending {
   readonly output: string;
   readonly trace?: readonly TraceStep[];
-  readonly toolCalls?: readonly ToolCall[];
+  readonly toolCalls?: readonly ScoredCall[];
   /** Why the output is no answer. */
   readonly failure?: WhetstoneError;
 }
 
 export function answerOf(response: ModelResponse): Answer {
-  const { text, toolCalls, usage, cost, latencyMs } = response;
+  const { text, usage, cost, latencyMs } = response;
+  const toolCalls = response.toolCalls?.map((call) => ({ ...call, turn: 0 }));
   return { output: text, trace: traceOf(toolCalls), toolCalls, usage, cost, latencyMs, failure: failureIn(response) };
 }
 
@@ -64,11 +66,12 @@ export async function runTask(task: Task, given: TaskInput): Promise<Answer> {
   if (failure) return { ...answerOf(last.value), ...totalSpending(responses) };
   if (returned.status === "rejected") throw returned.reason;
 
-  const { output, trace = traceOf(responses.flatMap((response) => response.toolCalls ?? [])) } = checked(
-    returned.value,
-  );
+  const made = responses.flatMap(({ toolCalls = [] }, turn) => toolCalls.map((call) => ({ ...call, turn })));
+  const { output, trace = traceOf(made) } = checked(returned.value);
   const toolCalls = trace?.map(({ tool, ...step }, at) => ({
     arguments: undefined,
+    // A step that stands where the model called the same tool is that call.
+    ...(made[at]?.name === tool && { turn: made[at].turn }),
     ...step,
     id: `step-${at + 1}`,
     name: tool,
