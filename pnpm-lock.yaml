@@ -493,10 +493,10 @@ importers:
   packages/models:
     dependencies:
       '@ai-sdk/anthropic':
-        specifier: ^3.0.0
+        specifier: ^3.0.146
         version: 3.0.146(zod@4.6.7)
       '@ai-sdk/openai-compatible':
-        specifier: ^2.0.0
+        specifier: ^2.0.92
         version: 2.0.92(zod@4.6.7)
       '@ai-sdk/provider':
         specifier: ^3.0.0
@@ -510,6 +510,9 @@ importers:
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
+      undici:
+        specifier: ^7.16.0
+        version: 7.30.5
       zod:
         specifier: ^4.6.0
         version: 4.6.7
@@ -2866,6 +2869,10 @@ packages:
     resolution: {integrity: sha512-C+UmjyhIX6k9Mtr3VtxoPU6FmxV44MSEX/y/TSJG67OkAAYdrCUyBf9V9WGGejinKm/x3vj9CYCTmF5NV0cq2w==}
     engines: {node: '>=18.17'}
 
+  undici@7.30.5:
+    resolution: {integrity: sha512-i3Q7zyqV+qOwVSWUtILr0mXTQt0oUevFobbyCKiQ2MZKgYufbel4+RtdTcfvFt89g0kIaLkTzuYsNZNrUNnwHA==}
+    engines: {node: '>=20.18.1'}
+
   unicode-emoji-modifier-base@1.0.0:
     resolution: {integrity: sha512-yLSH4py7oFH3oG/9K+XWrz1pSi3dfUrWEnInbxMfArOfc1+33BlGPQtLsOYwvdMy11AwUBetYuaRxSPqgkq+8g==}
     engines: {node: '>=4'}
@@ -4973,6 +4980,8 @@ snapshots:
   undici-types@8.9.0: {}
 
   undici@6.29.2: {}
+
+  undici@7.30.5: {}
 
   unicode-emoji-modifier-base@1.0.0: {}
 

@@ -1,3 +1,4 @@
+import type { ReasoningEffort } from "@x/core";
 import { type Command, InvalidArgumentError } from "commander";
 
 export interface StoreFlags {
@@ -7,6 +8,9 @@ export interface StoreFlags {
 export interface ModelFlags extends StoreFlags {
   readonly model?: string;
   readonly baseUrl?: string;
+  readonly reasoningEffort?: ReasoningEffort;
+  readonly header?: readonly string[];
+  readonly extraBody?: readonly string[];
   readonly embedder?: string;
   readonly prices?: string;
   readonly concurrency?: number;
@@ -51,6 +55,9 @@ export function withModelFlags(command: Command): Command {
       "openai:NAME, anthropic:NAME or local:NAME (default: WHETSTONE_MODEL, else a small local model)",
     )
     .option("--base-url <url>", "the model's server (default: OPENAI_BASE_URL or ANTHROPIC_BASE_URL)")
+    .option("--reasoning-effort <level>", "none, minimal, low, medium, high, xhigh or max, where the prompt sets none")
+    .option("--header <header>", "an HTTP header for the model's server, as 'Name: value'; may be repeated", collect)
+    .option("--extra-body <json>", "a JSON object of further fields for each request; may be repeated", collect)
     .option("--prices <file>", "a JSON table of prices per million tokens")
     .option("--concurrency <n>", "model calls at once (default: 8)", wholeNumber(1, 1024))
     .option("--retries <n>", "further attempts after a call fails (default: 3)", wholeNumber(0, 20))

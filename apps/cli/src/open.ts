@@ -3,6 +3,7 @@ import { createWhetstone, type DataRunOptions, type Whetstone, type WhetstoneOpt
 import { readPrices } from "@x/models";
 import type { DataFlags, ModelFlags } from "./flags.js";
 import { createStatus, type Status } from "./print/status.js";
+import { readExtraBody, readHeaders } from "./request-flags.js";
 
 // Left alone, V8 lets the heap grow to four times the live data between collections, and a large dataset is all live.
 setFlagsFromString("--heap-growing-percent=30");
@@ -20,6 +21,9 @@ export async function withWhetstone<T>(
     db,
     model,
     baseUrl,
+    reasoningEffort: flags.reasoningEffort,
+    headers: flags.header && readHeaders(flags.header),
+    extraBody: flags.extraBody && readExtraBody(flags.extraBody),
     embedder,
     prices,
     concurrency,

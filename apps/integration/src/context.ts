@@ -1,4 +1,4 @@
-import type { Clock, Model, RetrieverLookup, Store } from "@x/core";
+import { type Clock, checkExtras, type Model, type RetrieverLookup, type Store } from "@x/core";
 import { type Collector, createCollector, type Redact } from "@x/feedback";
 import type { Metrics } from "@x/metrics";
 import { defaultModel, type ModelOptions, resolveModel, retrieverLookup } from "@x/models";
@@ -51,7 +51,7 @@ export interface Context {
   model(source?: ModelSource): Promise<Model>;
   /** The id of the configured model. A name needs no key for this. */
   modelId(): Promise<string>;
-  /** The options for a model or embedder of this name: the key and address only if they are its provider's. */
+  /** The options for a model or embedder of this name: the key, address and headers only if they are its provider's. */
   optionsFor(source: ModelSource): ModelOptions;
   /** The retrievers worth trying beside `model`, the preferred one first. */
   retrieverIds(model: Pick<Model, "id">): [string, ...string[]];
@@ -69,6 +69,7 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
   const db = options.db ?? storeLocation(env);
   const { clock = Date.now } = options;
   const now = () => Math.floor(clock());
+  checkExtras(options, "options");
   const serving = idleHooks();
   const store = watchedStore(
     noticingLateRecords(measuredStore(typeof db === "string" ? await openStore(db) : db, options.metrics), now),
@@ -76,11 +77,13 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
   );
   const main = options.model ?? (env.WHETSTONE_MODEL || defaultModel);
   const provider = typeof main === "string" ? /^(openai|anthropic):/.exec(main)?.[0] : undefined;
-  // The key and the address are the main model's: they must not travel to another provider's judge or embedder.
-  const optionsFor = (source: ModelSource): ModelOptions =>
-    provider === undefined || String(source).startsWith(provider)
-      ? options
-      : { ...options, apiKey: undefined, baseUrl: undefined };
+  // The key, the address and the rest are the main model's: they must not travel to another provider's judge or embedder.
+  const extras = { reasoningEffort: undefined, headers: undefined, extraBody: undefined };
+  function optionsFor(source: ModelSource): ModelOptions {
+    if (typeof main !== "string") return source === main ? options : { ...options, ...extras };
+    const isSameProvider = provider === undefined || String(source).startsWith(provider);
+    return isSameProvider ? options : { ...options, ...extras, apiKey: undefined, baseUrl: undefined };
+  }
   const models = new Map<ModelSource, Promise<Model>>();
   return {
     options,

@@ -35,6 +35,7 @@ export { createRenderer, type Renderer, render, textOfInput } from "./prompt/ren
 export { asText, compileTemplate, lookUp, type Syntax, type Template, type Variables } from "./prompt/template.js";
 export { explainVariants, forModel, type VariantChoice } from "./prompt/variants/for-model.js";
 export { type Random, seededRandom, shuffled } from "./random.js";
+export { checkExtras, isCredential, reasoningEfforts } from "./request-extras.js";
 export type * from "./rollout.js";
 export type * from "./run.js";
 export { scriptedModel } from "./scripted-model.js";

@@ -1,9 +1,9 @@
 import type { EmbeddingModelV3 } from "@ai-sdk/provider";
-import { type Embedder, WhetstoneError } from "@x/core";
+import { checkExtras, type Embedder, WhetstoneError } from "@x/core";
 import { type Connection, connectionOf } from "./ai-sdk/connection.js";
 import { explainFailure } from "./ai-sdk/explain-failure.js";
 import { type AiSdkObject, checkVersion } from "./ai-sdk/from-ai-sdk.js";
-import { openAiProvider } from "./hosted/openai.js";
+import { loadOpenAi } from "./hosted/openai.js";
 import { findServer } from "./hosted/server.js";
 import { localEmbedder } from "./local/local-embedder.js";
 import { checkCounts } from "./manage/check-counts.js";
@@ -34,11 +34,12 @@ export async function resolveEmbedder(
   options: EmbedderOptions = {},
 ): Promise<Embedder> {
   checkCounts(options);
+  checkExtras(options, "options");
   if (typeof spec === "string") {
     const { kind, name } = parseSpec(spec, ["openai", "local"], "an embedder");
     if (kind === "local") return localEmbedder(name, options);
     const server = findServer(kind, spec, options);
-    return adaptEmbedder((await openAiProvider(server)).embeddingModel(name), server.connection, options);
+    return adaptEmbedder((await loadOpenAi())(server).embeddingModel(name), server.connection, options);
   }
   if (typeof spec === "object" && spec !== null) {
     if ("doEmbed" in spec) {

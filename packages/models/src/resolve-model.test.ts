@@ -1,26 +1,13 @@
 import { inspect } from "node:util";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import { definePrompt, type Model, type ModelRequest, type StreamPart } from "@x/core";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { type ChatReply, startChatServer } from "../../../tooling/testing/chat-server.js";
+import { definePrompt, type Model } from "@x/core";
+import { describe, expect, test } from "vitest";
+import type { ChatReply } from "../../../tooling/testing/chat-server.js";
 import { adjustBody } from "./hosted/openai.js";
-import { type ManageOptions, type ModelOptions, manageModel, resolveModel } from "./index.js";
+import { type ManageOptions, manageModel, resolveModel } from "./index.js";
+import { hello, read, serve } from "./test/serve.js";
 
-const hello: ModelRequest = { messages: [{ role: "user", content: "Hello there" }] };
 const key = "test+key/0123456789abcdef";
-
-async function serve(handler: Parameters<typeof startChatServer>[0], options: ModelOptions = {}) {
-  const server = await startChatServer(handler);
-  onTestFinished(server.close);
-  const model = await resolveModel("openai:org/m:1b", { baseUrl: server.url, env: {}, ...options });
-  return { ...server, model };
-}
-
-async function read(model: Model): Promise<StreamPart[]> {
-  const parts = [];
-  for await (const part of model.stream?.(hello) ?? []) parts.push(part);
-  return parts;
-}
 
 /** Calls a managed model that is expected to fail, and notes the waits instead of sleeping. */
 async function fail(model: Model, options: ManageOptions = {}) {
@@ -36,7 +23,12 @@ describe("openai:", () => {
     expect(model.price).toBeUndefined();
     const settings = { temperature: 0, topP: 0.5, maxTokens: 9, stop: ["\n"], seed: 3 };
     const usage = { inputTokens: 2, outputTokens: 1 };
-    expect(await model.generate({ ...hello, settings })).toEqual({ text: "Hi", finishReason: "stop", usage });
+    expect(await model.generate({ ...hello, settings })).toEqual({
+      text: "Hi",
+      answeredBy: "org/m:1b",
+      finishReason: "stop",
+      usage,
+    });
     const sent = { model: "org/m:1b", temperature: 0, top_p: 0.5, max_tokens: 9, stop: ["\n"], seed: 3 };
     expect(requests[0]?.body).toEqual({ ...sent, ...hello });
     expect(requests[0]?.headers.authorization).toBeUndefined();
@@ -81,7 +73,7 @@ describe("openai:", () => {
     const { model, requests } = await serve(() => "{}");
     const inner = { type: "object", properties: { why: {}, answer: {} }, required: ["why", "answer"] };
     for (const items of [inner, { ...inner, additionalProperties: false }]) {
-      const { outputSchema } = definePrompt({ template: "a", outputSchema: { type: "array", items } });
+      const { outputSchema } = definePrompt({ template: "a", outputSchema: items });
       await model.generate({ ...hello, outputSchema });
     }
     const [open, closed] = requests.map(({ body }) => JSON.stringify(body.response_format));
@@ -108,6 +100,7 @@ test("takes an AI SDK model of specification v2", async () => {
     { type: "text", text: "Hi" },
   ];
   const stream = [
+    { type: "reasoning-delta", delta: "Hm" },
     { type: "text-delta", delta: "Hi" },
     { type: "finish", ...end },
   ];
@@ -118,7 +111,7 @@ test("takes an AI SDK model of specification v2", async () => {
     doGenerate: async () => ({ content, ...end }),
     doStream: async () => ({ stream: new Blob([]).stream().pipeThrough(emit(stream)) }),
   });
-  const response = { text: "Hi", finishReason: "other", usage: end.usage };
+  const response = { text: "Hi", reasoning: "Hm", finishReason: "other", usage: end.usage };
   expect([model.id, await model.generate(hello)]).toEqual(["scripted:m", response]);
   expect((await read(model)).at(-1)).toEqual({ type: "finish", response });
 });
@@ -205,7 +198,7 @@ describe("keys", () => {
       const { error } = await fail(model, { retries: 0 });
       expect(error.message).toContain("[redacted]");
       expect(inspect([error, model], { depth: 9, showHidden: true })).not.toMatch(/0123456789|bWU6/);
-      expect(model.endpoint).toBe(url);
+      expect(model.endpoint?.split("#")[0]).toBe(url);
     }
     expect(requests[1]?.headers.authorization).toBe(`Basic ${btoa(`me:${key}`)}`);
     expect(requests[1]?.path).toBe(`/v1/chat/completions?k=${encodeURIComponent(key)}`);

@@ -1,6 +1,8 @@
-import { type Model, WhetstoneError } from "@x/core";
-import { type AiSdkModel, adaptModel, fromAiSdk } from "./ai-sdk/from-ai-sdk.js";
-import { openAiProvider } from "./hosted/openai.js";
+import { checkExtras, type Model, WhetstoneError } from "@x/core";
+import { connectionOf } from "./ai-sdk/connection.js";
+import { type AiSdkModel, adaptModel } from "./ai-sdk/from-ai-sdk.js";
+import { withExtras } from "./extras.js";
+import { hostedModel } from "./hosted/hosted-model.js";
 import { findServer } from "./hosted/server.js";
 import { listPrice } from "./list-price.js";
 import { localModel } from "./local/local-model.js";
@@ -13,28 +15,23 @@ export const defaultModel = "local:HuggingFaceTB/SmolLM2-135M-Instruct";
 
 /** The model that `spec` names or is. Nothing is contacted or downloaded until it is called. */
 export async function resolveModel(spec: string | Model | AiSdkModel, options: ModelOptions = {}): Promise<Model> {
-  const model = typeof spec === "string" ? await fromSpec(spec, options) : fromObject(spec);
+  checkExtras(options, "options");
+  const model = typeof spec === "string" ? await fromSpec(spec, options) : fromObject(spec, options);
   const own = options.prices && Object.hasOwn(options.prices, model.id) ? options.prices[model.id] : undefined;
   // A `Model` of the user's own may be anything, whatever its id says.
   const price = own ?? (model === spec || model.price ? undefined : await listPrice(model));
-  return withReasoningApart({ ...plain(model), ...(price && { price }) });
+  return withExtras(withReasoningApart({ ...plain(model), ...(price && { price }) }), options);
 }
 
 async function fromSpec(spec: string, options: ModelOptions): Promise<Model> {
   const { kind, name } = parseSpec(spec, ["openai", "anthropic", "local"], "a model");
   if (kind === "local") return localModel(name, options);
-  const server = findServer(kind, spec, options);
-  const { baseURL, apiKey, fetch } = server;
-  const provider =
-    kind === "openai"
-      ? await openAiProvider(server)
-      : (await import("@ai-sdk/anthropic")).createAnthropic({ baseURL, apiKey, fetch });
-  return adaptModel(provider.languageModel(name), server.connection);
+  return hostedModel(kind, name, findServer(kind, spec, options));
 }
 
-function fromObject(model: Model | AiSdkModel): Model {
+function fromObject(model: Model | AiSdkModel, options: ModelOptions): Model {
   if (typeof model === "object" && model !== null) {
-    if ("doGenerate" in model) return fromAiSdk(model);
+    if ("doGenerate" in model) return adaptModel(model, connectionOf(model, options));
     if (typeof model.generate === "function" && typeof model.id === "string") return model;
   }
   throw new WhetstoneError("UNKNOWN_MODEL", "This value is not a model.", {

@@ -1,3 +1,5 @@
+import { isCredential } from "@x/core";
+
 const mask = "[redacted]";
 
 /** Keys that nobody told us of, and the starred ones that vendors quote back. */
@@ -12,11 +14,19 @@ export interface Secrets {
   undecided(text: string): number;
 }
 
-export function secretsOf(values: readonly string[]): Secrets {
+/** The keys among a request's headers, without the name of their scheme. */
+export function keysIn(headers: object = {}): string[] {
+  return Object.entries(headers)
+    .filter(([name, value]) => value && isCredential(name, "header"))
+    .map(([, value]) => String(value).replace(/^(Bearer|Basic) /i, ""));
+}
+
+/** `possible` are values that may or may not be secret. They are hidden in errors, and left in answers. */
+export function secretsOf(values: readonly string[], possible: readonly string[] = []): Secrets {
   const forms = (value: string) => [value, encodeURIComponent(value), JSON.stringify(value).slice(1, -1)];
   const longestFirst = (some: readonly string[]) =>
     [...new Set(some.filter(Boolean).flatMap(forms))].sort((a, b) => b.length - a.length);
-  const all = longestFirst(values);
+  const all = longestFirst([...values, ...possible]);
   const keys = longestFirst(values.filter(({ length }, at) => length >= (/\d|^sk-/.test(values[at] ?? "") ? 8 : 16)));
   const patterns = all.map((secret) => {
     const literal = secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

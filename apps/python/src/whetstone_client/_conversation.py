@@ -39,7 +39,8 @@ def _tool_call(value: object, field: str) -> dict[str, Any]:
     call = {key: _text(given, key, field) for key in ("id", "name")}
     if "arguments" not in given:
         _refuse(f"{field}.arguments", "given")
-    return {**call, "arguments": given["arguments"]}
+    signed = {"signature": _text(given, "signature", field)} if "signature" in given else {}
+    return {**call, "arguments": given["arguments"], **signed}
 
 
 def _list(value: object, field: str) -> list[object]:

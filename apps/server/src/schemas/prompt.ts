@@ -1,5 +1,6 @@
 // These describe a prompt. The full check, with its better messages, is `definePrompt`.
 import type { AddOn, Examples, Message, ModelSettings, Override, Prompt, PromptFields, Tool } from "@x/core";
+import { reasoningEfforts } from "@x/core";
 import * as z from "zod";
 import { count, fields, type Shape, sent, taken } from "./common.js";
 
@@ -31,6 +32,9 @@ export const settings = taken<ModelSettings>("ModelSettings", {
   maxTokens: z.int().min(1).optional(),
   stop: z.array(word).optional(),
   seed: z.int().optional(),
+  reasoningEffort: z.enum(reasoningEfforts).optional(),
+  headers: z.record(z.string(), z.string()).optional(),
+  extraBody: fields.optional(),
 });
 export const tool = taken<Tool>("Tool", { name: word, description: z.string().optional(), parameters: fields });
 const strategy = z.strictObject({
@@ -98,7 +102,12 @@ export const promptInput = z
   .union([word, promptFields], "It must be a text, or a prompt's fields")
   .describe("A text, or an object with exactly one of template, messages and sections.");
 
-export const toolCall = z.object({ id: z.string(), name: z.string(), arguments: z.unknown() });
+export const toolCall = z.object({
+  id: z.string(),
+  name: z.string(),
+  arguments: z.unknown(),
+  signature: z.string().optional(),
+});
 export const message = sent<Message>("Message", {
   role: z.enum(["system", "user", "assistant", "tool"]),
   content: z.string(),

@@ -28,12 +28,20 @@ export interface Message {
   readonly toolCallId?: string;
 }
 
+export type ReasoningEffort = "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
+
 export interface ModelSettings {
   readonly temperature?: number;
   readonly topP?: number;
   readonly maxTokens?: number;
   readonly stop?: readonly string[];
   readonly seed?: number;
+  /** How long a reasoning model thinks before it answers. */
+  readonly reasoningEffort?: ReasoningEffort;
+  /** HTTP headers for the request. They cannot hold credentials, or send the request elsewhere. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Further fields for the request's body, under the provider's own names. */
+  readonly extraBody?: Readonly<Record<string, unknown>>;
 }
 
 export interface ModelRequest {

@@ -6,7 +6,9 @@ const conversation = z.array(
   z.object({
     role: z.enum(["system", "user", "assistant", "tool"]),
     content: z.string(),
-    toolCalls: z.array(z.object({ id: z.string(), name: z.string(), arguments: z.unknown() })).optional(),
+    toolCalls: z
+      .array(z.object({ id: z.string(), name: z.string(), arguments: z.unknown(), signature: z.string().optional() }))
+      .optional(),
     toolCallId: z.string().optional(),
   }),
 );

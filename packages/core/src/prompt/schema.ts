@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { reasoningEfforts, storedFieldFault, storedHeaderFault } from "../request-extras.js";
 
 // z.record would drop a key named "__proto__", which a column may be called.
 const record = z.custom<Record<string, unknown>>(
@@ -32,12 +33,23 @@ export const examples = z.strictObject({
     .min(1)
     .optional(),
 });
+const refusing =
+  (faultOf: (name: string, value: unknown) => string | undefined) =>
+  (entries: Record<string, unknown>, context: z.RefinementCtx) => {
+    for (const [name, value] of Object.entries(entries)) {
+      const message = faultOf(name, value);
+      if (message) context.addIssue({ code: "custom", message, path: [name] });
+    }
+  };
 const settings = z.strictObject({
   temperature: z.number().min(0).optional(),
   topP: z.number().gt(0).max(1).optional(),
   maxTokens: z.int().positive().optional(),
   stop: z.array(z.string().min(1)).optional(),
   seed: z.int().optional(),
+  reasoningEffort: z.enum(reasoningEfforts).optional(),
+  headers: record.superRefine(refusing(storedHeaderFault)).pipe(z.custom<Record<string, string>>()).optional(),
+  extraBody: record.superRefine(refusing(storedFieldFault)).optional(),
 });
 const filled = z.string().regex(/\S/, "It must not be blank");
 const repeats = z.int().min(1).max(100).optional();

@@ -1,4 +1,5 @@
 import { unescape as decode } from "node:querystring";
+import { isCredential } from "@x/core";
 
 export interface BaseUrl {
   /** Origin and path, with no slash at the end. */
@@ -8,6 +9,8 @@ export interface BaseUrl {
   /** The header that the URL's user and password make. */
   readonly authorization?: string;
   readonly secrets: string[];
+  /** The parts of the query that may choose the model: all but those named as credentials. */
+  readonly selectors: string[];
 }
 
 /** Takes a base URL apart, or returns undefined where `text` is none. Any value in its query may be a key. */
@@ -22,5 +25,9 @@ export function parseBaseUrl(text: string): BaseUrl | undefined {
     query: url.search,
     authorization: basic ? `Basic ${basic}` : undefined,
     secrets: [password || user, basic, ...values],
+    selectors: [...url.searchParams]
+      .filter(([name]) => !isCredential(name, "query"))
+      .map((pair) => JSON.stringify(pair))
+      .sort(),
   };
 }

@@ -1,8 +1,10 @@
 import { WhetstoneError } from "@x/core";
-import type { Connection } from "../ai-sdk/connection.js";
+import { type Connection, inLowerCase, secretsWith } from "../ai-sdk/connection.js";
+import { endpointWith } from "../extras.js";
 import type { ModelOptions } from "../options.js";
-import { secretsOf } from "../secrets.js";
+import { keysIn } from "../secrets.js";
 import { parseBaseUrl } from "./base-url.js";
+import { dispatcherFor, proxyFor } from "./dispatcher.js";
 import { httpFetch } from "./http-fetch.js";
 
 const vendors = {
@@ -27,7 +29,8 @@ export interface Server {
 }
 
 /** Settles which server the model `id` lives on and with what key, without contacting it. */
-export function findServer(vendor: Vendor, id: string, { baseUrl, apiKey, env = process.env }: ModelOptions): Server {
+export function findServer(vendor: Vendor, id: string, options: ModelOptions): Server {
+  const { baseUrl, apiKey, env = process.env } = options;
   const { url: home, urlVariable, keyVariable } = vendors[vendor];
   const url = parseBaseUrl(baseUrl ?? (env[urlVariable]?.trim() || home));
   if (!url) {
@@ -42,11 +45,12 @@ export function findServer(vendor: Vendor, id: string, { baseUrl, apiKey, env = 
   const baseURL = versioned ? url.base : `${url.base}/v1`;
 
   const key = (apiKey ?? env[keyVariable] ?? "").trim();
-  const secrets = secretsOf([key, ...url.secrets]);
-  const { origin, pathname } = new URL(baseURL);
+  const secrets = secretsWith([key, ...url.secrets], options);
+  const address = new URL(baseURL);
+  const { origin, pathname } = address;
   const endpoint = origin + secrets.hideInAnswer(pathname.replace(/\/+$/, "")).replace(/\/sk-[^/]{6,}/g, "/[redacted]");
   const keyHint = apiKey === undefined ? `${key ? "Check" : "Set"} ${keyVariable}.` : "Check the key that was given.";
-  if (official && !key) {
+  if (official && !key && keysIn(options.headers).length === 0) {
     throw new WhetstoneError("KEY_REFUSED", `${id} at ${endpoint} needs a key.`, {
       hint: `Set ${keyVariable}, or name another server in ${urlVariable}.`,
     });
@@ -55,5 +59,27 @@ export function findServer(vendor: Vendor, id: string, { baseUrl, apiKey, env = 
     const problem = `The key for ${id} at ${endpoint} holds a line break or a character outside ASCII.`;
     throw new WhetstoneError("KEY_REFUSED", problem, { hint: keyHint });
   }
-  return { baseURL, apiKey: key, fetch: httpFetch(url), official, connection: { id, endpoint, secrets, keyHint } };
+  const headers = {
+    ...(isAzure(address, url.query) && key && !isJwt(key) && { "api-key": key }),
+    ...(url.authorization && { authorization: url.authorization }),
+    ...inLowerCase(options.headers),
+  };
+  const proxy = proxyFor(address, env);
+  const reachHint =
+    proxy && `Check the base URL, and the proxy in ${proxy.variable}. NO_PROXY lists the hosts that bypass it.`;
+  return {
+    baseURL,
+    apiKey: key,
+    fetch: httpFetch(url, headers, () => dispatcherFor(address, env)),
+    official,
+    connection: { id, endpoint: endpointWith(endpoint, url.selectors), secrets, keyHint, reachHint },
+  };
 }
+
+/** Azure's dated API reads a key only from `api-key`. Behind a gateway, its query still gives it away. */
+function isAzure({ hostname }: URL, query: string): boolean {
+  return /\.(azure\.(com|us|cn)|azure-api\.net)$/.test(hostname) || new URLSearchParams(query).has("api-version");
+}
+
+/** A token of Microsoft Entra is valid only as a bearer token. */
+const isJwt = (key: string) => /^eyJ[\w-]+\.[\w-]+\./.test(key);

@@ -7,6 +7,9 @@ export const settingNames = new Map([
   ["maxOutputTokens", "maxTokens"],
   ["stopSequences", "stop"],
   ["seed", "seed"],
+  ["reasoningEffort", "reasoningEffort"],
+  ["headers", "headers"],
+  ["extraBody", "extraBody"],
 ]);
 const groups = new Map([
   ["config", [...settingNames.keys()]],
