@@ -15,7 +15,7 @@ export async function withWhetstone<T>(
 ): Promise<T> {
   const { db, model, baseUrl, embedder, concurrency, retries, timeout } = flags;
   const prices = flags.prices === undefined ? undefined : await readPrices(flags.prices);
-  const status = createStatus(process.stderr, Date.now);
+  const status = createStatus(process.stderr);
   const timeoutMs = timeout && timeout * 1000;
   const whetstone = await createWhetstone({
     db,

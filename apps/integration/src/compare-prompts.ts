@@ -41,8 +41,10 @@ export async function comparePrompts(
   checkComparison({ margin, by }, rows);
   const sides = [run.running(), run.running(model)] as const;
   await beginEvaluating(run, rows.length, [baseline, candidate], options);
-  const before = await evaluate(baseline.prompt, { ...sides[0], rows });
-  const after = await evaluate(candidate.prompt, { ...sides[1], rows });
+  const { before, after } = await run.onCurrentModels(async () => ({
+    before: await evaluate(baseline.prompt, { ...sides[0], rows }),
+    after: await evaluate(candidate.prompt, { ...sides[1], rows }),
+  }));
   return {
     ...compareEvaluations(before, after, { margin, by }),
     ...run.report(),

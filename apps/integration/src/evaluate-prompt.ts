@@ -36,7 +36,7 @@ export async function evaluatePrompt(
     run.warn(`${shown} of the ${rows.length} rows are among the prompt's own examples, which flatters its score.`);
 
   await beginEvaluating(run, rows.length, [loaded], options);
-  const evaluation = await evaluate(prompt, { ...run.running(), rows, by: options.by });
+  const evaluation = await run.onCurrentModels(() => evaluate(prompt, { ...run.running(), rows, by: options.by }));
   return { ...evaluation, ...run.report(), run: options.hooks.id };
 }
 

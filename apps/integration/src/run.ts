@@ -8,8 +8,9 @@ import {
   type RunProgress,
 } from "@x/core";
 import type { RunOptions, Scorer, Task } from "@x/evaluator";
-import { manageModel } from "@x/models";
+import { manageModel, type PaceNotice } from "@x/models";
 import { dotpromptEngine } from "@x/versioning";
+import { type AnsweredBy, watchAnsweredBy } from "./answered-by.js";
 import type { Context, ModelSource } from "./context.js";
 import { feed } from "./feed-metrics.js";
 import { type Involvement, involvement } from "./feedback/involvement.js";
@@ -19,7 +20,10 @@ import { chooseScorer, type ScorerChoice } from "./scorers.js";
 import type { DataSource } from "./sources.js";
 import { strategyTask } from "./strategy/answer.js";
 
-export type Progress = RunProgress;
+export interface Progress extends RunProgress {
+  /** Present while the provider's rate limit slows the calls, or an outage pauses them. */
+  readonly pace?: PaceNotice;
+}
 
 /** What `evaluate`, `compare` and `improve` have in common. */
 export interface DataRunOptions {
@@ -36,7 +40,7 @@ export interface DataRunOptions {
   readonly task?: string | Task;
   /** The model that scorers consult, on the same budget. Default: the run's model. */
   readonly judge?: ModelSource;
-  /** Bounds every request to a model, retries included. */
+  /** Bounds every request to a model, but for those that the provider turned away unbilled. */
   readonly budget?: BudgetLimits;
   /** Another seed draws other candidates and new answers from the model. It never changes the split. Default: 0. */
   readonly seed?: number;
@@ -51,7 +55,7 @@ export type RunSettings = Omit<DataRunOptions, "data"> & { readonly hooks?: RunH
 /** What a run used. */
 export interface RunReport {
   readonly model: string;
-  /** Requests sent to a model, retries included. */
+  /** Requests sent to a model, but for those that the provider turned away unbilled. */
   readonly calls: number;
   /** Answers that came from the cache instead. */
   readonly cachedCalls: number;
@@ -71,10 +75,12 @@ export interface Run extends ScorerChoice, Pick<RunOptions, "strategyTask"> {
   readonly budget: Budget;
   /** Must be shown the prompts and rows before the first call, so that its answers can be erased. */
   readonly feedback: Involvement;
-  /** The requests that were sent to a model so far, by how they ended. */
-  readonly attempts: { readonly answered: number; readonly failed: number };
+  /** The requests so far that were answered, and those that drew on the budget but timed out or broke off. */
+  readonly attempts: { readonly answered: number; readonly wasted: number };
   /** Options for the evaluator and the optimiser, with `model` and the judge cached, retried and drawing on `budget`. */
   running(model?: Model, budget?: Budget): RunOptions;
+  /** Runs `work`, and once more if it used cached answers of a model that has since been replaced behind its name. */
+  onCurrentModels<T>(work: () => Promise<T>): Promise<T>;
   warn(warning: string): void;
   /** Starts a phase, after which the run expects at most `answersLeft` more answers. */
   enter(phase: Progress["phase"], answersLeft: number): void;
@@ -93,10 +99,12 @@ export async function startRun(context: Context, options: RunSettings): Promise<
   const judge = options.judge === undefined ? main : await context.model(options.judge);
   const allowance = options.hooks?.allowance;
   const budget = allowance?.budget ?? createBudget(options.budget ?? {});
-  const started = clock();
+  const started = performance.now();
   const warnings: string[] = [];
   const progress = { phase: "evaluate" as Progress["phase"], done: 0, cached: 0, total: 0 };
-  const attempts = { answered: 0, failed: 0 };
+  const attempts = { answered: 0, wasted: 0 };
+  let pace: PaceNotice | undefined;
+  const answeredBy = new Map<string, AnsweredBy>();
   let cost: number | null = 0;
   const feedback = involvement(context, warn);
   const choice = await chooseScorer(context, options, { model: main, warn });
@@ -106,26 +114,46 @@ export async function startRun(context: Context, options: RunSettings): Promise<
     options.onWarning?.(warning);
   }
 
-  function count(model: string, { cached, response }: { cached: boolean; response?: ModelResponse }): void {
+  function warnOnce(warning: string): void {
+    if (!warnings.includes(warning)) warn(warning);
+  }
+
+  function showProgress(): void {
+    options.onProgress?.({ ...progress, total: Math.max(progress.total, progress.done), ...(pace && { pace }) });
+  }
+
+  function count(
+    model: string,
+    { cached, response, wasted }: { cached: boolean; response?: ModelResponse; wasted?: boolean },
+  ): void {
     feed(context.options.metrics, (to) => to.recordModelCall({ model, cached, response }));
-    if (!response) {
-      attempts.failed++;
-      return;
-    }
+    if (wasted) attempts.wasted++;
+    if (!response) return;
     progress.done++;
     if (cached) progress.cached++;
     else {
       attempts.answered++;
       cost = cost === null || response.cost === undefined ? null : cost + response.cost;
     }
-    options.onProgress?.({ ...progress, total: Math.max(progress.total, progress.done) });
+    showProgress();
+  }
+
+  function onPace(notice?: PaceNotice): void {
+    const isNews = notice?.state === "paused" || notice?.state !== pace?.state;
+    pace = notice;
+    if (isNews) showProgress();
   }
 
   function manage(source: Model, share: Budget): Model {
     const cache = feedback.answers;
     const onCall = count.bind(undefined, source.id);
+    const name = `${source.id} ${source.endpoint}`;
+    const names = answeredBy.get(name) ?? watchAnsweredBy(source, context.store.answers, warn);
+    answeredBy.set(name, names);
     const managed = manageModel(allowance?.guard(source) ?? source, {
       cache,
+      isOutdated: names.isOutdated,
+      paced: { onPace },
       budget: share,
       concurrency,
       retries,
@@ -137,7 +165,8 @@ export async function startRun(context: Context, options: RunSettings): Promise<
       ...managed,
       async generate(request, call) {
         const sample = seed * samplesPerSeed + (request.sample ?? 0);
-        const response = await managed.generate({ ...request, sample }, call);
+        const response = await managed.generate({ ...request, sample }, { ...call, onWarning: warnOnce });
+        await names.note(response);
         // A cached answer is priced anew, so that both sides of a comparison stand at today's prices.
         const { cached, usage } = response;
         return cached && usage && source.price ? { ...response, cost: costOf(usage, source.price) } : response;
@@ -169,13 +198,24 @@ export async function startRun(context: Context, options: RunSettings): Promise<
         retrievers: context.retrievers,
         dotprompt: dotpromptEngine,
         concurrency,
+        retryLost: retries !== 0,
         signal,
       };
+    },
+    async onCurrentModels(work) {
+      const usedOutdated = () => [...answeredBy.values()].filter((names) => names.usedOutdated()).length > 0;
+      // Answers that were used before this work began are not its concern.
+      usedOutdated();
+      const [before, result] = [progress.done, await work()];
+      if (!usedOutdated()) return result;
+      warnOnce("Another model answers under the same name than when answers were cached, so those are asked again.");
+      progress.total += progress.done - before;
+      return work();
     },
     warn,
     enter(phase, answersLeft) {
       Object.assign(progress, { phase, total: progress.done + answersLeft });
-      options.onProgress?.({ ...progress });
+      showProgress();
     },
     report() {
       const { calls, tokens } = budget.spent;
@@ -185,7 +225,7 @@ export async function startRun(context: Context, options: RunSettings): Promise<
         cachedCalls: progress.cached,
         tokens,
         cost,
-        seconds: (clock() - started) / 1000,
+        seconds: Math.round(performance.now() - started) / 1000,
         warnings,
       };
     },

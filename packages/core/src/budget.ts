@@ -14,6 +14,8 @@ export interface Budget {
   /** What is neither spent nor reserved; `Infinity` where there is no limit. */
   readonly remaining: Spend;
   readonly spent: Spend;
+  /** The budget that this one draws on too. */
+  readonly parent?: Budget;
   /**
    * Sets `estimate` aside, or throws `BUDGET_EXHAUSTED`. Call the result once, with what was really spent.
    * Reserving before a call is what keeps concurrent calls from overspending.
@@ -38,6 +40,7 @@ export function createBudget(limits: BudgetLimits, parent?: Budget): Budget {
     Math.max(0, (limits[measure] ?? Infinity) - spent[measure] - reserved[measure]);
 
   return {
+    parent,
     get spent() {
       return { ...spent };
     },

@@ -1,3 +1,4 @@
+export { onAbort, untilAborted } from "./abort.js";
 export type * from "./api.js";
 export type * from "./api-views.js";
 export { type Budget, type BudgetLimits, createBudget, type Spend } from "./budget.js";

@@ -81,3 +81,79 @@ test("the model keeps its identity, its concurrency and its loading step, which 
   expect(model).toMatchObject(facts);
   expect(load).toHaveBeenCalledOnce();
 });
+
+test("calls wait for reservations to settle: 20 that cost $0.0008 finish within $0.05", async () => {
+  const budget = createBudget({ cost: 0.05 });
+  const inner = scriptedModel(() => ({ text: "ok", usage: { inputTokens: 15, outputTokens: 1 } }));
+  const [one, other] = [budget, createBudget({}, budget)].map((each) => withBudget({ ...inner, price }, each));
+  await Promise.all(Array.from({ length: 20 }, (_, at) => (at < 10 ? one : other)?.generate(request)));
+  expect(budget.spent.cost).toBeCloseTo(0.0008, 10);
+});
+
+test("a waiting call ends on its signal", async () => {
+  const model = withBudget(
+    scriptedModel(() => new Promise(() => {})),
+    createBudget({ tokens: 1500 }),
+  );
+  const controller = new AbortController();
+  void model.generate(request);
+  const waiting = model.generate(request, controller);
+  controller.abort(new Error("stop"));
+  await expect(waiting).rejects.toThrow("stop");
+});
+
+test("a call waits neither for itself nor for a reservation that is no call's", async () => {
+  const budget = createBudget({ calls: 1 });
+  const model = withBudget(
+    scriptedModel(() => "ok"),
+    budget,
+  );
+  await expect(withBudget(model, budget).generate(request)).rejects.toMatchObject({ code: "BUDGET_EXHAUSTED" });
+  const other = createBudget({ calls: 1 });
+  other.reserve({ calls: 1 });
+  await expect(withBudget(model, other).generate(request)).rejects.toMatchObject({ code: "BUDGET_EXHAUSTED" });
+});
+
+/** A scripted model that thinks for `tokens` before it answers. */
+const thinker = (tokens: number) =>
+  scriptedModel(({ settings: { maxTokens = Infinity } = {} }) => ({
+    text: maxTokens > tokens ? "ok" : "",
+    finishReason: maxTokens > tokens ? "stop" : "length",
+    usage: { inputTokens: 10, outputTokens: Math.min(maxTokens, tokens + 1) },
+  }));
+const capsOf = ({ requests }: ReturnType<typeof thinker>) => requests.map(({ settings }) => settings?.maxTokens);
+
+test("the cap grows until a thinking model has room, and stays there", async () => {
+  const inner = thinker(5000);
+  const model = withBudget(inner, createBudget({ tokens: 100_000 }));
+  for (const _ of [1, 2]) expect((await model.generate(request)).text).toBe("ok");
+  expect(capsOf(inner)).toEqual([1024, 4096, 16_384, 16_384]);
+});
+
+test("a reply may use all that is left, and one that needs more exhausts the budget instead of failing its prompt", async () => {
+  expect((await withBudget(thinker(2000), createBudget({ tokens: 3500 })).generate(request)).text).toBe("ok");
+  const budget = createBudget({ tokens: 3500 });
+  await expect(withBudget(thinker(3000), budget).generate(request)).rejects.toMatchObject({ code: "BUDGET_EXHAUSTED" });
+  expect(budget.spent.tokens).toBeLessThanOrEqual(3500);
+});
+
+test("a long answer stays cut at the cap, unless it is needed whole", async () => {
+  const inner = scriptedModel(({ settings }) => ({
+    text: "a",
+    finishReason: settings?.maxTokens === 1024 ? "length" : "stop",
+  }));
+  const model = withBudget(inner, createBudget({ tokens: 100_000 }));
+  expect((await model.generate(request)).finishReason).toBe("length");
+  expect((await model.generate({ ...request, wholeReply: true })).finishReason).toBe("stop");
+});
+
+test("a request's own cap is never raised", async () => {
+  const inner = thinker(5000);
+  await withBudget(inner, createBudget({ tokens: 100_000 })).generate({ ...request, settings: { maxTokens: 50 } });
+  expect(capsOf(inner)).toEqual([50]);
+});
+
+test("a model that never stops thinking fails, and its prompt is not blamed", async () => {
+  const failure = withBudget(thinker(Infinity), createBudget({ tokens: 1e6 })).generate(request);
+  await expect(failure).rejects.toMatchObject({ code: "MODEL_FAILED", promptFailure: undefined });
+});

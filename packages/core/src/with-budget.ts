@@ -1,13 +1,22 @@
 import type { Budget, Spend } from "./budget.js";
-import { WhetstoneError } from "./error.js";
-import type { Model, ModelRequest, ModelResponse, Usage } from "./ports/model.js";
+import { hasRoom, nextChance, reserveCall } from "./budget-room.js";
+import { isWhetstoneError, WhetstoneError } from "./error.js";
+import { failureIn } from "./failure-in.js";
+import type { CallOptions, Model, ModelRequest, ModelResponse, Usage } from "./ports/model.js";
 import { costOf, mostCostOf } from "./price.js";
 
-/** An answer of unbounded length cannot be reserved for, so a budget of tokens or money caps it at this. */
-const defaultMaxTokens = 1024;
+/**
+ * An answer of unbounded length cannot be reserved for, so a budget of tokens or money caps it. The cap starts small,
+ * since servers refuse one that is larger than their model allows, and grows for a model that thinks or
+ * a reply that is needed whole.
+ */
+const caps = { first: 1024, factor: 4, last: 65_536 };
 
-/** Makes every call of `model` draw on `budget`. A call that fails still counts as a call. */
-export function withBudget(model: Model, budget: Budget): Model {
+/**
+ * Makes every call of `model` draw on `budget`. A call that does not fit waits while others are under way, since they
+ * mostly spend less than they reserved. A call that fails counts as a call, unless `isFree` holds for its error.
+ */
+export function withBudget(model: Model, budget: Budget, isFree?: (error: unknown) => boolean): Model {
   const { id, endpoint, price, concurrency } = model;
   const { tokens, cost } = budget.remaining;
   if (cost !== Infinity && !price) {
@@ -21,19 +30,63 @@ export function withBudget(model: Model, budget: Budget): Model {
     tokens: usage.inputTokens + usage.outputTokens,
     cost: price ? dollars(usage, price) : 0,
   });
+  /** The cap that this model's thinking has needed so far. */
+  let usualCap = caps.first;
 
-  function open(asked: ModelRequest) {
-    const maxTokens = asked.settings?.maxTokens ?? defaultMaxTokens;
-    const request = metered ? { ...asked, settings: { ...asked.settings, maxTokens } } : asked;
-    const estimate = metered
-      ? spendOf({ inputTokens: mostInputTokens(request), outputTokens: maxTokens }, mostCostOf)
-      : { calls: 1 };
-    const settle = budget.reserve(estimate);
-    const close = (response?: ModelResponse) => {
-      if (!response) settle({ calls: 1 });
-      else settle(response.usage ? spendOf(response.usage) : estimate);
+  /** Reserves for an answer of up to `wanted` tokens, or for as long a one as is left if that is above `least`. */
+  async function open(asked: ModelRequest, wanted: number, least: number, given?: CallOptions) {
+    const inputTokens = metered ? mostInputTokens(asked) : 0;
+    const estimateFor = (outputTokens: number) =>
+      metered ? spendOf({ inputTokens, outputTokens }, mostCostOf) : { calls: 1, tokens: 0, cost: 0 };
+    for (;;) {
+      const chance = nextChance(budget, estimateFor(wanted), given);
+      if (!chance) break;
+      await chance;
+    }
+    const fits = (outputTokens: number) => hasRoom(budget, estimateFor(outputTokens));
+    const maxTokens = fits(wanted) ? wanted : largest(fits, Math.min(least, wanted), wanted);
+    const estimate = estimateFor(maxTokens);
+    const { options, settle } = reserveCall(budget, estimate, given);
+    return {
+      request: metered ? { ...asked, settings: { ...asked.settings, maxTokens } } : asked,
+      options,
+      maxTokens,
+      close(response?: ModelResponse, error?: unknown) {
+        if (response) settle(response.usage ? spendOf(response.usage) : estimate);
+        else settle(isFree?.(error) ? {} : { calls: 1 });
+      },
     };
-    return { request, close };
+  }
+
+  async function generate(asked: ModelRequest, given?: CallOptions): Promise<ModelResponse> {
+    const ownCap = asked.settings?.maxTokens;
+    let tooFew = 0;
+    for (;;) {
+      const wanted = ownCap ?? Math.max(usualCap, tooFew * caps.factor);
+      const { request, options, maxTokens, close } = await open(asked, wanted, Math.max(caps.first, tooFew + 1), given);
+      let response: ModelResponse;
+      try {
+        response = await model.generate(request, options);
+      } catch (error) {
+        close(undefined, error);
+        throw tooFew > 0 && isWhetstoneError(error) && error.promptFailure ? noRoom(id, tooFew, error.problem) : error;
+      }
+      close(response);
+      // A reply that stopped well short of the cap met a limit of the server's.
+      const metCap = response.finishReason === "length" && (response.usage?.outputTokens ?? Infinity) > 0.9 * maxTokens;
+      if (metered && metCap && maxTokens < wanted) {
+        const problem = `The budget had room for a reply of only ${maxTokens} tokens, which was too few.`;
+        throw new WhetstoneError("BUDGET_EXHAUSTED", problem);
+      }
+      if (!metered || ownCap !== undefined) return response;
+      const thinks = failureIn(response) || response.reasoning || response.usage?.reasoningTokens;
+      if (!metCap || !(thinks || asked.wholeReply)) {
+        usualCap = Math.max(usualCap, wanted);
+        return response;
+      }
+      if (wanted >= caps.last) throw noRoom(id, wanted);
+      tooFew = wanted;
+    }
   }
 
   const stream = model.stream?.bind(model);
@@ -43,31 +96,40 @@ export function withBudget(model: Model, budget: Budget): Model {
     price,
     concurrency,
     load: model.load?.bind(model),
-    async generate(asked, options) {
-      const { request, close } = open(asked);
-      let response: ModelResponse | undefined;
-      try {
-        response = await model.generate(request, options);
-        return response;
-      } finally {
-        close(response);
-      }
-    },
+    generate,
     stream:
       stream &&
-      async function* (asked, options) {
-        const { request, close } = open(asked);
+      async function* (asked, given) {
+        const { request, options, close } = await open(asked, asked.settings?.maxTokens ?? usualCap, caps.first, given);
         let response: ModelResponse | undefined;
         try {
           for await (const part of stream(request, options)) {
             response = part.type === "finish" ? part.response : { text: part.text };
             yield part;
           }
+        } catch (error) {
+          close(response, error);
+          throw error;
         } finally {
           close(response);
         }
       },
   };
+}
+
+/** The largest whole number from `low` to `high` that `fits`, or else `low`. */
+function largest(fits: (count: number) => boolean, low: number, high: number): number {
+  if (low >= high) return low;
+  const middle = Math.ceil((low + high) / 2);
+  return fits(middle) ? largest(fits, middle, high) : largest(fits, low, middle - 1);
+}
+
+/** It names no `promptFailure`, since the cap was the budget's and not the prompt's. */
+function noRoom(id: string, tokens: number, refusal?: string): WhetstoneError {
+  const problem = `${id} had not finished after ${tokens} tokens, which was the budget's cap on one reply.`;
+  return new WhetstoneError("MODEL_FAILED", refusal ? `${problem} With a larger cap: ${refusal}` : problem, {
+    hint: 'Set the prompt\'s "maxTokens", or use a budget of calls.',
+  });
 }
 
 /** No tokenizer makes more than one token of a byte. The JSON around the text and the margin cover the chat template. */

@@ -3,6 +3,7 @@ export { localEmbedder } from "./local/local-embedder.js";
 export { localModel } from "./local/local-model.js";
 export type { LocalOptions } from "./local/options.js";
 export { manageModel } from "./manage/manage-model.js";
+export type { PaceNotice } from "./manage/paced-call.js";
 export { memoryCache } from "./manage/with-cache.js";
 export type { ModelOptions } from "./options.js";
 export { type PriceTable, readPrices } from "./prices.js";

@@ -58,14 +58,10 @@ export async function improve(
   if (unchanged) run.warn("No candidate beat the prompt on the validation rows, so it stays as it is.");
   else await recordSearch(context, { version: candidate, prompt: found.prompt, rows: known });
 
-  const proof = await prove(context, run, {
-    baseline: prompt,
-    candidate: found.prompt,
-    holdout,
-    seed,
-    margin: plan.margin,
-    unrepresented: plan.unrepresented,
-  });
+  const { margin, unrepresented } = plan;
+  const proof = await run.onCurrentModels(() =>
+    prove(context, run, { baseline: prompt, candidate: found.prompt, holdout, seed, margin, unrepresented }),
+  );
   const baselines = await plainBaselines(holdout, { known, scorer: run.scorer, retriever, signal });
   const earned =
     options.promote === true &&

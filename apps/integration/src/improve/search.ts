@@ -41,16 +41,23 @@ export async function search(
   return found;
 }
 
-/** The search's share of the run's budget. It leaves the proof enough, also when the server makes calls be retried. */
+/** The search's share of the run's budget. It leaves the proof enough, also when calls time out and are made again. */
 function searchBudget(run: Run, { calls }: SearchPlan): Budget {
   const { tokens, cost } = run.budget.remaining;
   // The proof's calls are dearer than the search's on average, since half of them carry the winner's examples.
   const share = calls.search / (calls.search + 1.5 * calls.proof);
   const budget = createBudget({ tokens: tokens * share, cost: cost * share }, run.budget);
+  let isTold = false;
   const reserve: Budget["reserve"] = (estimate) => {
-    // A burst of refusals at the start is no rate yet, so it is spread over at least half of the search.
-    const forRetries = (1.25 * run.attempts.failed) / Math.max(run.attempts.answered, calls.search / 2);
+    // A burst of failures at the start is no rate yet, so it is spread over at least half of the search.
+    const forRetries = (1.25 * run.attempts.wasted) / Math.max(run.attempts.answered, calls.search / 2);
     if (run.budget.remaining.calls <= calls.proof * (1 + forRetries)) {
+      if (run.attempts.wasted > 0 && !isTold) {
+        isTold = true;
+        run.warn(
+          `The provider cut the search short: ${run.attempts.wasted} requests timed out or broke off, and used up part of its budget.`,
+        );
+      }
       throw new WhetstoneError("BUDGET_EXHAUSTED", "The calls that are left are needed for the proof.");
     }
     return budget.reserve(estimate);

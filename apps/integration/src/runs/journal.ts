@@ -92,8 +92,8 @@ export function createJournal(context: Context, id: string) {
     begin(run: Run, prompts: readonly LoadedPrompt[]): void {
       begun = { run, prompts };
     },
-    onProgress(latest: Progress): void {
-      progress = latest;
+    onProgress({ phase, done, cached, total }: Progress): void {
+      progress = { phase, done, cached, total };
     },
     onHistory(latest: readonly Candidate[], winner?: Prompt): void {
       [history, chosen] = [latest, winner];

@@ -2,6 +2,8 @@ import { isWhetstoneError } from "@x/core";
 
 /** Whether no other row would fare better after this error. */
 export function isFatal(error: unknown): boolean {
+  // The models package marks so the error with which it stops waiting for a provider.
+  if (isWhetstoneError(error) && "endsRun" in error) return true;
   return isWhetstoneError(
     error,
     "KEY_REFUSED",

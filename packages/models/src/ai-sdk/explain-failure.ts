@@ -1,5 +1,5 @@
 import { type ErrorCode, messageOf, type PromptFailure, WhetstoneError } from "@x/core";
-import { markTransient } from "../manage/with-retries.js";
+import { markTransient } from "../manage/transient.js";
 import { nameOf } from "../name-of.js";
 import type { Connection } from "./connection.js";
 import { promptFailureOf, readServerError } from "./server-error.js";

@@ -1,6 +1,6 @@
 import { WhetstoneError } from "@x/core";
 
-const least = { concurrency: 1, retries: 0, timeoutMs: 1, batchSize: 1 };
+const least = { concurrency: 1, retries: 0, timeoutMs: 1, maxWaitMs: 0, batchSize: 1 };
 
 /** Refuses a count that is not a whole number in its range. `Infinity` means no limit. */
 export function checkCounts(options: Partial<Record<keyof typeof least, number>>): void {

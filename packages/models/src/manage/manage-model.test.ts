@@ -76,6 +76,33 @@ describe("the cache", () => {
     expect((await model.generate(ask("a"))).text).toBe("yes");
   });
 
+  test.each(["length", "content-filter", "refusal"] as const)(
+    "neither keeps nor serves an empty reply that ended with %s",
+    async (finishReason) => {
+      const [cache, blank] = [memoryCache(), { text: "", finishReason }];
+      const inner = scriptedModel(() => blank);
+      await cache.set(cacheKey(inner, ask("old")), blank);
+      for (const text of ["old", "new"]) await manageModel(inner, { cache }).generate(ask(text));
+      expect(inner.requests).toHaveLength(2);
+      expect(await cache.get(cacheKey(inner, ask("new")))).toBeUndefined();
+    },
+  );
+
+  test("serves a stored answer with its reasoning split off, and asks again where it never got further", async () => {
+    const [cache, inner] = [memoryCache(), scriptedModel(() => "fresh")];
+    await cache.set(cacheKey(inner, ask("a")), { text: "<think>Maybe delivery.</think> billing" });
+    await cache.set(cacheKey(inner, ask("b")), { text: "<think>Maybe", finishReason: "length" });
+    const model = manageModel(inner, { cache });
+    expect(await model.generate(ask("a"))).toEqual({ text: "billing", reasoning: "Maybe delivery.", cached: true });
+    expect((await model.generate(ask("b"))).text).toBe("fresh");
+  });
+
+  test("serves a stored answer without its negative latency", async () => {
+    const [cache, inner] = [memoryCache(), scriptedModel(never)];
+    await cache.set(cacheKey(inner, ask("a")), { text: "yes", latencyMs: -143_846 });
+    expect(await manageModel(inner, { cache }).generate(ask("a"))).toEqual({ text: "yes", cached: true });
+  });
+
   test("does not hand an answer cut by a budget to a run without that budget", async () => {
     const cache = memoryCache();
     const model = scriptedModel(({ settings }) => (settings ? { text: "cut", finishReason: "length" } : "whole"));
@@ -148,9 +175,21 @@ describe("concurrency", () => {
   });
 });
 
+test("a latency is true when the clock steps back an hour during the call", async ({ onTestFinished }) => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const inner = scriptedModel(() => {
+    vi.advanceTimersByTime(80);
+    vi.setSystemTime(Date.now() - 3_600_000);
+    return "yes";
+  });
+  expect((await manageModel(inner).generate(ask("a"))).latencyMs).toBe(80);
+});
+
 describe("retries", () => {
-  test("each draws on the budget, which has the last word", async () => {
-    const [inner, onCall] = [scriptedModel(down), vi.fn()];
+  test("of a billed attempt draw on the budget, which has the last word", async () => {
+    const late = () => Promise.reject(new WhetstoneError("MODEL_TIMEOUT", "Late."));
+    const [inner, onCall] = [scriptedModel(late), vi.fn()];
     const model = manageModel(inner, { budget: createBudget({ calls: 2 }), sleep, onCall });
     await expect(model.generate(ask("a"))).rejects.toMatchObject({ code: "BUDGET_EXHAUSTED" });
     expect([inner.requests.length, onCall.mock.calls.length]).toEqual([2, 2]);
@@ -185,7 +224,7 @@ describe("retries", () => {
       for await (const part of manageModel(inner, { sleep, budget }).stream?.(ask("a")) ?? []) parts.push(part);
     };
     await expect(read()).rejects.toThrow("Down.");
-    expect([attempts, parts.length, budget.spent.calls]).toEqual([2, 1, 2]);
+    expect([attempts, parts.length, budget.spent.calls]).toEqual([2, 1, 1]);
   });
 });
 

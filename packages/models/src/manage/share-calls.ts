@@ -1,4 +1,4 @@
-import { onAbort } from "./abort.js";
+import { onAbort } from "@x/core";
 
 interface Flight<T> {
   readonly result: Promise<T>;

@@ -1,5 +1,4 @@
-import type { CallOptions, Model } from "@x/core";
-import { untilAborted } from "./abort.js";
+import { type CallOptions, type Model, untilAborted } from "@x/core";
 import { shareCalls } from "./share-calls.js";
 
 /** Makes the calls of `model` wait for one successful run of `prepare`. */
@@ -8,7 +7,7 @@ export function withLoading(model: Model, prepare: NonNullable<Model["load"]>): 
   let loaded = false;
   async function load(options?: CallOptions): Promise<void> {
     if (loaded) return;
-    await share("load", (signal) => untilAborted(prepare({ signal }), signal), options?.signal);
+    await share("load", (signal) => untilAborted(prepare({ ...options, signal }), signal), options?.signal);
     loaded = true;
   }
   const { stream } = model;

@@ -1,6 +1,5 @@
-import { type Model, WhetstoneError } from "@x/core";
+import { type Model, onAbort, WhetstoneError } from "@x/core";
 import { type Named, nameOf } from "../name-of.js";
-import { onAbort } from "./abort.js";
 
 export const defaultTimeoutMs = 120_000;
 
@@ -48,12 +47,17 @@ export function withTimeout(model: Model, timeoutMs: number): Model {
   return {
     ...model,
     generate: (request, options) =>
-      withinDeadline((signal) => model.generate(request, { signal }), { model, timeoutMs, signal: options?.signal }),
+      withinDeadline((signal) => model.generate(request, { ...options, signal }), {
+        model,
+        timeoutMs,
+        signal: options?.signal,
+      }),
     stream:
       stream &&
-      async function* (request, { signal } = {}) {
+      async function* (request, options = {}) {
+        const { signal } = options;
         const controller = new AbortController();
-        const parts = stream(request, { signal: controller.signal })[Symbol.asyncIterator]();
+        const parts = stream(request, { ...options, signal: controller.signal })[Symbol.asyncIterator]();
         const unwatch = onAbort(signal, () => controller.abort(signal?.reason));
         try {
           for (;;) {

@@ -52,7 +52,7 @@ export function createCaller({ model: given, host, replay, concurrency = 8 }: Se
         };
       };
       try {
-        const share = { remaining: budget.remaining, spent: budget.spent, reserve };
+        const share = Object.create(budget, { parent: { value: budget }, reserve: { value: reserve } });
         return await manage(model, share).generate(request, { signal });
       } catch (error) {
         if (!isWhetstoneError(error, "BUDGET_EXHAUSTED")) throw error;
