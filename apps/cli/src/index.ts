@@ -1,7 +1,12 @@
 import { version } from "../package.json";
+import { thenExit } from "./exit.js";
 
-/** Runs one command line and returns its exit code. */
-export async function main(args: readonly string[]): Promise<number> {
+/** Runs one command line and returns its exit code. The process ends soon after. */
+export function main(args: readonly string[]): Promise<number> {
+  return thenExit(() => run(args));
+}
+
+async function run(args: readonly string[]): Promise<number> {
   // A reader that has seen enough, such as `head`, is no failure.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;

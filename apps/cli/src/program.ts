@@ -1,11 +1,12 @@
 import { Command } from "commander";
 import { version } from "../package.json";
 import type { Load } from "./define.js";
-import { withoutPasswords } from "./failure.js";
 import { defineFeedbackCommands } from "./feedback-commands.js";
 import { collect, fraction, wholeNumber, withDataFlags, withModelFlags } from "./flags.js";
+import { withoutSecrets } from "./print/secrets.js";
 import { printable } from "./print/text.js";
 import { defineRegistryCommands } from "./registry-commands.js";
+import { refuseRepeatedFlags } from "./repeated-flags.js";
 import { defineRolloutCommands } from "./rollout-commands.js";
 import { defineServerCommands } from "./server-commands.js";
 import { defineStoreCommands } from "./store-commands.js";
@@ -21,7 +22,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .version(version)
     .option("--db <location>", "a SQLite file or postgres:// URL (default: WHETSTONE_DB, else .whetstone/whetstone.db)")
     .option("--json", "print one JSON object")
-    .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
+    .configureOutput({ outputError: (text, write) => write(withoutSecrets(text)) })
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
 
@@ -30,8 +31,9 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     return command.action(async () => {
       const flags = command.optsWithGlobals();
       const { run } = await load();
-      const { json, text, failure } = await run(...([...command.processedArgs, flags] as never[]));
+      const { json, text, failure, ended } = await run(...([...command.processedArgs, flags] as never[]));
       process.stdout.write(`${flags.json ? JSON.stringify(json) : printable(text, { colours: true })}\n`);
+      if (ended) setExitCode(await ended);
       if (!failure) return;
       process.stderr.write(`error: ${printable(failure)}\n`);
       setExitCode(1);
@@ -131,5 +133,6 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--source <source>", "prompt, response or chunk (default: prompt)")
     .option("--fail-on <condition>", "injection: exit with 1 if anything is flagged");
 
+  refuseRepeatedFlags(program);
   return program;
 }

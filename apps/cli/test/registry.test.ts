@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { createWhetstone } from "@x/integration";
 import { expect, test } from "vitest";
 import { csvOf, project } from "./cli.js";
 
@@ -57,3 +59,16 @@ test("a file that includes a stored prompt is rendered, evaluated and improved",
   });
   expect((await json("show", "policy")).usedBy).toMatchObject([{ name: "bot", outdated: false }]);
 }, 120_000);
+
+test("diff shows a change that is only in Langfuse's config", async () => {
+  const { folder, run } = await project({});
+  const whetstone = await createWhetstone({ db: join(folder, "store.db"), env: {} });
+  for (const model of ["small", "large"]) {
+    await whetstone.forServer.langfuse.createPrompt({ name: "p", prompt: "Hi", config: { model } });
+  }
+  await whetstone.close();
+  for (const flags of [[], ["--by", "word"]]) {
+    const { stdout } = await run("diff", "p@1", "p@2", "--db", "store.db", ...flags);
+    expect(stdout).toContain("-  model: small\n+  model: large");
+  }
+});

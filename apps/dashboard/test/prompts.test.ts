@@ -146,3 +146,31 @@ test("a key that may only read is offered no action", async () => {
   await page.getByRole("link", { name: "Feedback" }).click();
   await page.getByText("Your key may not see feedback").waitFor();
 });
+
+test("two versions that differ only in Langfuse's config are shown to differ", async () => {
+  const { url, whetstone } = await servedWhetstone({ model });
+  for (const name of ["small", "large"]) {
+    await whetstone.forServer.langfuse.createPrompt({ name: "p", prompt: "Say {{text}}", config: { model: name } });
+  }
+  const page = await open(`${url}/#/prompts/p?tab=compare&from=1&to=2`);
+  expect([await page.locator("del").innerText(), await page.locator("ins").innerText()]).toEqual(["small", "large"]);
+});
+
+test("the editor keeps the order of a schema's fields, and can bring back an earlier one", async () => {
+  const { url, whetstone } = await servedWhetstone({ model });
+  for (const names of [
+    ["reasoning", "answer"],
+    ["answer", "reasoning"],
+  ]) {
+    const properties = Object.fromEntries(names.map((name) => [name, { type: "string" }]));
+    await whetstone.commit("p", { template: "Say {text}", outputSchema: { type: "object", properties } });
+  }
+  const page = await open(`${url}/#/prompts/p?tab=edit&version=1`);
+  await page.getByRole("heading", { name: "Output schema" }).last().waitFor();
+  await page.getByLabel("User message").fill("Repeat {text}");
+  await page.reload();
+  await page.getByRole("button", { name: "Commit" }).click();
+  await page.getByText("Version 3 is committed").waitFor();
+  const { outputSchema } = (await whetstone.prompts.get("p")).prompt;
+  expect(Object.keys(outputSchema?.properties ?? {})).toEqual(["reasoning", "answer"]);
+});

@@ -4,7 +4,6 @@ import type { StoreTools } from "@x/store";
 import {
   type CommitOptions,
   checkInput,
-  diffPrompts,
   dotpromptEngine,
   type Registry,
   type RollbackOptions,
@@ -13,6 +12,7 @@ import {
 import { type CheckJudgeOptions, type CheckJudgeResult, checkJudgeOn } from "./check-judge.js";
 import { type CompareOptions, type CompareResult, comparePrompts } from "./compare-prompts.js";
 import { openContext, type WhetstoneOptions } from "./context.js";
+import { diff } from "./diff.js";
 import { draftRows, type ExamplesOptions, type ExamplesResult } from "./draft-rows.js";
 import { type EvaluateOptions, type EvaluateResult, evaluatePrompt } from "./evaluate-prompt.js";
 import { type Explanation, explain } from "./explain.js";
@@ -88,7 +88,6 @@ export function createWhetstone<Prompts = AnyPrompts>(options?: WhetstoneOptions
 export async function createWhetstone(options: WhetstoneOptions = {}): Promise<Whetstone> {
   const context = await openContext(options);
   const { registry, retrievers, store } = context;
-  const promptOf = async (source: PromptSource) => (await loadPrompt(context, source)).prompt;
   let closed: Promise<void> | undefined;
   async function close(): Promise<void> {
     try {
@@ -121,7 +120,7 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
       return (await renderer(variables)).messages;
     },
     explain: (source: PromptSource, variables: Variables = {}) => explain(context, source, variables),
-    diff: async (from, to) => diffPrompts(await promptOf(from), await promptOf(to)),
+    diff: (from, to) => diff(context, from, to),
     evaluate: (source, run) => runDirectly(context, "evaluate", run, (run) => evaluatePrompt(context, source, run)),
     compare: (baseline, candidate, run) =>
       runDirectly(context, "compare", run, (run) => comparePrompts(context, [baseline, candidate], run)),

@@ -133,3 +133,12 @@ def test_each_process_sends_its_own_records_when_it_ends(serving):
     subprocess.run([sys.executable, "-c", FORKING, serving.url, serving.key], env=env, check=True, timeout=60)
     outputs = [execution["output"] for execution in serving.admin("GET", "/v1/executions")["items"]]
     assert sorted(outputs) == ["child", "parent", "worker"]
+
+
+def test_a_schema_keeps_the_order_of_its_fields(serving):
+    schema = {"type": "object", "properties": {"reasoning": {"type": "string"}, "answer": {"type": "string"}}}
+    prompt = {"template": "{{text}}", "outputSchema": schema, "tools": [{"name": "reply", "parameters": schema}]}
+    serving.admin("POST", "/v1/prompts/ordered/versions", body={"prompt": prompt})
+    request = Client(serving.url, serving.key).resolve("ordered").render({"text": "Why?"})
+    for sent in (request.output_schema, request.tools[0]["parameters"]):
+        assert list(sent["properties"]) == ["reasoning", "answer"]

@@ -1,5 +1,6 @@
-import { asText, inputVariables, type Prompt, textOfInput, variablesOf } from "@x/core";
+import { asText, inputVariables, type Prompt, textOfInput } from "@x/core";
 import { labelsOf, normalizeInput, type Row } from "@x/evaluator";
+import { placeholderFault } from "./edits/placeholders.js";
 import { textLength, textSections } from "./edits/sections.js";
 
 export interface GuardOptions {
@@ -22,7 +23,6 @@ export function createGuard({
   validation,
   maxLength,
 }: GuardOptions): (candidate: Prompt) => string | undefined {
-  const variables = variablesOf(original);
   const originalText = plainText(original);
   const isLabelling = labelsOf(train) !== undefined;
   const inputs = [...train, ...validation].flatMap((row) => Object.values(row.input).map((value) => asText(value)));
@@ -35,11 +35,8 @@ export function createGuard({
   const givenExamples = new Set(exampleKeys(original));
 
   return (candidate) => {
-    const has = variablesOf(candidate);
-    const lost = variables.find((name) => !has.includes(name));
-    if (lost) return `it lost the placeholder "${lost}"`;
-    const gained = has.find((name) => !variables.includes(name));
-    if (gained) return `it has a new placeholder "${gained}"`;
+    const fault = placeholderFault(original, candidate);
+    if (fault) return fault;
 
     const sections = textSections(candidate);
     const thawed = textSections(original).find(

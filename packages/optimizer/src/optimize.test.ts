@@ -72,6 +72,11 @@ const guarded = (content: string, fields: Partial<Prompt> = {}) =>
 test.each([
   [guarded("Colour?"), /lost the placeholder "text"/],
   [guarded("{{text}} {{more}}"), /new placeholder "more"/],
+  [guarded("{{text}} Again: {{ text }}"), /repeats the placeholder "text"/],
+  [
+    definePrompt({ sections: [policy, { role: "system", content: "{{text}}" }, { role: "user", content: "Colour?" }] }),
+    /moved the placeholder "text"/,
+  ],
   [
     definePrompt({
       sections: [

@@ -16,6 +16,14 @@ test.each([
   ["[Source 1: c.pdf] [Source 0]", "1 wrong-id,0 unknown-source"],
   ["[Sources 2-999999999]", "2 valid,999999999 unknown-source"],
   ["rows[1] and the [source code](a.md)", ""],
+  ["Use rows[source9], grid[0][source8] or read(source7) [Source 1].", "1 valid"],
+  ["Use `[source9, source8]` or `rows[source:9]` [Source 1].", "1 valid"],
+  ["[Source 1]\n```js\nconst all = [Source9];\nif (source8) go();", "1 valid"],
+  ['```json\n{"answer": "Yes [Source 1: a.pdf], no [Source 9]."}\n```', "1 valid,9 unknown-source"],
+  [
+    "So[Source 9], so[Source8] and so [source7] `[Source 1]`",
+    "9 unknown-source,8 unknown-source,7 unknown-source,1 valid",
+  ],
 ])("%s", (answer, expected) => {
   const { ok, citations } = checkCitations(answer, sources);
   expect(citations.map(({ number, status }) => `${number} ${status}`).join()).toBe(expected);

@@ -31,6 +31,13 @@ const reference = new RegExp(
 );
 const range = new RegExp(`(${digits})(?: ?[-–] ?(${digits}))?`, "gu");
 
+/** A fenced block, which may be cut off, or a span in backticks. */
+const code = /(```|~~~).*?(?:\1|$)|`[^`\n]+`/gs;
+/** Within code, a variable such as `source9`. Written with a space, it is a citation in a comment or a string. */
+const variableInCode = /(?<=[[(] ?)sources?(?=:?\d)/gi;
+/** Outside it, the same as an index or an argument: `rows[source9]`, `grid[0][source9]` or `read(source9)`. */
+const variableInProse = /(?<=[\w$](?:\[\w{0,40}\]|\(\)){0,4}[[(])sources?(?=:?\d)/g;
+
 /** Checks that what an answer cites was in its prompt. It cannot tell whether a source supports the claim. */
 export function checkCitations(
   answer: string,
@@ -44,7 +51,7 @@ export function checkCitations(
   }
   const known = new Map(sources.map((source) => [source.number, source]));
   const citations: Citation[] = [];
-  for (const { 0: whole, 1: square, 2: round, index: start } of answer.matchAll(brackets)) {
+  for (const { 0: whole, 1: square, 2: round, index: start } of withoutVariables(answer).matchAll(brackets)) {
     for (const part of (square ?? round ?? "").split(nextSource)) {
       const [, list = "", name] = reference.exec(part) ?? [];
       const numbers = numbersOf(list, sources.length);
@@ -62,6 +69,12 @@ export function checkCitations(
     citations,
     unused: [...known.keys()].filter((number) => !cited.has(number)),
   };
+}
+
+/** Blanks out the variables that look like citations, and keeps every other character in its place. */
+function withoutVariables(answer: string): string {
+  const blank = (name: string) => "_".repeat(name.length);
+  return answer.replace(variableInProse, blank).replace(code, (span) => span.replace(variableInCode, blank));
 }
 
 /** A name may be followed by a place, as in "terms.pdf, page 4". */

@@ -2,6 +2,7 @@ import {
   asText,
   createRenderer,
   definePrompt,
+  failureIn,
   type Message,
   type Model,
   type ModelRequest,
@@ -104,6 +105,12 @@ export function querySpace<T>(options: QueryOptions<T>, turn?: Turn): Space<unkn
       throw error;
     });
     if (!response) return "refused";
+    const failure = failureIn(response);
+    if (failure) {
+      runtime.limitsHit.add(`reply ${failure.promptFailure}`);
+      await record({ response, error: failure.problem });
+      return "unreadable";
+    }
     const { text, toolCalls } = response;
     const parsed = turn && toolCalls?.length ? undefined : await reader.read(text);
     const error = isRejection(parsed) ? parsed.feedback : undefined;

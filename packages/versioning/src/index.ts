@@ -2,7 +2,7 @@ export type { Move, Version } from "@x/core";
 export type { BranchOptions } from "./branches.js";
 export type { ListOptions, PromptInfo } from "./catalog.js";
 export type { CommitOptions } from "./commit.js";
-export { diffPrompts } from "./diff/diff-prompts.js";
+export { diffPrompts, diffValues } from "./diff/diff-prompts.js";
 export type { DiffOptions } from "./diff/diff-text.js";
 export { applyPatch, type Change, createPatch, type Patch } from "./diff/patch.js";
 export { dotpromptEngine } from "./files/dotprompt/engine.js";

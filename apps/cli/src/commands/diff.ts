@@ -1,5 +1,5 @@
 import { canonicalJson, type Prompt } from "@x/core";
-import { type Change, createPatch, type DiffOptions, diffPrompts, readPromptFile } from "@x/versioning";
+import { type Change, createPatch, type DiffOptions, readPromptFile } from "@x/versioning";
 import type { StoreFlags } from "../flags.js";
 import { withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
@@ -11,10 +11,8 @@ const same = "They are the same.";
 
 export function run(from: string, to: string, { by, db }: StoreFlags & DiffOptions): Promise<Outcome> {
   return withWhetstone({ db }, async (whetstone, status) => {
-    if (!by) {
-      const diff = await whetstone.diff(promptSource(from), promptSource(to));
-      return { json: { diff }, text: diff ? colouredDiff(diff) : same };
-    }
+    const diff = await whetstone.diff(promptSource(from), promptSource(to));
+    if (!by) return { json: { diff }, text: diff ? colouredDiff(diff) : same };
     async function load(argument: string): Promise<Prompt> {
       const source = promptSource(argument);
       if (typeof source === "string") return (await whetstone.prompts.get(source)).prompt;
@@ -24,7 +22,10 @@ export function run(from: string, to: string, { by, db }: StoreFlags & DiffOptio
     const patch = createPatch(a, b, { by });
     if (patch.coarse) status.warn("The prompts differ so much that some changes are shown larger than they are.");
     const blocks = patch.changes.map((change) => `@@ ${change.path.join(".")} @@\n${marked(change, a)}`);
-    return { json: { diff: diffPrompts(a, b), patch }, text: blocks.join("\n") || same };
+    // A patch holds the prompt alone, so what only Langfuse's SDKs get is shown by lines.
+    const [forLangfuse] = /^@@ Langfuse .*/ms.exec(diff) ?? [];
+    if (forLangfuse) blocks.push(colouredDiff(forLangfuse));
+    return { json: { diff, patch }, text: blocks.join("\n") || same };
   });
 }
 

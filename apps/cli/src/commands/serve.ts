@@ -20,17 +20,20 @@ interface ServeFlags extends ModelFlags {
   readonly bodyTimeout?: number;
 }
 
-/** Resolves once the server listens, so that its address is printed. The process then lives until a signal. */
+/** Resolves once the server listens, so that its address is printed. The server then runs until a signal. */
 export function run(flags: ServeFlags): Promise<Outcome> {
   return new Promise((resolve, reject) => {
     let listening = false;
-    serve(flags, (outcome) => {
+    const ended: Promise<number> = serve(flags, (outcome) => {
       listening = true;
-      resolve(outcome);
-    }).catch((error) => {
-      if (listening) process.exitCode = reportFailure(error, false);
-      else reject(error);
-    });
+      resolve({ ...outcome, ended });
+    }).then(
+      () => 0,
+      (error) => {
+        reject(error);
+        return listening ? reportFailure(error, false) : 1;
+      },
+    );
   });
 }
 

@@ -4,7 +4,7 @@ import { useLoad } from "../lib/use-load.js";
 import { useCaller } from "../shell/caller.js";
 import { Card } from "../ui/layout.js";
 import { Empty, Loaded } from "../ui/states.js";
-import { loadShown, pairIn, type Subject, tabHref } from "./data.js";
+import { loadLangfuseDiff, loadShown, pairIn, type Subject, tabHref } from "./data.js";
 import { PromptDiff } from "./prompt-diff.js";
 import { PairChoice } from "./words.js";
 
@@ -13,7 +13,12 @@ export function Compare({ prompt }: { prompt: Subject }) {
   const { isAdmin } = useCaller();
   const [from, to] = pairIn(useRoute().query, prompt);
   const state = useLoad(
-    (signal) => Promise.all([loadShown(name, from, signal), loadShown(name, to, signal)]),
+    (signal) =>
+      Promise.all([
+        loadShown(name, from, signal),
+        loadShown(name, to, signal),
+        loadLangfuseDiff(name, from, to, signal),
+      ]),
     [name, from, to],
   );
   if (versions.length < 2) {
@@ -35,8 +40,13 @@ export function Compare({ prompt }: { prompt: Subject }) {
     <Card title="What changed" note="Wording, examples and settings, word by word." actions={actions}>
       <PairChoice versions={versions} pair={[from, to]} labels={["From", "To"]} />
       <Loaded state={state}>
-        {([before, after]) => (
-          <PromptDiff before={before} after={after} headings={[`Version ${from}`, `Version ${to}`]} />
+        {([before, after, langfuseDiff]) => (
+          <PromptDiff
+            before={before}
+            after={after}
+            headings={[`Version ${from}`, `Version ${to}`]}
+            langfuseDiff={langfuseDiff}
+          />
         )}
       </Loaded>
     </Card>

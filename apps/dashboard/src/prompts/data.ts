@@ -47,6 +47,12 @@ export async function loadShown(name: string, version: number, signal: AbortSign
   return (await get<Served>(["prompts", name, "served"], { version }, signal)).version.prompt;
 }
 
+/** The end of the server's diff, which has what only Langfuse's SDKs get and no prompt holds. */
+export async function loadLangfuseDiff(name: string, from: number, to: number, signal: AbortSignal) {
+  const { diff } = await get<{ diff: string }>(["prompts", name, "diff"], { from, to }, signal);
+  return /^@@ Langfuse .*/ms.exec(diff)?.[0];
+}
+
 export const tabHref = (name: string, tab?: string, query: Query = {}) => href(["prompts", name], { tab, ...query });
 
 /** The version that a filter names. A number that the prompt lacks is kept, so that the server can say so. */

@@ -19,7 +19,7 @@ export const layoutTitle = "Order and syntax";
 const lines = (values: object) => Object.entries(values).map(([name, value]) => `${name}: ${textOf(value)}`);
 
 /** All of a prompt as titled texts, so that no change can hide from a diff. */
-export function partsOf({ sections, examples, settings, syntax, ...rest }: Prompt): Map<string, string> {
+export function partsOf({ sections, examples, settings, syntax, fieldOrder: _, ...rest }: Prompt): Map<string, string> {
   const parts = new Map<string, string>();
   const layout = sections.map((section) => {
     let title = titleOf(section);

@@ -1,6 +1,6 @@
 import type { Prompt } from "@x/client";
 import { counted, whole } from "../lib/format.js";
-import { WordDiff } from "../ui/diff.js";
+import { Patch, WordDiff } from "../ui/diff.js";
 import { Notice } from "../ui/states.js";
 import { Name } from "../ui/text.js";
 import { examplesTitle, layoutTitle, partsOf } from "./parts.js";
@@ -11,9 +11,10 @@ interface PromptDiffProps {
   readonly before: Prompt;
   readonly after: Prompt;
   readonly headings: readonly [string, string];
+  readonly langfuseDiff?: string;
 }
 
-export function PromptDiff({ before, after, headings }: PromptDiffProps) {
+export function PromptDiff({ before, after, headings, langfuseDiff }: PromptDiffProps) {
   const [left, right] = [partsOf(before), partsOf(after)];
   const messages = [
     ...[...right.keys()].slice(0, after.sections.length),
@@ -23,7 +24,7 @@ export function PromptDiff({ before, after, headings }: PromptDiffProps) {
   const titles = [...new Set([...messages, ...others, layoutTitle])];
   const changed = titles.filter((title) => left.get(title) !== right.get(title));
   const same = titles.filter((title) => !changed.includes(title) && title !== layoutTitle);
-  if (changed.length === 0) return <Notice tone="neutral">The two say the same.</Notice>;
+  if (changed.length === 0 && !langfuseDiff) return <Notice tone="neutral">The two say the same.</Notice>;
   const [had, has] = [before, after].map(({ examples }) => examples?.pool.length ?? 0) as [number, number];
   function diffOf(title: string) {
     const diff = (
@@ -53,6 +54,12 @@ export function PromptDiff({ before, after, headings }: PromptDiffProps) {
           {diffOf(title)}
         </div>
       ))}
+      {langfuseDiff && (
+        <div class="part">
+          <h3>For Langfuse’s SDKs</h3>
+          <Patch diff={langfuseDiff} />
+        </div>
+      )}
       {same.length > 0 && (
         <p class="muted small">
           Unchanged: <Name>{same.join(" · ")}</Name>

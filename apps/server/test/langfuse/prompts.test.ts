@@ -209,3 +209,49 @@ test("each route takes its own scope and no other", async () => {
     }
   }
 });
+
+test("once the newest version is deleted, every route serves the one before", async () => {
+  const { create, call, get, whetstone, server } = await setUp();
+  async function served() {
+    const ours = await (await fetch(`${server.url}/v1/prompts/p/served`)).json();
+    const { version } = await whetstone.execute("p", {});
+    return [
+      (await get("p?label=latest")).version,
+      ours.version.number,
+      (await whetstone.prompts.get({ name: "p", id: version })).number,
+    ];
+  }
+  for (const text of ["one", "two", "three", "four"]) await create("p", text);
+  const parent = (await whetstone.prompts.get("p@2")).id;
+  await whetstone.commit("p", "a candidate", { parent, advance: false });
+  expect(await served()).toEqual([4, 4, 4]);
+  await call("DELETE v2/prompts/p?version=3");
+  expect(await served()).toEqual([4, 4, 4]);
+  await call("DELETE v2/prompts/p?label=latest");
+  expect(await served()).toEqual([2, 2, 2]);
+  expect((await create("p", "three")).version).toBe(6);
+  expect(await served()).toEqual([6, 6, 6]);
+});
+
+test("a version that a rollout is serving cannot be deleted", async () => {
+  const { create, call, whetstone } = await setUp();
+  await create("p", "one", production);
+  await create("p", "two");
+  await whetstone.startRollout("p", 2);
+  const { status, body } = await call("DELETE v2/prompts/p?version=2");
+  expect([status, body.message]).toEqual([409, expect.stringContaining("Stop the rollout first")]);
+});
+
+test("a diff shows what differs for Langfuse's SDKs alone", async () => {
+  const { create, whetstone, server } = await setUp();
+  const diff = async (from: number, to: number) =>
+    (await (await fetch(`${server.url}/v1/prompts/p/diff?from=${from}&to=${to}`)).json()).diff;
+  for (const model of ["small", "large"]) await create("p", [{ role: "system", content: "Hi" }], { config: { model } });
+  await create("p", [{ role: "developer", content: "Hi" }], { config: { model: "large" } });
+  await whetstone.commit("p", "Hello");
+  expect(await diff(1, 2)).toBe("@@ Langfuse config @@\n [Langfuse config]\n-  model: small\n+  model: large");
+  expect(await diff(2, 3)).toMatch(/^@@ Langfuse prompt @@.*\n\+.*role: developer/s);
+  expect(await diff(3, 4)).not.toContain("Langfuse");
+  expect(await diff(1, 4)).toMatch(/\+ {2}Hello.*\+ {2}model: large/s);
+  expect(await diff(2, 2)).toBe("");
+});

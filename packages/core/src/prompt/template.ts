@@ -8,6 +8,8 @@ export type Variables = Readonly<Record<string, unknown>>;
 export interface Template {
   /** Each name once, in order of appearance. */
   readonly variables: readonly string[];
+  /** The name in each placeholder, repeats included. */
+  readonly placeholders: readonly string[];
   render(values: Variables): string;
 }
 
@@ -30,6 +32,7 @@ export function compileTemplate(text: string, syntax: Syntax = detectSyntax([tex
   const variables = [...new Set(names)];
   return {
     variables,
+    placeholders: names,
     render(values) {
       let result = literals[0] as string;
       for (let at = 0; at < names.length; at++) {

@@ -264,3 +264,16 @@ test("mistakes are refused in words", async () => {
   ];
   for (const [mistake, words] of mistakes) await expect((async () => mistake())()).rejects.toThrow(words);
 });
+
+test.each([
+  ["length", "", "reply cut-off"],
+  ["refusal", "I cannot help.", "reply refused"],
+  ["content-filter", "Half a", "reply filtered"],
+] as const)("a reply that ends by %s is no candidate, in a replay too", async (finishReason, text, cause) => {
+  const model = scriptedModel(({ sample }) => (sample ? "word" : { text, finishReason }));
+  const prompting = sample({ samples: 2 });
+  const run = search(oneWord, { model, prompting, trace: true });
+  expect((await run.all()).map(({ value }) => value)).toEqual(["word"]);
+  expect(run.limitsHit).toEqual([cause]);
+  expect(await valuesOf(oneWord, { prompting, replay: run.trace() })).toEqual(["word"]);
+});

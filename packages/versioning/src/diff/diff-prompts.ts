@@ -13,9 +13,18 @@ export function diffPrompts(a: Prompt, b: Prompt): string {
   return escapeUnprintable(lines.join("\n"));
 }
 
+/** The same kind of diff for two pieces of JSON, shown as YAML under `heading`. */
+export function diffValues(heading: string, a: unknown, b: unknown): string {
+  const shown = (value: unknown) => block(heading, yamlLines(typeof value === "object" && value ? value : { value }));
+  return escapeUnprintable(hunks(shown(a), shown(b)).join("\n"));
+}
+
 /** Headings start at the margin and all else is indented, so no text can pass for a heading. */
+function block(heading: string, lines: string[]): string[] {
+  return [`[${heading}]`, ...lines.map((line) => `  ${line}`)];
+}
+
 function linesOf({ syntax, sections, examples: _, fieldOrder: __, ...rest }: Prompt): string[] {
-  const block = (heading: string, lines: string[]) => [`[${heading}]`, ...lines.map((line) => `  ${line}`)];
   return [
     ...sections.flatMap((section) => {
       if (isSlot(section)) return [`[slot ${JSON.stringify(section.slot)}]`];

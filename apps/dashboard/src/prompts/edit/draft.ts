@@ -12,8 +12,9 @@ export interface Draft {
   readonly message: string;
 }
 
-const sorted = (_: string, value: unknown) =>
-  isObject(value) && !Array.isArray(value)
+/** The order of keys means nothing, except among the `properties` of a schema. */
+const sorted = (key: string, value: unknown) =>
+  key !== "properties" && isObject(value) && !Array.isArray(value)
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
     : value;
 

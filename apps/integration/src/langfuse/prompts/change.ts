@@ -1,10 +1,11 @@
 import { type Version, WhetstoneError } from "@x/core";
 import type { Context } from "../../context.js";
+import { liveRollout } from "../../rollout/live.js";
 import type { Choice, LangfusePrompt, NewPrompt } from "../types.js";
 import { toPrompt } from "./convert.js";
 import { type Include, includesIn } from "./includes.js";
 import { noteChange, noteOn, notePages, visibleVersions } from "./notes.js";
-import { expanded, findVersion, latest, present } from "./serve.js";
+import { expanded, findVersion, latest, latestOf, present } from "./serve.js";
 
 export async function createPrompt(context: Context, given: NewPrompt): Promise<LangfusePrompt> {
   const { labels = [], author } = given;
@@ -74,9 +75,36 @@ export async function deletePrompt(context: Context, given: string, choice: Choi
     ({ version: number, label = "" }) => !version || number === version.number || version.labels.includes(label),
   );
   if (!version) return void (await registry.delete(name, { force: true }));
+  if ((await liveRollout(context, name))?.candidate === version.id) {
+    throw new WhetstoneError("CONFLICT", `A rollout is serving version ${version.number} of "${name}".`, {
+      hint: "Stop the rollout first.",
+    });
+  }
   await store.documents.write([noteChange(version, { ...(await noteOn(context, version)), deleted: true })]);
   for (const label of version.labels) {
     await registry.removeLabel(name, label, { expected: version.id, author, reason: "Its version was deleted" });
+  }
+  await moveMainOffDeleted(context, name, author);
+}
+
+/** Whetstone's own routes serve `main` where no label is set, so it goes back to the newest version that is left. */
+async function moveMainOffDeleted(context: Context, name: string, author?: string): Promise<void> {
+  const { registry, store, now } = context;
+  for (;;) {
+    const info = await registry.info(name);
+    const earlier = await latestOf(context, info);
+    if (earlier?.id === info.head.id) return;
+    const left = await visibleVersions(context, name);
+    let to = left[0]?.id;
+    // An optimiser's candidate that nobody promoted is passed over, unless nothing else is left.
+    for (const version of left) {
+      if (version.id !== earlier?.id && !(await noteOn(context, version)).sent) continue;
+      to = version.id;
+      break;
+    }
+    if (to === undefined) return;
+    const reason = "Its version was deleted";
+    await store.prompts.move({ name, kind: "branch", ref: "main", from: info.head.id, to, at: now(), author, reason });
   }
 }
 

@@ -135,3 +135,31 @@ test.each(["meta-prompt", "prefpo"])(
     expect(asked.filter((texts) => new Set(texts).size !== 2)).toEqual([]);
   },
 );
+
+describe.each(["instructions", "gepa", "meta-prompt", "meta-prompt:analytical", "mipro", "prefpo"])("%s", (name) => {
+  const instruction = "<instruction>Name the colour of {{text}}.</instruction>";
+
+  test("runs no rewrite that repeats the input in the system message", async () => {
+    const { history } = await run(
+      optimizerNamed(name),
+      150,
+      scriptedModel(() => `<winner>A</winner>${instruction}`),
+    );
+    const rewrites = history.filter((entry) => JSON.stringify(entry.prompt).includes("Name the colour"));
+    expect(new Set(rewrites.map(({ rejected }) => rejected))).toEqual(new Set(['it repeats the placeholder "text"']));
+  });
+
+  test.each([
+    ["stop", " ", /empty|no usable|no winner/],
+    ["length", "", /cut off/],
+    ["length", "<instruction>Unusable", /cut off/],
+    ["refusal", "Unusable: I cannot help.", /refus/],
+    ["content-filter", "Unusable", /filter/],
+  ] as const)("makes no prompt of a reply that ends by %s with %j, and says why", async (finishReason, text, why) => {
+    const rewriter = scriptedModel(() => ({ text, finishReason }));
+    const { history, warnings } = await run(optimizerNamed(name), 150, rewriter);
+    expect(JSON.stringify(history)).not.toContain("Unusable");
+    expect(warnings.join()).toMatch(why);
+    expect(rewriter.requests.filter(({ settings }) => settings?.maxTokens)).toEqual([]);
+  });
+});

@@ -57,7 +57,9 @@ export function withParagraph(prompt: Prompt, section: TextSection, paragraph: s
 }
 
 export async function askForText(search: Search, request: string, temperature?: number): Promise<string | undefined> {
-  return instructionIn(
-    await search.ask([{ role: "user", content: request }], temperature === undefined ? undefined : { temperature }),
-  );
+  const settings = temperature === undefined ? undefined : { temperature };
+  const reply = await search.ask([{ role: "user", content: request }], settings);
+  const instruction = instructionIn(reply);
+  if (reply !== undefined && !instruction) search.warn("Replies of the rewriting model were empty, and were not used.");
+  return instruction;
 }

@@ -1,4 +1,4 @@
-import { type Model, WhetstoneError } from "@x/core";
+import { failureIn, type Model, WhetstoneError } from "@x/core";
 import { builtInCategories, type RankedFailure, rankFailures } from "../section-hints/categories.js";
 import { analysisRequest, type Findings, suggestionsRequest, tally } from "./request.js";
 
@@ -48,9 +48,16 @@ function ranked({ results }: Findings): RankedFailure[] {
 }
 
 async function answer(model: Model, content: string, signal?: AbortSignal): Promise<string> {
-  const { text } = await model.generate({ messages: [{ role: "user", content }] }, { signal });
-  if (text.trim()) return text.trim();
-  throw new WhetstoneError("MODEL_FAILED", `${model.id} gave an empty answer.`, {
-    hint: "Try again, or leave out `model` for template advice.",
-  });
+  const reply = await model.generate({ messages: [{ role: "user", content }], wholeReply: true }, { signal });
+  const failure = failureIn(reply);
+  if (failure) throw failure;
+  const isCut = reply.finishReason === "length";
+  if (reply.text.trim() && !isCut) return reply.text.trim();
+  throw new WhetstoneError(
+    "MODEL_FAILED",
+    `${model.id} gave ${isCut ? "an answer that was cut off" : "an empty answer"}.`,
+    {
+      hint: "Try again, or leave out `model` for template advice.",
+    },
+  );
 }
