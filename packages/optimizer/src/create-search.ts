@@ -122,7 +122,8 @@ export function createSearch(options: SearchOptions): SearchState {
     },
     async ask(messages, settings) {
       try {
-        const reply = await rewriter.generate({ messages, settings, sample: questions++ }, { signal });
+        const request = { messages, settings, wholeReply: true, sample: questions++ };
+        const reply = await rewriter.generate(request, { signal });
         const isCut = reply.finishReason === "length";
         if (!isCut && !failureIn(reply)) return reply.text;
         const fate = isCut ? "cut off at its limit of tokens" : "refusals, or were filtered";
