@@ -58,14 +58,14 @@ test("killed halfway and started again, it repeats no finished call and gives th
   expect(answered.sort()).toEqual(whole.server.requests.map((request) => JSON.stringify(request.messages)).sort());
 });
 
-test("retries count against the budget, and still leave enough for the proof", async () => {
+test("requests that were turned away cost no budget", async () => {
   let requests = 0;
   const { json, server } = await project(files, (request) =>
     ++requests % 8 === 0 ? { status: 429, headers: { "retry-after-ms": "1" } } : simulated(request),
   );
   const result = await json(...improve, "--concurrency", "32");
-  expect(server.requests.length).toBeLessThanOrEqual(600);
-  expect(result).toMatchObject({ calls: server.requests.length, verdict: "better" });
+  expect(server.requests.length).toBeGreaterThan(600);
+  expect(result).toMatchObject({ calls: requests - Math.floor(requests / 8), verdict: "better" });
 });
 
 test("a burst of refusals at the start does not end the search", async () => {

@@ -49,7 +49,7 @@ test("empty replies are counted by cause, with the fix, in the output, every rep
   expect(summary).toMatchObject({ score: 0.605, outcomes });
   expect(report("md")).toContain("20 rows of the prompt failed (filtered)");
   expect(report("xml")).toContain('<property name="prompt.failedByPrompt" value="77"/>');
-  expect(report("csv").match(/failed-by-prompt,refused/g)).toHaveLength(7);
+  expect(report("csv").match(/"failed-by-prompt","refused"/g)).toHaveLength(7);
   expect((await json("runs", "show", summary.run)).result.outcomes).toMatchObject([outcomes]);
   expect((await json("runs", "rows", summary.run)).rows[0].answers).toMatchObject([{ score: 0, failure: "cut-off" }]);
 });

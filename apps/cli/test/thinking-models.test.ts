@@ -16,7 +16,10 @@ const advice = "Look closely and name the team.";
 /** A scripted model that routes a third of the tickets rightly, and all of them once it has advice or examples. */
 function routing(tickets: string): Answering {
   const teams = new Map(
-    Array.from(tickets.matchAll(/^"?(.+?)"?,(\w+)$/gm), ([, text = "", team = ""]) => [text.replaceAll('""', '"'), team]),
+    Array.from(tickets.matchAll(/^"?(.+?)"?,(\w+)$/gm), ([, text = "", team = ""]) => [
+      text.replaceAll('""', '"'),
+      team,
+    ]),
   );
   return ({ messages }: ChatRequest) => {
     const all = messages.map(({ content }) => content).join("\n");

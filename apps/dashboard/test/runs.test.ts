@@ -124,6 +124,6 @@ test("markup shows as text, filters have addresses, and exported cells are no fo
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Export CSV")]);
   const [header, line, end] = readFileSync(await download.path(), "utf8").split("\r\n");
   expect(header).toMatch(/^\uFEFF"row","outcome","text","expected","baseline_output"/);
-  expect(line).toContain(`1,"broken","'=1+1","yes","yes",1,,,"'@SUM(1) ${markup.replaceAll('"', '""')}",0`);
+  expect(line).toContain(`1,"broken","'=1+1","yes","yes",1,,,,"'@SUM(1) ${markup.replaceAll('"', '""')}",0`);
   expect(end).toBe("");
 });

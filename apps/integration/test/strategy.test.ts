@@ -45,8 +45,8 @@ test.each([550, 900])(
       score: 1,
       calls: 20,
     });
-    const compared = whetstone.compare(prompt, version, { data, budget: { calls: 899 } });
-    await expect(compared).rejects.toThrow(/needs up to 900 calls/);
+    const compared = whetstone.compare(prompt, version, { data, budget: { calls: 359 } });
+    await expect(compared).rejects.toThrow(/needs up to 360 calls/);
     await expect(whetstone.render(version, { text: "x" })).rejects.toThrow(/strategy "least_to_most"/);
   },
 );

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Model } from "@x/core";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { tempFolder } from "../../../tooling/testing/files.js";
 import { labelledRows, simulatedModel, simulatedPrompt } from "../../../tooling/testing/simulated.js";
 import { locations } from "../../../tooling/testing/store-locations.js";
@@ -13,12 +13,15 @@ const needsExamples = simulatedModel("needs-examples", (row, { messages }) => me
 /** The prompt "colour", on a simulated model that is better with examples, and five times as dear and slow. */
 async function open(db = ":memory:") {
   const time = { now: 1000 * hour, surcharge: 1 };
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => void vi.useRealTimers());
   const model: Model = {
     id: needsExamples.id,
     concurrency: 1,
     async generate(request) {
       const size = request.messages.length > 3 ? 5 * time.surcharge : 1;
       time.now += 50 * size;
+      vi.advanceTimersByTime(50 * size);
       return { ...(await needsExamples.generate(request)), cost: size / 1000 };
     },
   };

@@ -77,7 +77,6 @@ export const setups: Readonly<Record<string, Setup>> = {
   "improve.md": { after: "whetstone rollback triage", prints: ["Verdict: better"] },
   "langfuse.md": { files: { "tickets.csv": firstTickets(100) }, prints: ["Verdict: better", '"stars"'] },
   "metrics.md": { prints: ['whetstone_version_commits_total{prompt="triage"} 1'] },
-  "models.md": { files: asked("sums") },
   "optimizer-methods.md": {
     files: { ...example, "reply.md": "Answer the customer: {{question}}", "questions.csv": questions },
     before: committed.before,

@@ -62,6 +62,29 @@ describe("a rate limit", () => {
     expect(notices.map((notice) => notice?.state)).toContain("slowed");
   });
 
+  test.each([
+    ["1", 330],
+    [undefined, 130],
+  ])("that refuses every eighth request at any pace, with Retry-After %s, causes no crawl", async (wait, most) => {
+    let requests = 0;
+    const { errors, seconds } = await ask(
+      1000,
+      provider(() => ++requests % 8 === 0 && tooMany(wait)),
+    );
+    expect(errors).toEqual([]);
+    expect(seconds).toBeLessThan(most);
+  });
+
+  test("that refuses at random causes no crawl either", async () => {
+    const random = seededRandom(2);
+    const { errors, seconds } = await ask(
+      1000,
+      provider(() => random() < 0.1 && tooMany("1")),
+    );
+    expect(errors).toEqual([]);
+    expect(seconds).toBeLessThan(400);
+  });
+
   test("that counts by whole minutes is used well too", async () => {
     const taken = new Map<number, number>();
     const start = performance.now();

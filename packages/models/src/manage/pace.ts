@@ -41,6 +41,7 @@ const pauseMs = { first: 250, longest: 4000 };
 /** In an outage one request goes at a time, this far apart. */
 const outageGapMs = 3000;
 const longestGapMs = 5000;
+const mostRises = 2;
 const idleMs = 60_000;
 /** The rate grows by `perAnswer` with each answer. It also doubles in the first `doublingMs`, and faster after that. */
 const growth = { perAnswer: 1.02, doublingMs: 10_000 };
@@ -75,6 +76,15 @@ function createPace(): Pace {
   let measuredFrom: Turn | undefined;
   let refused = 0;
   let gapMs = 0;
+  /** The gap that was measured last, and how many times in a row it has come out longer than the one before. */
+  let measured = { gapMs: 0, rises: 0 };
+
+  /** A rate limit measures the same each time. A provider that refuses at random seems slower the slower we go. */
+  function settleOn(found: number): void {
+    const rises = found > measured.gapMs ? measured.rises + 1 : 0;
+    measured = rises > mostRises ? { gapMs: 0, rises: 0 } : { gapMs: found, rises };
+    gapMs = Math.min(measured.gapMs, longestGapMs);
+  }
 
   const gapAt = (now: number) => gapMs / 2 ** (((now - pausedUntil) / growth.doublingMs) ** 2);
 
@@ -129,7 +139,7 @@ function createPace(): Pace {
         const doubled = Math.min(2 * pause, pauseMs.longest);
         hold(error, false, askedMs, taken <= 0 && stall ? doubled : askedMs || pauseMs.first);
         if (taken > 0) {
-          gapMs = Math.min((turn.at - from.at) / taken, longestGapMs);
+          settleOn((turn.at - from.at) / taken);
           [measuredFrom, refused] = [turn, 0];
         }
       }
