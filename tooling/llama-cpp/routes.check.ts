@@ -38,7 +38,10 @@ describe.each(["openai", "anthropic"])("by the %s route", (route) => {
     const cwd = tempFolder(files);
     const flags = ["--model", model, "--base-url", baseUrl, "--concurrency", "1", "--json"];
     const command = [join(root, "apps/cli/bin/whetstone.js"), ...args, ...flags];
-    const { stdout } = await promisify(execFile)(process.execPath, command, { cwd, env: {} });
+    const { stdout } = await promisify(execFile)(process.execPath, command, { cwd, env: {} }).catch((error) =>
+      // A run in which no row was answered has a result, and the exit code 1.
+      error.stdout?.includes('"outcomes"') ? error : Promise.reject(error),
+    );
     return { result: JSON.parse(stdout), read: (name: string) => readFileSync(join(cwd, name), "utf8") };
   }
 

@@ -1,5 +1,5 @@
 import type { ReasoningEffort } from "@x/core";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 export interface StoreFlags {
   readonly db?: string;
@@ -26,6 +26,7 @@ export interface DataFlags extends ModelFlags {
   readonly task?: string;
   readonly judgeModel?: string;
   readonly budget?: number;
+  readonly maxCost?: number;
   readonly seed?: number;
   readonly out?: readonly string[];
   readonly report?: string;
@@ -42,6 +43,13 @@ export function wholeNumber(least: number, most = 1e9): (text: string) => number
 export function fraction(text: string): number {
   if (/^\d*\.?\d+$/.test(text) && Number(text) <= 1) return Number(text);
   throw new InvalidArgumentError("It must be a number from 0 to 1, such as 0.05.");
+}
+
+export function maxCost(): Option {
+  return new Option("--max-cost <dollars>", "the most US dollars that the whole run may spend").argParser((text) => {
+    if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+    throw new InvalidArgumentError("It must be an amount above 0 with no currency sign, such as 2.50.");
+  });
 }
 
 export function collect(value: string, earlier: readonly string[] = []): string[] {
@@ -82,6 +90,7 @@ export function withDataFlags(command: Command): Command {
         collect,
       )
       .option("--budget <calls>", "the most model calls of the whole run", wholeNumber(0))
+      .addOption(maxCost())
       .option("--seed <n>", "another seed draws new answers and candidates (default: 0)", wholeNumber(0)),
   );
 }

@@ -41,7 +41,7 @@ export async function withWhetstone<T>(
 }
 
 export function dataOptions(
-  { data, expected, group, scorer, task, judgeModel, budget, seed }: DataFlags,
+  { data, expected, group, scorer, task, judgeModel, budget, maxCost, seed }: DataFlags,
   status: Status,
 ): DataRunOptions {
   return {
@@ -52,7 +52,7 @@ export function dataOptions(
     task,
     judge: judgeModel,
     seed,
-    budget: { calls: budget },
+    budget: { calls: budget, cost: maxCost },
     onProgress: status.progress,
     onWarning: status.warn,
   };

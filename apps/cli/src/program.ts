@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { version } from "../package.json";
 import type { Load } from "./define.js";
 import { defineFeedbackCommands } from "./feedback-commands.js";
-import { collect, fraction, wholeNumber, withDataFlags, withModelFlags } from "./flags.js";
+import { collect, fraction, maxCost, wholeNumber, withDataFlags, withModelFlags } from "./flags.js";
 import { withoutSecrets } from "./print/secrets.js";
 import { printable } from "./print/text.js";
 import { defineRegistryCommands } from "./registry-commands.js";
@@ -13,6 +13,7 @@ import { defineStoreCommands } from "./store-commands.js";
 import { defineSyncCommands } from "./sync-commands.js";
 import { defineWorkerCommands } from "./worker-commands.js";
 
+const sliceHelp = "also check each value or tag in this column for a loss; may be repeated";
 const promptHelp = "a prompt file, or a stored name, name@label, name@number or name@id";
 
 /** Declares every command. Each one's code is loaded only when it runs, which keeps start-up short. */
@@ -65,7 +66,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--margin <loss>", "also test for no worse than this, such as 0.02 for two points", fraction)
     .option("--candidate-model <model>", "the model that the candidate runs on (default: the baseline's)")
     .option("--candidate-base-url <url>", "that model's server (default: the baseline's)")
-    .option("--by <column>", "also give the lift for each value or tag in this column");
+    .option("--by <column>", sliceHelp, collect);
 
   withDataFlags(
     define("improve", "find a better prompt and test it on unseen rows", () => import("./commands/improve.js")),
@@ -80,6 +81,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--target <score>", "stop searching at this validation score", fraction)
     .option("--patience <n>", "stop searching after this many candidates in a row that were no better", wholeNumber(1))
     .option("--margin <loss>", "also test for no worse than this, such as 0.05; --promote then accepts that", fraction)
+    .option("--by <column>", sliceHelp, collect)
     .option("--dry-run", "print the calls and cost to expect, and run nothing")
     .option("--name <name>", "the name to store a file's versions under (default: its name key, else the file's name)")
     .option("--promote", "move production to the candidate if the verdict is better");
@@ -90,6 +92,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--count <n>", "how many rows", wholeNumber(1, 10_000), 50)
     .option("--labels <labels>", "the possible answers, with commas between")
     .option("--budget <calls>", "the most model calls (default: about one for every four rows)", wholeNumber(1))
+    .addOption(maxCost())
     .option("--seed <n>", "another seed drafts other rows (default: 0)", wholeNumber(0));
 
   withModelFlags(
@@ -107,7 +110,8 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--expected <column>", "reference answers (default: expected)")
     .option("--threshold <score>", "the lowest score that passes (default: 0.5)", Number)
     .option("--embedder <embedder>", "openai:NAME or local:NAME, for scoring by meaning")
-    .option("--budget <calls>", "the most model calls of the whole run", wholeNumber(0));
+    .option("--budget <calls>", "the most model calls of the whole run", wholeNumber(0))
+    .addOption(maxCost());
 
   defineRegistryCommands(define);
   defineSyncCommands(define);

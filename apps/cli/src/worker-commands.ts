@@ -1,6 +1,6 @@
 import { Argument, type Command, Option } from "commander";
 import type { Define } from "./define.js";
-import { fraction, wholeNumber, withModelFlags } from "./flags.js";
+import { collect, fraction, maxCost, wholeNumber, withModelFlags } from "./flags.js";
 
 const embedderHelp = "openai:NAME, local:NAME or none, for scoring and choosing examples by meaning";
 
@@ -54,8 +54,10 @@ export function defineWorkerCommands(program: Command, define: Define): void {
     .option("--scorer <name>", "any that needs no file (default: the data's assertions, else exact)")
     .option("--embedder <embedder>", embedderHelp)
     .option("--budget <calls>", "the most model calls of the whole run, on all workers", wholeNumber(0))
+    .addOption(maxCost())
     .option("--seed <n>", "another seed draws new answers and candidates (default: 0)", wholeNumber(0))
     .option("--margin <loss>", "for compare and improve: also test for no worse than this", fraction)
+    .option("--by <column>", "for compare and improve: check each value here for a loss; may be repeated", collect)
     .option("--holdout <file>", "for improve: rows for the proof alone")
     .option("--optimizer <names>", "for improve: one optimiser, or several with commas between")
     .option("--wait", "wait for its end, and show the result");

@@ -6,15 +6,17 @@ export interface AnsweredBy {
   isOutdated(cached: ModelResponse): Promise<boolean>;
   /** Must be told of every response that the run uses. */
   note(response: ModelResponse): Promise<void>;
-  /** Whether any cached answer that was used since the last call has turned out to be outdated. */
+  /** Whether any answer that was used since the last call has turned out to be outdated. */
   usedOutdated(): boolean;
 }
 
 /** A server that gives this many names is a router, whose answers cannot be expected to come from one model. */
 const mostNames = 16;
+/** A model that has given none of this many latest replies has been replaced. */
+const latestReplies = 20;
 
 /**
- * The current models are those that answered in this run. Until one has, they are those of the last run that made a
+ * The current models are those that answered lately in this run. Until one has, they are those of the last run that made a
  * call, which are kept in `cache`. A gateway that alternates between two has shown both after a few calls.
  */
 export function watchAnsweredBy(
@@ -24,7 +26,9 @@ export function watchAnsweredBy(
 ): AnsweredBy {
   const key = hashOf(["answered-by", id, endpoint]);
   let earlier: Promise<Set<string>> | undefined;
-  const heard = new Set<string>();
+  const latest: string[] = [];
+  let heard = new Set<string>();
+  let isTold = false;
   const used = new Set<string>();
   let saving = Promise.resolve();
 
@@ -39,14 +43,20 @@ export function watchAnsweredBy(
     },
     async note({ answeredBy, cached }) {
       if (answeredBy === undefined) return;
-      if (cached) used.add(answeredBy);
-      else if (!heard.has(answeredBy) && heard.size < mostNames) {
-        heard.add(answeredBy);
-        if (heard.size === 2)
-          warn(`More than one model answers as ${id}: ${[...heard].join(" and ")}. Scores mix them.`);
-        saving = saving.then(() => cache.set(key, { text: [...heard].join("\n") }));
-        await saving;
+      used.add(answeredBy);
+      if (cached) return;
+      const before = [...heard].join("\n");
+      latest.push(answeredBy);
+      if (latest.length > latestReplies) latest.shift();
+      heard = new Set(latest.toSorted());
+      if (heard.size === 2 && !isTold) {
+        isTold = true;
+        warn(`More than one model answers as ${id}: ${[...heard].join(" and ")}.`);
       }
+      const text = [...heard].join("\n");
+      if (text === before) return;
+      saving = saving.then(() => cache.set(key, { text }));
+      await saving;
     },
     usedOutdated() {
       const any = [...used].some((name) => isGone(name, heard));

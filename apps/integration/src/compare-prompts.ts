@@ -1,16 +1,26 @@
 import { type Model, WhetstoneError } from "@x/core";
-import { type Comparison, checkComparison, compareEvaluations, evaluate, linkCopies, type Row } from "@x/evaluator";
+import {
+  askAgain,
+  type Comparison,
+  checkComparison,
+  compareEvaluations,
+  evaluate,
+  linkCopies,
+  type Row,
+} from "@x/evaluator";
 import { resolveModel } from "@x/models";
 import type { Context, ModelSource } from "./context.js";
 import { warnOfCopies, withCopies } from "./copies.js";
-import { beginEvaluating, type EvaluateOptions } from "./evaluate-prompt.js";
+import { beginEvaluating } from "./evaluate-prompt.js";
 import { wasSearchedFor } from "./improve/searched-rows.js";
 import { isExampleOf, loadRows } from "./load-rows.js";
-import { type Run, type RunReport, startRun } from "./run.js";
+import { type DataRunOptions, type Run, type RunReport, startRun } from "./run.js";
 import type { Hooked } from "./runs/hooks.js";
 import { type LoadedPrompt, loadPrompt, loadPromptFor, type PromptSource } from "./sources.js";
 
-export interface CompareOptions extends EvaluateOptions {
+export interface CompareOptions extends DataRunOptions {
+  /** Columns whose values are each given a lift, and checked for a loss as labels are. */
+  readonly by?: string | readonly string[];
   /** The loss of score that `noWorse` allows: 0.02 is two points. */
   readonly margin?: number;
   /** The model that the candidate runs on. The judge stays the same for both sides. Default: the run's model. */
@@ -41,10 +51,14 @@ export async function comparePrompts(
   checkComparison({ margin, by }, rows);
   const sides = [run.running(), run.running(model)] as const;
   await beginEvaluating(run, rows.length, [baseline, candidate], options);
-  const { before, after } = await run.onCurrentModels(async () => ({
-    before: await evaluate(baseline.prompt, { ...sides[0], rows }),
-    after: await evaluate(candidate.prompt, { ...sides[1], rows }),
-  }));
+  const [before, after] = await run.onCurrentModels(async () => {
+    const first = (await evaluate(baseline.prompt, { ...sides[0], rows })).results;
+    const second = (await evaluate(candidate.prompt, { ...sides[1], rows })).results;
+    return [
+      { results: await askAgain(baseline.prompt, first, second, sides[0]) },
+      { results: await askAgain(candidate.prompt, second, first, sides[1]) },
+    ] as const;
+  });
   return {
     ...compareEvaluations(before, after, { margin, by }),
     ...run.report(),

@@ -1,5 +1,6 @@
 import { inputVariables, optionalVariables, type Prompt, textOfInput, variablesOf } from "@x/core";
 import { draftWarning, normalizeInput, type Row, readTable, rowsOf, type Table, tableOf } from "@x/evaluator";
+import { feedbackColumn } from "@x/feedback";
 import { misfitWarning } from "./misfits.js";
 import type { DataRunOptions, Run } from "./run.js";
 import type { DataSource } from "./sources.js";
@@ -28,10 +29,9 @@ export async function loadRows(
   const drafted = draftWarning(table);
   if (drafted) warn(drafted);
 
-  const binding = { variables, optional, expected, group };
-  const hasAnswers = () =>
-    rowsOf(table, { ...binding, answersOptional: true }).some((row) => row.expected !== undefined);
-  const { needsExpected, answerColumns } = await run.scorerFor(table, hasAnswers);
+  const binding = { variables, optional, expected, group, groupOptional: table.columns.includes(feedbackColumn) };
+  const readRows = () => rowsOf(table, { ...binding, answersOptional: true });
+  const { needsExpected, answerColumns } = await run.scorerFor(table, readRows);
   const rows = rowsOf(table, { ...binding, answersOptional: !needsExpected, answerColumns });
   const absent = optional.filter((name) => !rows.some((row) => Object.hasOwn(row.input, name)));
   if (absent.length > 0) warn(`No row has a value for "${absent.join('", "')}", so the prompt does without.`);

@@ -20,6 +20,9 @@ import { chooseScorer, type ScorerChoice } from "./scorers.js";
 import type { DataSource } from "./sources.js";
 import { strategyTask } from "./strategy/answer.js";
 
+const cutAnswers =
+  'Some answers reached their limit of tokens, and are scored as they stand. If they need more room, raise "maxTokens".';
+
 export interface Progress extends RunProgress {
   /** Present while the provider's rate limit slows the calls, or an outage pauses them. */
   readonly pace?: PaceNotice;
@@ -79,7 +82,7 @@ export interface Run extends ScorerChoice, Pick<RunOptions, "strategyTask"> {
   readonly attempts: { readonly answered: number; readonly wasted: number };
   /** Options for the evaluator and the optimiser, with `model` and the judge cached, retried and drawing on `budget`. */
   running(model?: Model, budget?: Budget): RunOptions;
-  /** Runs `work`, and once more if it used cached answers of a model that has since been replaced behind its name. */
+  /** Runs `work`, and once more if it used answers of a model that has since been replaced behind its name. */
   onCurrentModels<T>(work: () => Promise<T>): Promise<T>;
   warn(warning: string): void;
   /** Starts a phase, after which the run expects at most `answersLeft` more answers. */
@@ -167,6 +170,7 @@ export async function startRun(context: Context, options: RunSettings): Promise<
         const sample = seed * samplesPerSeed + (request.sample ?? 0);
         const response = await managed.generate({ ...request, sample }, { ...call, onWarning: warnOnce });
         await names.note(response);
+        if (response.finishReason === "length" && response.text && !request.wholeReply) warnOnce(cutAnswers);
         // A cached answer is priced anew, so that both sides of a comparison stand at today's prices.
         const { cached, usage } = response;
         return cached && usage && source.price ? { ...response, cost: costOf(usage, source.price) } : response;
@@ -208,7 +212,7 @@ export async function startRun(context: Context, options: RunSettings): Promise<
       usedOutdated();
       const [before, result] = [progress.done, await work()];
       if (!usedOutdated()) return result;
-      warnOnce("Another model answers under the same name than when answers were cached, so those are asked again.");
+      warnOnce("Another model now answers under the same name, so the earlier answers are asked for again.");
       progress.total += progress.done - before;
       return work();
     },

@@ -3,11 +3,14 @@ import {
   assertionScorer,
   findColumn,
   hasAssertions,
+  holdsProse,
+  type Row,
   rubricJudge,
   type Scorer,
   scorerNamed,
   type Table,
 } from "@x/evaluator";
+import { feedbackColumn } from "@x/feedback";
 import { resolveEmbedder } from "@x/models";
 import type { Context } from "./context.js";
 import { loadDefaultExport } from "./load-module.js";
@@ -29,7 +32,7 @@ export function scorerWithoutFiles(context: Context, spec: string): Promise<Scor
 /** A run's scorer. Where none was named it depends on the data, so it is settled only once the tables are read. */
 export interface ScorerChoice {
   readonly scorer: Scorer;
-  scorerFor(table: Table, hasAnswers: () => boolean): Promise<Scorer>;
+  scorerFor(table: Table, readRows: () => readonly Row[]): Promise<Scorer>;
 }
 
 interface ScorerOptions {
@@ -59,12 +62,11 @@ export async function chooseScorer(
     get scorer() {
       return scorer;
     },
-    async scorerFor(table, hasAnswers) {
+    async scorerFor(table, readRows) {
       tables.push(table);
       if (!tables.some(hasAssertions)) {
-        // Only a judge can score rows without answers. The first table decides, so that a holdout is scored as the rest.
-        const mayJudge = criteria !== undefined && spec === undefined && tables.length === 1;
-        if (mayJudge && !hasAnswers()) scorer = rubricJudge(criteria);
+        // The first table decides, so that a holdout is scored as the rest.
+        if (spec === undefined && tables.length === 1) scorer = judgeIfNeeded(table, readRows, criteria) ?? scorer;
         const warning = nullWarning(table, scorer, expected);
         if (warning) onWarning(warning);
       } else if (spec !== undefined || expected !== undefined) {
@@ -75,6 +77,26 @@ export async function chooseScorer(
       return scorer;
     },
   };
+}
+
+/**
+ * Only a judge can score rows without answers, or users' prose. An approved answer is the old prompt's own wording,
+ * so comparing texts would call every other prompt worse.
+ */
+function judgeIfNeeded(table: Table, readRows: () => readonly Row[], criteria?: string): Scorer | undefined {
+  const isProse = table.columns.includes(feedbackColumn) && holdsProse(readRows());
+  if (criteria !== undefined) {
+    return isProse || readRows().every((row) => row.expected === undefined) ? rubricJudge(criteria) : undefined;
+  }
+  if (!isProse) return undefined;
+  throw new WhetstoneError(
+    "INVALID_ARGUMENT",
+    "The answers from feedback are prose, which needs a judge to score it.",
+    {
+      place: { file: table.file },
+      hint: "Name a scorer, such as --scorer 'rubric:Says what the reference says'. For self-improvement, set improvement.scorer.",
+    },
+  );
 }
 
 /** A field is often rightly `null`. A whole answer that is `null` is more often one that nobody has filled in. */

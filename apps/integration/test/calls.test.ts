@@ -99,7 +99,11 @@ describe("the model behind a name", () => {
   test("has changed since the baseline was cached, so that is asked again, once", async () => {
     const { whetstone } = await changing();
     const compare = () => whetstone.compare(baseline, candidate, { data, budget: { calls: 40 } });
-    expect(await compare()).toMatchObject({ lift: 0, calls: 40, warnings: [expect.stringContaining("asked again")] });
+    expect(await compare()).toMatchObject({
+      lift: 0,
+      calls: 40,
+      warnings: [expect.stringContaining("asked for again")],
+    });
     expect(await compare()).toMatchObject({ lift: 0, calls: 0, warnings: [] });
   });
 

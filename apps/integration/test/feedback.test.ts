@@ -16,7 +16,11 @@ async function start(format = "jsonl") {
     request.messages.length > 3 ? labelOf(rowAskedAbout(request) ?? 0) : `${request.messages.at(-1)?.content}`,
   );
   const folder = tempFolder();
-  const whetstone = await createWhetstone({ model, db: join(folder, "store.db") });
+  const whetstone = await createWhetstone({
+    model,
+    db: join(folder, "store.db"),
+    config: { improvement: { shareFeedback: ["colour", "copy"] } },
+  });
   onTestFinished(() => whetstone.close());
   const { id: version } = await whetstone.commit("colour", simulatedPrompt);
   const rows = Array.from({ length: 120 }, (_, row) => ({ row, id: `e${row}`, user: users[row % 2] }));

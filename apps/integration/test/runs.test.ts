@@ -13,7 +13,13 @@ import { createWhetstone, type Whetstone, type WhetstoneOptions } from "../src/i
 const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 30_000 });
 
 async function open(model: Model, options: WhetstoneOptions = {}) {
-  const whetstone = await createWhetstone({ model, db: ":memory:", retries: 0, ...options });
+  const whetstone = await createWhetstone({
+    model,
+    db: ":memory:",
+    retries: 0,
+    config: { improvement: { shareFeedback: ["colour"] } },
+    ...options,
+  });
   onTestFinished(() => whetstone.close());
   await whetstone.commit("colour", simulatedPrompt);
   return whetstone;

@@ -10,7 +10,9 @@ const hour = 3_600_000;
 async function open(improvement: ConfigInput["improvement"] = {}, simulated: Model = needsExamples) {
   const model = scriptedModel((request) => simulated.generate(request));
   const time = { now: 1000 * hour };
-  const config = { improvement: { enabled: true, optimizer: "few-shot", callsPerRun: 300, ...improvement } };
+  const config = {
+    improvement: { enabled: true, optimizer: "few-shot", callsPerRun: 300, shareFeedback: ["colour"], ...improvement },
+  };
   const whetstone = await createWhetstone({ model, db: ":memory:", config, clock: () => time.now++ });
   onTestFinished(() => whetstone.close());
   const { name, id: version } = await whetstone.commit("colour", simulatedPrompt);

@@ -71,13 +71,14 @@ test("a change that cannot be kept to one model is refused", async () => {
   await expect(whetstone.improve(prompt, { name: "p", data, optimizer })).rejects.toThrow(/changed "outputSchema"/);
 });
 
-test("rows from feedback are refused before any call, since they could not be erased", async () => {
+test("rows from feedback that may be examples are refused before any call, since they could not be erased", async () => {
   const model = needing("", "alpha");
   const whetstone = await open({ model });
   await whetstone.commit("parity", prompt);
   const { id } = await whetstone.recordExecution("parity", { input: { text: "item 999" }, output: "even" });
   await whetstone.feedback(id, { type: "USER_NEGATIVE", correction: "odd" });
   const { rows } = await whetstone.exportFeedback("parity");
+  await whetstone.configure({ improvement: { shareFeedback: ["parity"] } });
   await expect(whetstone.improve("parity", { data: [...rows, ...data] })).rejects.toThrow(/could then not be erased/);
   expect(model.requests).toEqual([]);
 });

@@ -25,7 +25,7 @@ async function open(db = ":memory:") {
       return { ...(await needsExamples.generate(request)), cost: size / 1000 };
     },
   };
-  const improvement = { enabled: true, optimizer: "few-shot", callsPerRun: 300 };
+  const improvement = { enabled: true, optimizer: "few-shot", callsPerRun: 300, shareFeedback: ["colour"] };
   const whetstone = await createWhetstone({ model, db, config: { improvement }, clock: () => time.now });
   onTestFinished(() => whetstone.close());
   async function traffic(count: number, from = 0, silent = false) {

@@ -33,7 +33,7 @@ test("self-improvement runs on one reviewer's corrections", async () => {
   for (const { target } of (await whetstone.reviews.queue({})).items) {
     await whetstone.reviews.add({ target, verdict: "correct", correction: "billing", reviewer: "one" });
   }
-  await whetstone.configure({ improvement: { callsPerRun: 300, optimizer: "few-shot" } });
+  await whetstone.configure({ improvement: { callsPerRun: 300, optimizer: "few-shot", shareFeedback: ["colour"] } });
   expect(await whetstone.improvements.start("p")).toMatchObject({ rows: { used: 100 } });
   await whetstone.startWorker({ manual: true }).tick();
   expect((await whetstone.runs.list()).items).toMatchObject([{ kind: "improve", state: "done" }]);

@@ -54,7 +54,7 @@ export interface RunResult {
   /** Around `score`, or else around `lift`. */
   readonly interval: readonly [number, number];
   readonly confidence: number;
-  readonly verdict?: "better" | "worse" | "not-proven";
+  readonly verdict?: "better" | "worse" | "mixed" | "not-proven";
   readonly baseline?: number;
   readonly candidate?: number;
   readonly lift?: number;
@@ -184,13 +184,19 @@ interface RunRequestFields {
 export type RunRequest = RunRequestFields &
   (
     | { readonly kind: "evaluate" }
-    | { readonly kind: "compare"; readonly candidate: string; readonly margin?: number }
+    | {
+        readonly kind: "compare";
+        readonly candidate: string;
+        readonly margin?: number;
+        readonly by?: readonly string[];
+      }
     | {
         readonly kind: "improve";
         readonly holdout?: readonly Record<string, unknown>[];
         readonly optimizer?: string;
         readonly criteria?: string;
         readonly margin?: number;
+        readonly by?: readonly string[];
         readonly maxLength?: number;
         readonly target?: number;
         readonly patience?: number;

@@ -5,13 +5,15 @@ import type { Row } from "./row.js";
 import type { RowResult } from "./run-rows.js";
 import { doubtAbout } from "./summary/doubt.js";
 import { tooManyErrors } from "./summary/errors.js";
+import { type HarmedSlice, harmedSlices } from "./summary/harm.js";
 import { outcomesOf } from "./summary/outcomes.js";
 import { bothScored, gainOf, pairUp, type RowPair } from "./summary/pairs.js";
 import { type PerRow, perRowOf } from "./summary/per-row.js";
 import { type Breakdown, type LiftSlice, liftsBy, requireColumn } from "./summary/slices.js";
 import { isScored, mean, unitsOf } from "./summary/units.js";
 
-export type Verdict = "better" | "worse" | "not-proven";
+/** `mixed` means that the candidate is proven worse on a slice of the rows, though not on the whole. */
+export type Verdict = "better" | "worse" | "mixed" | "not-proven";
 
 /** A row on which the two prompts scored differently. A side that failed with no text has its cause in brackets. */
 export interface ChangedRow {
@@ -22,7 +24,7 @@ export interface ChangedRow {
 
 export interface Comparison {
   readonly verdict: Verdict;
-  /** Whether the candidate is proven to lose less than `margin`: the whole interval lies above `-margin`. */
+  /** Whether the candidate is proven to lose less than `margin`: the whole interval lies above `-margin`, and no slice is harmed. */
   readonly noWorse: boolean;
   readonly margin: number;
   /** Mean scores on the rows that have a score on both sides. */
@@ -46,6 +48,11 @@ export interface Comparison {
    */
   readonly moreRows?: number;
   readonly perRow: { readonly baseline: PerRow; readonly candidate: PerRow };
+  /** The slices on which the candidate is proven worse, allowing for how many were tested. */
+  readonly harmed: readonly HarmedSlice[];
+  /** One for each column of the option `by`. */
+  readonly breakdowns: readonly Breakdown<LiftSlice>[];
+  /** The first of them. */
   readonly by?: Breakdown<LiftSlice>;
   readonly fixed: readonly ChangedRow[];
   readonly broken: readonly ChangedRow[];
@@ -57,8 +64,8 @@ export interface CompareOptions {
   readonly alpha?: number;
   /** The loss of score that would be acceptable: 0.02 is two points. Default: 0. */
   readonly margin?: number;
-  /** A column to give the lift for each value of. */
-  readonly by?: string;
+  /** Columns whose values are each given a lift, and checked for a loss as labels are. */
+  readonly by?: string | readonly string[];
 }
 
 /** Pairs two evaluations of the same rows and says whether the difference is more than chance. */
@@ -81,21 +88,21 @@ export function compareEvaluations(
   const interval: Interval = [Math.min(ofScored[0], errors > 0 ? lowestLift(pairs, alpha) : 1), ofScored[1]];
   const doubt = doubtAbout(baseline.results, candidate.results);
   const withheld = tooManyErrors({ errors, rows }) ? failed : undefined;
-  const verdict = withheld || doubt ? "not-proven" : verdictOf(interval);
-  const noWorse = !withheld && !doubt && interval[0] > -margin;
-  const open = margin > 0 ? !noWorse && lift + margin > 1e-9 : verdict === "not-proven" && Math.abs(lift) > 1e-9;
+  const columns = columnsOf(
+    pairs.map((pair) => pair.row),
+    by,
+  );
+  const harmed = doubt ? [] : harmedSlices(pairs, columns);
+  const verdict = withheld || doubt ? "not-proven" : verdictOf(interval, harmed);
+  const noWorse = !withheld && !doubt && harmed.length === 0 && interval[0] > -margin;
+  const isUnsettled = margin > 0 ? !noWorse && lift + margin > 1e-9 : verdict === "not-proven" && Math.abs(lift) > 1e-9;
+  const open = isUnsettled && harmed.length === 0;
   const [before, after] = [scored.map((pair) => pair.baseline), scored.map((pair) => pair.candidate)];
   const changed = (sign: number) =>
     scored
       .filter((pair) => Math.sign(gainOf(pair)) === sign)
       .map((pair) => ({ row: pair.row, baseline: textOf(pair.baseline), candidate: textOf(pair.candidate) }));
-  const column =
-    by === undefined
-      ? undefined
-      : requireColumn(
-          pairs.map((pair) => pair.row),
-          by,
-        );
+  const breakdowns = columns.map((column) => liftsBy(pairs, column));
   return {
     verdict,
     noWorse,
@@ -113,7 +120,9 @@ export function compareEvaluations(
     moreRows:
       open && !withheld && !doubt ? Math.ceil(growthNeeded(units, { lift, margin, alpha }) * scored.length) : undefined,
     perRow: { baseline: perRowOf(before), candidate: perRowOf(after) },
-    by: column === undefined ? undefined : liftsBy(pairs, column),
+    harmed,
+    breakdowns,
+    by: breakdowns[0],
     fixed: changed(1),
     broken: changed(-1),
     pairs,
@@ -123,7 +132,11 @@ export function compareEvaluations(
 /** Throws where `compareEvaluations` would refuse these options for these rows, so that nothing is spent first. */
 export function checkComparison({ margin = 0, by }: CompareOptions, rows: readonly Row[]): void {
   checkMargin(margin);
-  if (by !== undefined) requireColumn(rows, by);
+  columnsOf(rows, by);
+}
+
+function columnsOf(rows: readonly Row[], by: CompareOptions["by"] = []): string[] {
+  return [...new Set([by].flat().map((name) => requireColumn(rows, name)))];
 }
 
 const textOf = ({ output, failure }: RowResult) => output || (failure ? `(${failure.cause})` : "");
@@ -145,9 +158,10 @@ function lowestLift(pairs: readonly RowPair[], alpha: number): number {
   return pairedTest(unitsOf(known, worstGain), { alpha }).interval[0];
 }
 
-function verdictOf([lower, upper]: Interval): Verdict {
-  if (lower > 0) return "better";
-  return upper < 0 ? "worse" : "not-proven";
+function verdictOf([lower, upper]: Interval, harmed: readonly HarmedSlice[]): Verdict {
+  if (upper < 0) return "worse";
+  if (harmed.length > 0) return "mixed";
+  return lower > 0 ? "better" : "not-proven";
 }
 
 /** By what share of itself the data must grow for the interval to clear `-margin`. */

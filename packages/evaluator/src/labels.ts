@@ -1,5 +1,6 @@
 import type { Row } from "./row.js";
 import { normalizeAnswer } from "./scorers/normalize.js";
+import { wordsOf } from "./scorers/words.js";
 
 const mostLabels = 200;
 const longestLabel = 80;
@@ -22,4 +23,11 @@ export function labelsOf(rows: readonly Row[]): string[] | undefined {
   const quantities = entries.length > 10 && entries.every((entry) => Number.isFinite(Number(entry.label)));
   if (entries.length < 2 || seenOnce > 0.25 * rows.length || quantities) return undefined;
   return entries.map((entry) => entry.label);
+}
+
+/** Whether many of the answers are sentences, which can be right in more than one wording. */
+export function holdsProse(rows: readonly Row[]): boolean {
+  const sample = rows.slice(0, 1000).flatMap(({ expected }) => expected?.slice(0, 200) ?? []);
+  const sentences = sample.filter((answer) => !/^(?:[[{]|```)/.test(answer) && wordsOf(answer).length >= 6);
+  return sentences.length > 0.25 * sample.length;
 }

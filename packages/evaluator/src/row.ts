@@ -12,6 +12,8 @@ export interface Row {
   readonly group?: string;
   /** The row that this one is a near copy of, and is one piece of evidence with. `linkCopies` sets it. */
   readonly original?: Pick<Row, "key" | "group">;
+  /** Present where a user wrote the row. No prompt's wording may quote it, and it is an example only if `shareable`. */
+  readonly fromUser?: { readonly id: string; readonly shareable: boolean };
   /** Every column, as the file has it. */
   readonly columns: Variables;
   readonly place: Place;
@@ -27,6 +29,8 @@ export interface RowOptions {
   /** Allows rows with no answer, for scorers that need none. */
   readonly answersOptional?: boolean;
   readonly group?: string;
+  /** Lets a row with a blank group stand alone. */
+  readonly groupOptional?: boolean;
   /** Further columns that hold answers: a scorer's `answerColumns`. */
   readonly answerColumns?: readonly string[];
 }
@@ -98,7 +102,8 @@ export function rowsOf(table: Table, options: RowOptions): Row[] {
     const answerText = isNull ? "null" : cellText(values, answer);
     if (answerText === undefined && !answersOptional) refuse("The answer is blank.", answer);
     const groupText = cellText(values, grouping);
-    if (grouping !== undefined && groupText === undefined) refuse("The group is blank.", grouping);
+    const needsGroup = grouping !== undefined && !options.groupOptional;
+    if (needsGroup && groupText === undefined) refuse("The group is blank.", grouping);
     return {
       key: hashOf(texts),
       input,

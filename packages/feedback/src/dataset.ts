@@ -48,7 +48,7 @@ export async function buildDataset(store: FeedbackStore, options: DatasetOptions
         cells.every(([name, value]) => value != null || optional.includes(name)) &&
         cells.some(([, value]) => asText(value ?? "").trim());
       if (!whole || !answer?.trim()) incomplete++;
-      else rows.push({ ...Object.fromEntries(cells), [expected]: answer, [feedbackColumn]: entry.id });
+      else rows.push(withDetails({ ...Object.fromEntries(cells), [expected]: answer }, entry));
     }
     if (rows.length > limits.dataRows) {
       throw new WhetstoneError("LIMIT_EXCEEDED", `There are more than ${limits.dataRows.toLocaleString("en")} rows.`, {
@@ -57,6 +57,19 @@ export async function buildDataset(store: FeedbackStore, options: DatasetOptions
     }
   }
   return { rows, incomplete };
+}
+
+/** Adds who asked and the metadata, so that rows can be grouped and sliced by them, and then the feedback's id. */
+function withDetails(row: Variables, { id, user, metadata, execution }: FeedbackEntry): Record<string, unknown> {
+  const columns = new Map(Object.entries(row));
+  const asker = execution?.user ?? user;
+  if (asker !== undefined) columns.set(columns.has("user") ? "whetstone_user" : "user", asker);
+  for (const [key, value] of Object.entries({ ...metadata, ...execution?.metadata })) {
+    // An application's keys must not pass for a variable, an assertion or a column of Whetstone's own.
+    const isTaken = columns.has(key) || /^\s*(?:_|whetstone|$)|^(?:user|expected|label_source)$/i.test(key);
+    columns.set(isTaken ? `metadata.${key}` : key, value);
+  }
+  return { ...Object.fromEntries(columns), [feedbackColumn]: id };
 }
 
 function solvedBy({ input, output, correction, execution }: FeedbackEntry): { input: Variables; answer?: string } {

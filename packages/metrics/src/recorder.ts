@@ -14,7 +14,7 @@ export interface Recorder {
   recordRollback(event: { prompt: string }): void;
   recordOptimization(event: {
     prompt: string;
-    outcome: "better" | "worse" | "not-proven" | "error";
+    outcome: "better" | "worse" | "mixed" | "not-proven" | "error";
     durationMs: number;
     /** The candidates that it tried. */
     iterations?: number;

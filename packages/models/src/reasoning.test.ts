@@ -46,7 +46,7 @@ test.each([
   expect(withoutReasoning(reply)).toEqual(response);
   expect(withoutReasoning(response)).toEqual(response);
   const streamed = await read(await replying("scripted-r1", reply));
-  expect([streamed.pieces.join(""), streamed.response]).toEqual([text, response]);
+  expect([streamed.pieces.join(""), streamed.response]).toMatchObject([text, response]);
   expect(streamed.pieces.length).toBeGreaterThan(1);
 });
 

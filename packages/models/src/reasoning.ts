@@ -50,6 +50,12 @@ function inSentence(text: string, at: number): boolean {
   return /([^.!?\s] |\s['‘“*]|[(>])$/.test(before) || /^[.,;:)]/.test(after) || (at === 0 && after.startsWith(" "));
 }
 
+/** For a model whose replies begin inside their reasoning: one that was cut off before any closing tag is all reasoning. */
+export function cutOffInReasoning(answer: ModelResponse): ModelResponse {
+  const isCut = answer.finishReason === "length" && answer.reasoning === undefined;
+  return isCut ? { ...answer, text: "", reasoning: answer.text } : answer;
+}
+
 /** Keeps reasoning out of the text of `model`'s answers and streams. */
 export function withReasoningApart(model: Model): Model {
   /** Whether the last finished reply began in the middle of its reasoning. */
@@ -58,8 +64,8 @@ export function withReasoningApart(model: Model): Model {
     const closed = loneClosingTag(response) >= 0;
     if (closed || response.finishReason === "stop") beginsInside = closed;
     const answer = withoutReasoning(response);
-    const cutOffInside = beginsInside && answer.finishReason === "length" && answer.reasoning === undefined;
-    return cutOffInside ? { ...answer, text: "", reasoning: answer.text } : answer;
+    if (closed) return { ...answer, beganInReasoning: true };
+    return beginsInside ? cutOffInReasoning(answer) : answer;
   }
 
   const { stream } = model;

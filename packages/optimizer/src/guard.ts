@@ -1,7 +1,9 @@
 import { asText, inputVariables, type Prompt, textOfInput } from "@x/core";
-import { labelsOf, normalizeInput, type Row } from "@x/evaluator";
+import { normalizeInput, type Row } from "@x/evaluator";
+import { labelsBeside, listableLabels, mentionsIn } from "./edits/labels.js";
 import { placeholderFault } from "./edits/placeholders.js";
 import { textLength, textSections } from "./edits/sections.js";
+import { createQuoteCheck, isShareable } from "./users-words.js";
 
 export interface GuardOptions {
   readonly original: Prompt;
@@ -24,9 +26,11 @@ export function createGuard({
   maxLength,
 }: GuardOptions): (candidate: Prompt) => string | undefined {
   const originalText = plainText(original);
-  const isLabelling = labelsOf(train) !== undefined;
+  const labels = listableLabels(train, wordingOf(original));
+  const unseenLabels = labels ? labelsBeside(labels, wordingOf(original)) : [];
+  const quotesUser = createQuoteCheck([...train, ...validation], wordingOf(original));
   const inputs = [...train, ...validation].flatMap((row) => Object.values(row.input).map((value) => asText(value)));
-  const answers = isLabelling ? [] : validation.flatMap((row) => row.expected ?? []);
+  const answers = labels ? [] : validation.flatMap((row) => row.expected ?? []);
   const findInput = copyFinder(inputs, originalText);
   const findAnswer = copyFinder(answers, originalText, 8);
   const shownBy = (prompt: Prompt) => inputVariables(prompt).filter((name) => name in (train[0]?.input ?? {}));
@@ -49,6 +53,11 @@ export function createGuard({
 
     const text = plainText(candidate);
     if (text !== originalText) {
+      // The reason is stored and shown, so it does not repeat the words.
+      if (quotesUser(wordingOf(candidate))) return "it quotes what a user wrote";
+      const isNamed = mentionsIn(text);
+      const dropped = unseenLabels.find((label) => !isNamed(label));
+      if (dropped && labels?.some(isNamed)) return `it drops the label "${dropped}", which no training row has`;
       const input = findInput(text);
       if (input) return `it copies a row's input: "${input}"`;
       const answer = findAnswer(text);
@@ -57,22 +66,25 @@ export function createGuard({
 
     if (!candidate.examples) return undefined;
     const keyOf = (row: Row) => normalizeInput(textOfInput(row.input, shownBy(candidate)));
-    const allowed = new Set(train.map(keyOf));
-    const validating = new Set(validation.map(keyOf));
-    const leaked = exampleKeys(candidate).some(
-      (key) => validating.has(key) && !allowed.has(key) && !givenExamples.has(key),
-    );
-    return leaked ? "it shows a validation row as an example" : undefined;
+    const allowed = new Set(train.filter(isShareable).map(keyOf));
+    const added = exampleKeys(candidate).filter((key) => !allowed.has(key) && !givenExamples.has(key));
+    const showsAny = (rows: readonly Row[]) => {
+      const keys = new Set(rows.map(keyOf));
+      return added.some((key) => keys.has(key));
+    };
+    if (added.length === 0) return undefined;
+    if (showsAny(validation)) return "it shows a validation row as an example";
+    return showsAny(train) ? "it shows a user's own text as an example" : undefined;
   };
 }
 
-function plainText(prompt: Prompt): string {
-  return normalizeInput(
-    textSections(prompt)
-      .map((section) => section.content)
-      .join("\n"),
-  );
+function wordingOf(prompt: Prompt): string {
+  return textSections(prompt)
+    .map((section) => section.content)
+    .join("\n");
 }
+
+const plainText = (prompt: Prompt) => normalizeInput(wordingOf(prompt));
 
 /** Finds a piece of one of `values` in a text, unless the original prompt had it already. */
 function copyFinder(

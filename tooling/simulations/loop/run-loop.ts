@@ -25,7 +25,13 @@ export async function runLoop(options: WhetstoneOptions, say: (line: string) => 
     clock: () => base() + skipped,
     config: {
       serving: { refreshSeconds: 0 },
-      improvement: { enabled: true, approval: "automatic", minExecutions: firstUsers, callsPerRun },
+      improvement: {
+        enabled: true,
+        approval: "automatic",
+        minExecutions: firstUsers,
+        callsPerRun,
+        shareFeedback: ["triage"],
+      },
       rollout: { windowSeconds: 60, graceSeconds: 10 },
     },
   });

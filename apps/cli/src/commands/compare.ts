@@ -7,7 +7,7 @@ import { promptSource } from "../prompt-source.js";
 import { prepareReport } from "../report.js";
 
 interface Flags extends DataFlags {
-  readonly by?: string;
+  readonly by?: string[];
   readonly margin?: number;
   readonly candidateModel?: string;
   readonly candidateBaseUrl?: string;

@@ -10,6 +10,7 @@ interface Flags extends ModelFlags {
   readonly out: string;
   readonly labels?: string;
   readonly budget?: number;
+  readonly maxCost?: number;
   readonly seed?: number;
 }
 
@@ -22,7 +23,7 @@ export async function run(prompt: string, flags: Flags): Promise<Outcome> {
       labels,
       out,
       seed,
-      budget: { calls: budget },
+      budget: { calls: budget, cost: flags.maxCost },
       onProgress: status.progress,
       onWarning: status.warn,
     }),

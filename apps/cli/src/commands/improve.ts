@@ -27,15 +27,16 @@ interface Flags extends DataFlags {
   readonly target?: number;
   readonly patience?: number;
   readonly margin?: number;
+  readonly by?: string[];
   readonly dryRun?: boolean;
   readonly name?: string;
   readonly promote?: boolean;
 }
 
 export async function run(prompt: string, flags: Flags): Promise<Outcome> {
-  const { holdout, optimizer, criteria, traces, rewriterModel: rewriter, margin, name, promote } = flags;
+  const { holdout, optimizer, criteria, traces, rewriterModel: rewriter, margin, by, name, promote } = flags;
   const bounds = { maxLength: flags.maxLength, target: flags.target, patience: flags.patience };
-  const options = { holdout, optimizer, criteria, traces, rewriter, margin, name, promote, ...bounds };
+  const options = { holdout, optimizer, criteria, traces, rewriter, margin, by, name, promote, ...bounds };
   const report = await prepareReport(flags, { comparing: true, margin, inputs: [prompt, holdout, traces] });
   if (flags.dryRun) {
     const estimate = await withWhetstone(flags, (whetstone, status) => {
@@ -89,7 +90,8 @@ function baselineLines({ baselines, candidate }: ImproveResult): string[] {
 function notes({ name, version, baselineVersion, verdict, noWorse, promoted, look = 1 }: ImproveResult): string[] {
   if (version === baselineVersion) return [];
   const ref = shellWord(`${name}@${shortId(version)}`);
-  const ship = verdict === "better" || noWorse ? ` To ship it: whetstone promote ${ref}` : "";
+  const offer = verdict === "mixed" ? "If you accept that loss" : (verdict === "better" || noWorse) && "To ship it";
+  const ship = offer ? ` ${offer}: whetstone promote ${ref}` : "";
   return [
     ...(look > 1 ? [`This was look ${look} at these holdout rows, so the interval is wider than at the first.`] : []),
     promoted

@@ -23,7 +23,7 @@ export function scoreLines(comparison: Comparison): string[] {
 export function verdictLine(comparison: Comparison): string {
   const { verdict, withheld, noWorse } = comparison;
   if (withheld) return paint("yellow", "Verdict: withheld, because too many rows failed.");
-  const colour = noWorse ? "green" : verdict === "worse" ? "red" : "yellow";
+  const colour = noWorse ? "green" : verdict === "worse" || verdict === "mixed" ? "red" : "yellow";
   const more = verdictText(comparison);
   return more ? `${paint(colour, `Verdict: ${verdict}.`)} ${more}` : paint(colour, `Verdict: ${verdict}`);
 }

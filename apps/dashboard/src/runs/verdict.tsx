@@ -9,6 +9,7 @@ import { foundNothing, toneOf } from "./words.js";
 const meanings = {
   better: "The whole interval lies above zero, so luck is an unlikely cause of the gain.",
   worse: "The whole interval lies below zero, so luck is an unlikely cause of the loss.",
+  mixed: "Whatever it gains on the whole, one kind of row loses more than luck can explain.",
   "not-proven": "To be proven, a difference needs its whole interval on one side of zero, and few errors.",
 };
 

@@ -7,8 +7,8 @@ const kindNames: Record<RunKind, string> = {
   improve: "Improvement",
 };
 
-const verdicts = { better: "Better", worse: "Worse", "not-proven": "Not proven" };
-const tones = { better: "good", worse: "bad", "not-proven": "warn" } as const;
+const verdicts = { better: "Better", worse: "Worse", mixed: "Mixed", "not-proven": "Not proven" };
+const tones = { better: "good", worse: "bad", mixed: "bad", "not-proven": "warn" } as const;
 
 export const isLive = ({ state }: RunSummary) => state === "queued" || state === "running";
 export const titleOf = (run: RunSummary) => run.name ?? "Unnamed prompt";

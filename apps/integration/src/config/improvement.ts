@@ -3,6 +3,7 @@ import * as z from "zod";
 
 const share = z.number().min(0).max(1);
 const dollars = z.number().positive();
+const names = z.array(z.string().min(1).max(limits.nameLength)).max(1000).default([]);
 
 export const runsConfig = z.strictObject({
   maxCalls: z.int().min(1).default(25_000),
@@ -21,9 +22,11 @@ export const improvementConfig = z.strictObject({
   windowDays: z.number().positive().max(3650).default(30),
   maxRows: z.int().min(1).max(limits.dataRows).default(2000),
   maxUserShare: share.positive().default(0.1),
-  trustedUsers: z.array(z.string().min(1).max(limits.nameLength)).max(1000).default([]),
+  trustedUsers: names,
   trustAnonymous: z.boolean().default(false),
-  scorer: z.string().min(1).max(limits.promptDetailsLength).default("exact"),
+  shareFeedback: names,
+  by: names,
+  scorer: z.string().min(1).max(limits.promptDetailsLength).optional(),
   optimizer: z.string().min(1).max(1000).default("auto"),
   callsPerRun: z.int().min(1).default(1000),
   callsPerDay: z.int().min(0).default(5000),

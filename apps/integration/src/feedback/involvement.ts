@@ -53,7 +53,7 @@ export function involvement({ store, records }: Context, warn: (warning: string)
       if (rows.length === 0) {
         throw new WhetstoneError("NOT_FOUND", `${gone}.`, {
           place: { file: table.file },
-          hint: `Use the store that they were exported from, or remove the column "${feedbackColumn}" to use them as rows that cannot be erased.`,
+          hint: `Use the store that they were exported from, or remove the column "${feedbackColumn}" to use them as rows of your own, which can become examples and cannot be erased.`,
         });
       }
       if (known.length < named.length) warn(`${gone}, so ${storing ? "they are left out" : "no answer is cached"}.`);

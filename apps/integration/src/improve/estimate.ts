@@ -7,6 +7,7 @@ import { loadPromptFor, type PromptSource } from "../sources.js";
 import { reasoningTokens } from "../strategy/optimizer.js";
 import type { ImproveOptions } from "./options.js";
 import { prepare } from "./prepare.js";
+import { nameOf } from "./versions.js";
 
 type Range = readonly [low: number, high: number];
 
@@ -42,8 +43,9 @@ export async function estimate(
 ): Promise<ImproveEstimate> {
   const loaded = await loadPromptFor(context, source, options.model);
   const { prompt } = loaded;
+  const named = { ...loaded, name: options.name ?? (await nameOf(source, loaded)) };
   const run = await startRun(context, options);
-  const { train, validation, holdout, calls, rewriter, perRow, reasons } = await prepare(context, run, loaded, options);
+  const { train, validation, holdout, calls, rewriter, perRow, reasons } = await prepare(context, run, named, options);
 
   const rows = train.slice(0, sampledRows);
   const mean = (size: (row: Row) => number) => rows.reduce((sum, row) => sum + size(row), 0) / rows.length;

@@ -13,6 +13,7 @@ import { prepare } from "./prepare.js";
 import { prove } from "./prove.js";
 import { search } from "./search.js";
 import { candidateMessage, recordSearch } from "./searched-rows.js";
+import { unsharedWarning } from "./users-rows.js";
 import { nameOf, promoteCandidate, storeBaseline } from "./versions.js";
 
 export async function improve(
@@ -23,12 +24,12 @@ export async function improve(
   const { registry } = context;
   const loaded = await loadPromptFor(context, source, options.model);
   const { prompt } = loaded;
-  const { name = await nameOf(source, loaded), seed, signal, hooks } = options;
+  const { name = await nameOf(source, loaded), seed, by, signal, hooks } = options;
   if (name === undefined)
     throw new WhetstoneError("INVALID_ARGUMENT", "A prompt given inline needs a `name` to be stored under.");
 
   const run = await startRun(context, options);
-  const { holdout, ...plan } = await prepare(context, run, loaded, options);
+  const { holdout, ...plan } = await prepare(context, run, { ...loaded, name }, options);
   await hooks.begin(run, [{ ...loaded, name }]);
   const retriever = await context.retrievers(context.retrieverIds(run.model)[0]);
   const baseline = await storeBaseline(registry, name, loaded);
@@ -60,9 +61,11 @@ export async function improve(
 
   const { margin, unrepresented } = plan;
   const proof = await run.onCurrentModels(() =>
-    prove(context, run, { baseline: prompt, candidate: found.prompt, holdout, seed, margin, unrepresented }),
+    prove(context, run, { baseline: prompt, candidate: found.prompt, holdout, seed, margin, by, unrepresented }),
   );
   const baselines = await plainBaselines(holdout, { known, scorer: run.scorer, retriever, signal });
+  const unshared = unsharedWarning(name, plan.train, baselines);
+  if (unshared) run.warn(unshared);
   const earned =
     options.promote === true &&
     (proof.verdict === "better" || (options.margin !== undefined && proof.noWorse === true));

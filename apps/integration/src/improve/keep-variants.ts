@@ -9,10 +9,10 @@ export function variesByModel(prompt: Prompt, run: Run): boolean {
 /** An override holds its examples itself, where erasing a user would not reach them. */
 export function requireErasable(stored: Prompt, run: Run, rows: readonly Row[]): void {
   if (!variesByModel(stored, run)) return;
-  if (!stored.examples?.references && !rows.some((row) => run.feedback.feedbackOf(row.columns))) return;
+  if (!stored.examples?.references && !rows.some((row) => row.fromUser?.shareable)) return;
   throw new WhetstoneError(
     "INVALID_ARGUMENT",
-    "A prompt with variants by model cannot be improved from users' feedback, which could then not be erased from it.",
+    "A prompt with variants by model cannot take examples from users' feedback, which could then not be erased from it.",
     { hint: "Improve a prompt without variants, or use rows and examples that did not come from feedback." },
   );
 }

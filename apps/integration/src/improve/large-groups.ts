@@ -55,7 +55,7 @@ export function allowingFor(share: number, comparison: Comparison): Comparison {
   return {
     ...comparison,
     interval: [lower, upper],
-    verdict: lower > 0 || upper < 0 ? comparison.verdict : "not-proven",
+    verdict: lower > 0 || upper < 0 || comparison.verdict === "mixed" ? comparison.verdict : "not-proven",
     noWorse: comparison.noWorse && lower > -comparison.margin,
     moreRows: undefined,
   };

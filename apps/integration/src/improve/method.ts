@@ -30,7 +30,7 @@ export async function chooseMethod(
   const uses = (name: string) => names.split(",").some((step) => step.split("=").at(-1)?.trim() === name);
   // A shorter prompt is not meant to score higher, so without a margin its proof would say nothing.
   const margin = options.margin ?? (uses("compress") ? defaultMargin : undefined);
-  checkComparison({ margin }, judging);
+  checkComparison({ margin, by: options.by }, judging);
   if (prompt.dotprompt) requireAddingOnly(names);
   if (criteria !== undefined && !uses("prefpo") && run.scorer.id !== rubricJudge(criteria).id)
     run.warn("The criteria are not used: only the optimiser prefpo reads them.");

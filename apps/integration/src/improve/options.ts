@@ -23,6 +23,8 @@ export interface ImproveOptions extends DataRunOptions {
   readonly patience?: number;
   /** Also tests whether the candidate loses less than this, and lets `promote` ship it if so. */
   readonly margin?: number;
+  /** Columns whose values are each checked for a loss, as labels are. */
+  readonly by?: string | readonly string[];
   /** The name to store the versions under. Default: the prompt's name, or its file's. */
   readonly name?: string;
   /** Moves `production` to the candidate if the verdict is `better`, unless that could break a Langfuse SDK. */

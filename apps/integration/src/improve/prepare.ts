@@ -11,6 +11,7 @@ import { effectiveUnits, unrepresentedShare } from "./large-groups.js";
 import { chooseMethod, type Method } from "./method.js";
 import type { ImproveOptions } from "./options.js";
 import { type Plan, planImprovement } from "./plan.js";
+import { markUsersRows } from "./users-rows.js";
 
 /** The share of rows on which two prompts typically differ; only the advance warning rests on it. */
 const usualDisagreement = 0.25;
@@ -19,11 +20,11 @@ const usualDisagreement = 0.25;
 export async function prepare(
   context: Context,
   run: Run,
-  { prompt, stored }: LoadedPrompt,
+  { prompt, stored, name }: LoadedPrompt,
   options: ImproveOptions,
 ): Promise<Plan & Method & { unrepresented: number }> {
   const binding = { ...options, prompts: [prompt], storing: true };
-  const rows = await loadRows(run, options.data, binding);
+  const rows = await markUsersRows(context, run, name, await loadRows(run, options.data, binding));
   const given = options.holdout === undefined ? undefined : await loadRows(run, options.holdout, binding);
   requireErasable(stored, run, rows);
   const split = splitRows(rows, { holdout: given });

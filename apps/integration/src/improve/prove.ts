@@ -1,5 +1,13 @@
 import { hashOf, isWhetstoneError, type Prompt, WhetstoneError } from "@x/core";
-import { type Comparison, callsPerRow, compareEvaluations, evaluate, type Row } from "@x/evaluator";
+import {
+  askAgain,
+  type Comparison,
+  callsPerRow,
+  compareEvaluations,
+  evaluate,
+  hasColumn,
+  type Row,
+} from "@x/evaluator";
 import { alphaForLook } from "@x/stats";
 import type { Context } from "../context.js";
 import type { Run } from "../run.js";
@@ -12,6 +20,7 @@ interface Trial {
   readonly holdout: readonly Row[];
   readonly seed?: number;
   readonly margin?: number;
+  readonly by?: string | readonly string[];
   /** The share of all rows that the holdout cannot speak for. */
   readonly unrepresented: number;
 }
@@ -19,19 +28,23 @@ interface Trial {
 /** The one meeting of a candidate with the holdout. */
 export async function prove(context: Context, run: Run, trial: Trial): Promise<Comparison & { look?: number }> {
   const { baseline, candidate, holdout: rows, margin } = trial;
+  // A column that only rows outside the holdout have makes no slice here.
+  const by = [trial.by ?? []].flat().filter((column) => hasColumn(rows, column));
   const running = { ...run.running(), rows };
   const unchanged = hashOf(baseline) === hashOf(candidate);
   run.enter("prove", rows.length * (callsPerRow(run, baseline) + (unchanged ? 0 : callsPerRow(run, candidate))));
   try {
-    const before = await evaluate(baseline, running);
-    if (unchanged) return compareEvaluations(before, before);
+    const { results: first } = await evaluate(baseline, running);
+    if (unchanged) return compareEvaluations({ results: first }, { results: first });
 
     // Counted before the candidate's answers exist too, so that breaking off a run that looks bad buys no free look.
     const meeting = { key: keyOf(run, trial), rows: rows.map((row) => row.key) };
-    await countLook(context.store, meeting, before.results);
-    const after = await evaluate(candidate, running);
+    await countLook(context.store, meeting, first);
+    const { results: second } = await evaluate(candidate, running);
+    const before = { results: await askAgain(baseline, first, second, running) };
+    const after = { results: await askAgain(candidate, second, first, running) };
     const look = await countLook(context.store, meeting, [...before.results, ...after.results]);
-    const comparison = compareEvaluations(before, after, { alpha: alphaForLook(look), margin });
+    const comparison = compareEvaluations(before, after, { alpha: alphaForLook(look), margin, by });
     return { ...allowingFor(trial.unrepresented, comparison), look };
   } catch (error) {
     if (!isWhetstoneError(error, "BUDGET_EXHAUSTED")) throw error;

@@ -8,11 +8,13 @@ export interface Review {
   readonly verdict: "correct" | "approve" | "dismiss";
   /** The right answer, with `correct`. */
   readonly correction?: string;
+  /** The reviewer has read the row, and clears it to be sent to other users as an example. */
+  readonly shareable?: boolean;
   readonly reviewer?: string;
 }
 
 export async function addReview(context: Context, review: Review): Promise<FeedbackRecord | undefined> {
-  const { target, verdict, correction, reviewer } = review;
+  const { target, verdict, correction, shareable, reviewer } = review;
   if ((verdict === "correct") !== (correction !== undefined)) {
     const problem = 'The verdict "correct" needs a correction, and no other takes one.';
     throw new WhetstoneError("INVALID_ARGUMENT", problem, { place: { field: "correction" } });
@@ -53,7 +55,13 @@ export async function addReview(context: Context, review: Review): Promise<Feedb
   const source = given ?? complaint;
   const mark = { group: name, at, user, sources: source && [source.id] };
   const changes: DocumentChange[] = [{ ...mark, kind: handledKind, id: subject, body: { verdict } }];
-  if (given) changes.push({ ...mark, kind: reviewKind, id: given.id, body: { type: given.type } satisfies ReviewMark });
+  if (given)
+    changes.push({
+      ...mark,
+      kind: reviewKind,
+      id: given.id,
+      body: { type: given.type, shareable } satisfies ReviewMark,
+    });
   await context.store.documents.write(changes);
   return given;
 }

@@ -9,6 +9,7 @@ export const handledKind = "review-handled";
 
 export interface ReviewMark {
   readonly type: FeedbackType;
+  readonly shareable?: boolean;
 }
 
 /** Feedback with no execution gets a stand-in, so that a second review of it replaces the first. */

@@ -16,11 +16,12 @@ const ratios = [
 
 const rounded = (ratio: number) => Number(ratio.toFixed(1));
 
-/** The newest stored run that found this candidate better than this baseline, on one model. */
+/** The newest stored run that found this candidate better than this baseline on the whole, on one model. */
 export async function findProof(context: Context, name: string, baseline: string, candidate: string) {
   for await (const { body: run } of documentsOf<RunSummary>(context, { kind: kinds.run, group: name, limit: 100 })) {
     const { prompts, result } = run;
-    const isProof = result?.verdict === "better" && result.candidateModel === undefined;
+    const isProof =
+      result && result.interval[0] > 0 && /better|mixed/.test(`${result.verdict}`) && !result.candidateModel;
     if (isProof && prompts[0]?.version === baseline && prompts[1]?.version === candidate) return run;
   }
   return undefined;

@@ -1,5 +1,5 @@
 import { asText, hashOf, type ImprovementDecision, optionalVariables, variablesOf } from "@x/core";
-import { type FeedbackEntry, feedbackColumn } from "@x/feedback";
+import type { FeedbackEntry } from "@x/feedback";
 import { createDetector } from "@x/injection";
 import type { Version } from "@x/versioning";
 import type { Config } from "../config/schema.js";
@@ -27,9 +27,9 @@ export async function feedbackRows(context: Context, { name, prompt }: Version):
   // Serving's threshold may have been raised to let more users through, which is no reason to learn from them.
   const detector = createDetector({ threshold: Math.min(screening.threshold, 0.5) });
   // As a chunk, since no honest row gives orders to the model that will read it as an example.
-  const isClean = ({ [feedbackColumn]: _, ...cells }: Record<string, unknown>) =>
-    Object.values(cells)
-      .flatMap(textsIn)
+  const isClean = (row: Record<string, unknown>) =>
+    [...shape.variables, answerColumn]
+      .flatMap((column) => textsIn(row[column]))
       .every((text) => !detector.detect(text, { source: "chunk" }).isInjection);
   const clean = all.filter(isClean);
 

@@ -8,7 +8,7 @@ import {
   type RunPrompt,
   type StoredRun,
 } from "@x/core";
-import { confusionOf } from "@x/evaluator";
+import { confusionOf, harmText } from "@x/evaluator";
 import type { Candidate } from "@x/optimizer";
 import { diffPrompts } from "@x/versioning";
 import type { Context } from "../context.js";
@@ -113,7 +113,8 @@ export function createJournal(context: Context, id: string) {
       const rowPages = await writeRows(context, id, outcome, improved ? sources() : (held ?? []));
       const result = resultOf(outcome, improved !== undefined && improved.look === undefined);
       const prompts = improved && { prompts: await versionsOf(context, improved) };
-      const warnings = [...(outcome.doubt ? [outcome.doubt] : []), ...soFar().warnings];
+      const harm = "harmed" in outcome ? harmText(outcome) : "";
+      const warnings = [outcome.doubt ?? "", harm, ...soFar().warnings].filter(Boolean);
       const details = { ...soFar(), warnings, ...(await comparisonDetails(outcome)) };
       return entry({ ...ending(context, "done"), error: undefined, result, rowPages, ...prompts }, details);
     },

@@ -62,10 +62,18 @@ function besides({ model, candidateModel, baselines, perRow }: Compared): Partia
 
 function verdictSentence(comparison: Comparison): string {
   const { verdict, baseline, candidate, lift, interval, confidence } = comparison;
-  const claim = verdict === "not-proven" ? "not proven better or worse" : verdict;
+  const claims = {
+    better: "better",
+    worse: "worse",
+    mixed: "worse on some rows",
+    "not-proven": "not proven better or worse",
+  };
+  // The slices' values may be users' text, so they are stored among the warnings too.
+  const slices = `It is proven worse on ${counted(comparison.harmed.length, "slice")}, which the run's warnings name.`;
+  const more = verdict === "mixed" ? slices : comparison.doubt ? "" : verdictText(comparison);
   const range = `${plainPercent(confidence)} interval ${points(interval[0])} to ${points(interval[1])}`;
   const scores = `${percent(candidate)} against ${percent(baseline)} on ${rowsScored(comparison)}`;
-  return `The candidate is ${claim}: it scores ${scores}, ${points(lift)} points (${range}). ${comparison.doubt ? "" : verdictText(comparison)}`.trim();
+  return `The candidate is ${claims[verdict]}: it scores ${scores}, ${points(lift)} points (${range}). ${more}`.trim();
 }
 
 /** Each row as it is stored, beside the row that it was made from. */

@@ -24,8 +24,8 @@ export async function perform(
   const { prompt, budget } = request;
   const scorer = request.scorer === undefined ? undefined : await scorerWithoutFiles(context, request.scorer);
   const options = { ...request, ...given, scorer };
-  if (request.kind === "evaluate") return evaluatePrompt(context, prompt, options);
-  if (request.kind === "compare") return comparePrompts(context, [prompt, request.candidate], options);
+  if (options.kind === "evaluate") return evaluatePrompt(context, prompt, options);
+  if (options.kind === "compare") return comparePrompts(context, [prompt, options.candidate], options);
   const calls = budget?.calls && Math.ceil(budget.calls * (1 - spareShare));
   return improving(context, prompt, { ...options, budget: { ...budget, calls } });
 }

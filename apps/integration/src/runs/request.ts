@@ -5,6 +5,7 @@ const ref = z.string().min(1).max(1000);
 const column = z.string().min(1).max(limits.nameLength);
 const text = z.string().min(1).max(limits.promptDetailsLength);
 const records = z.array(z.record(z.string(), z.unknown())).min(1).max(limits.dataRows);
+const by = z.array(column).max(1000).readonly().optional();
 const margin = z.number().min(0).lt(1);
 
 const common = {
@@ -23,7 +24,7 @@ const common = {
 /** What `runs.start` takes. It may come over HTTP, so no field may name a file, an address, a model or code. */
 export const runRequestSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("evaluate"), ...common }),
-  z.strictObject({ kind: z.literal("compare"), ...common, candidate: ref, margin: margin.optional() }),
+  z.strictObject({ kind: z.literal("compare"), ...common, candidate: ref, margin: margin.optional(), by }),
   z.strictObject({
     kind: z.literal("improve"),
     ...common,
@@ -31,6 +32,7 @@ export const runRequestSchema = z.discriminatedUnion("kind", [
     optimizer: z.string().min(1).max(1000).optional(),
     criteria: text.optional(),
     margin: margin.optional(),
+    by,
     maxLength: z.int().min(1).optional(),
     target: z.number().min(0).max(1).optional(),
     patience: z.int().min(1).optional(),

@@ -57,7 +57,12 @@ export const reviewRoutes = [
     method: "POST",
     path: "/v1/reviews",
     scope: "admin",
-    body: z.strictObject({ target, verdict: z.enum(["correct", "approve", "dismiss"]), correction: words }),
+    body: z.strictObject({
+      target,
+      verdict: z.enum(["correct", "approve", "dismiss"]),
+      correction: words,
+      shareable: z.boolean().optional().describe("Clears the row to be sent to other users as an example."),
+    }),
     reply: z.object({ feedbackId: words.describe("Absent for a dismissal.") }),
     status: 201,
     async handle({ body, caller }, { whetstone }) {

@@ -20,7 +20,7 @@ const result = sent<RunResult>("RunResult", {
   score: number,
   interval,
   confidence: z.number(),
-  verdict: z.enum(["better", "worse", "not-proven"]).optional(),
+  verdict: z.enum(["better", "worse", "mixed", "not-proven"]).optional(),
   baseline: number,
   candidate: number,
   lift: number,

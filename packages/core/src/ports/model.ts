@@ -73,6 +73,8 @@ export interface ModelResponse {
   readonly text: string;
   /** What the model thought before it answered, where it shows that. */
   readonly reasoning?: string;
+  /** The reply began inside its reasoning, because the server's chat template wrote the opening tag. */
+  readonly beganInReasoning?: boolean;
   /** The model that answered, as the server names it. It can change while the name that was asked for stays. */
   readonly answeredBy?: string;
   readonly toolCalls?: readonly ToolCall[];

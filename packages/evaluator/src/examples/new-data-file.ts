@@ -23,7 +23,7 @@ export async function newDataFile(path: string): Promise<(records: Records) => P
 }
 
 function csvOf(records: Records): string {
-  const header = Object.keys(records[0] ?? {});
+  const header = [...new Set(records.flatMap(Object.keys))];
   const rows = records.map((record) => header.map((column) => record[column]));
   return [...csvLines(header, rows)].join("");
 }

@@ -4,6 +4,7 @@ import type { Evaluation } from "../evaluate.js";
 import { tooManyErrors } from "../summary/errors.js";
 import { bothScored } from "../summary/pairs.js";
 import { percent, points } from "./figures.js";
+import { harmText } from "./verdict.js";
 
 export type Result = Evaluation | Comparison;
 
@@ -42,7 +43,7 @@ function checkFor(condition: string, { comparing, margin }: GateOptions): Check<
   if (condition === "errors") return failedRows;
   const [, digits, sign] = /^below:(\d*\.?\d+)(%?)$/.exec(condition) ?? [];
   const threshold = Number(digits) / (sign ? 100 : 1);
-  if (threshold <= 1) return (result) => shortfall(result, threshold);
+  if (threshold <= 1) return (result) => shortfall(result, threshold) || harmIn(result);
 
   const onVerdict = comparing ? onVerdicts.get(condition) : undefined;
   if (!onVerdict) {
@@ -56,8 +57,11 @@ function checkFor(condition: string, { comparing, margin }: GateOptions): Check<
       hint: "Give one, as in --margin 0.02.",
     });
   }
-  return (result) => "verdict" in result && (result.withheld ? "The verdict is withheld." : onVerdict(result));
+  return (result) =>
+    "verdict" in result && (result.withheld ? "The verdict is withheld." : harmIn(result) || onVerdict(result));
 }
+
+const harmIn = (result: Result) => "verdict" in result && result.verdict === "mixed" && harmText(result);
 
 function failedRows(result: Result): string | false {
   // A baseline's own failures are not the candidate's, which may be the very change that mends them.

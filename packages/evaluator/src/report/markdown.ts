@@ -5,21 +5,26 @@ import { percent, points } from "./figures.js";
 import type { GateResult, Result } from "./gates.js";
 import { failureNotes } from "./outcomes.js";
 import { type Cell, type SummaryTable, summaryTables } from "./tables.js";
-import { verdictText } from "./verdict.js";
+import { harmText, verdictText } from "./verdict.js";
 
 const shownRows = 10;
+const harmed = "A slice of the rows is worse.";
 
 /** A summary that is short enough for a comment on a pull request. */
 export function markdownReport(
   result: Result & { warnings?: readonly string[] },
   gates: readonly GateResult[],
 ): string[] {
+  // These two can quote a row, so they stand once, in a code span.
+  const harm = "harmed" in result ? harmText(result) : "";
+  const why = (failure: string) =>
+    failure === result.doubt ? "The scores are in doubt." : failure === harm ? harmed : failure;
   const blocks = [
     ...("verdict" in result ? comparisonHead(result) : evaluationHead(result)),
     ...(result.doubt ? [`**The scores are in doubt.** ${code(result.doubt, 500)}`] : []),
+    ...(harm ? [`**${harmed}** ${code(harm, 1000)}`] : []),
     ...gates.map(
-      ({ condition, failure }) =>
-        `Gate ${code(condition)} ${failure ? `**failed**. ${failure === result.doubt ? "The scores are in doubt." : failure}` : "passed."}`,
+      ({ condition, failure }) => `Gate ${code(condition)} ${failure ? `**failed**. ${why(failure)}` : "passed."}`,
     ),
     ...summaryTables(result).map(table),
     ...failureNotes(result).map(({ summary, example }) => `${summary} The first: ${code(example, 500)}`),
@@ -34,7 +39,7 @@ function comparisonHead(result: Comparison): string[] {
   const level = `${Number((confidence * 100).toFixed(2))}%`;
   return [
     `### Whetstone: ${withheld ? "verdict withheld" : verdict}`,
-    `Lift ${points(lift)} points (${level} interval ${interval.map(points).join(" to ")}) ${onRows(result)} ${result.doubt ? "" : verdictText(result)}`.trim(),
+    `Lift ${points(lift)} points (${level} interval ${interval.map(points).join(" to ")}) ${onRows(result)} ${result.doubt || verdict === "mixed" ? "" : verdictText(result)}`.trim(),
   ];
 }
 

@@ -25,10 +25,11 @@ export function summaryTables(result: Result): [scores: SummaryTable, ...details
       ? (["baseline", "candidate"] as const).map((side) => [side, ...figures(result[side], result.perRow[side])])
       : [["prompt", ...figures(result.score, result.perRow)]];
   const outcomes = outcomesTable(result);
+  const breakdowns: readonly Breakdown[] = "verdict" in result ? result.breakdowns : result.by ? [result.by] : [];
   return [
     { header: ["", "score", "tokens a row", "cost of 1,000 rows", "latency"], rows: sides },
     ...(outcomes ? [outcomes] : []),
-    ...(result.by ? [breakdownTable(result.by, "verdict" in result)] : []),
+    ...breakdowns.map((breakdown) => breakdownTable(breakdown, "verdict" in result)),
     ...("confusion" in result && result.confusion ? [confusionTable(result.confusion)] : []),
   ];
 }

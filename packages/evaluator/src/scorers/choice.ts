@@ -18,12 +18,14 @@ const option = `(?:${anyOf("option|choice|letter")} )?`;
 const answer = anyOf("answer|choice|option|antwort|respuesta|resposta|réponse|risposta|ответ|答案|正解|الإجابة");
 const is = anyOf("is|would be|must be|should be|ist|es|est|é|è|هي|是|为|は");
 const right = anyOf("correct|right|best|answer");
+/** A negation earlier in the clause, as in "I do not think B is correct". */
+const denial = String.raw`(?:\b${anyOf("not|nor|neither|doubt")}|n['’]t)\b(?:(?! (?:but|so) )[^.,;:\n]){0,40}`;
 
 /** The ways to give a choice, the most explicit first. */
 const forms = [
   String.raw`(?<!${anyOf("wrong|incorrect")} )${answer}(?:"? ?[:=>]| ?${is}:?| -)\s*"?${option}(${choice})${notRejected}`,
   `${anyOf("i choose|i pick|i select|go with")} ${option}(${choice})`,
-  `(${choice}) is (?:the )?${right}`,
+  `(?<!${denial})(${choice}) is (?:the )?${right}`,
   String.raw`(?:^|\n|${anyOf("it is|it's|it’s|say")} )["']?${option}(${choice})[.)"']{0,2}$`,
 ].map((form) => new RegExp(form, "gu"));
 

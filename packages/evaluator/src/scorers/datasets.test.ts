@@ -197,6 +197,9 @@ const kinds: Record<string, Case[]> = {
   ],
   choices: each("choice", [
     ["B", "ANSWER: $B$", 1],
+    ["B", "Neither A nor B is correct.", 0],
+    ["B", "I do not think B is correct.", 0],
+    ["B", "A is not right, B is correct.", 1],
     ["B", "Answer: B because the sum is odd.", 1],
     ["A", "Answer: A because the sum is odd.", 1],
     ["(B)", "b", 1],

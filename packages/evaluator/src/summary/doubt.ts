@@ -11,6 +11,9 @@ export function doubtAbout(...sides: (readonly RowResult[])[]): string | undefin
   if (all.every(({ failure, error }) => failure || error)) return "No row was answered.";
 
   const rows = sides[0] ?? [];
+  const failed = rows.filter((_, at) => sides.every((side) => side[at]?.failure)).length;
+  if (sides.length > 1 && failed > rows.length / 2)
+    return `${failed} of the ${rows.length} rows failed for both prompts.`;
   const unwinnable = rows.filter((_, at) => sides.some((side) => side[at]?.unwinnable));
   const [first] = unwinnable;
   // A few such rows are slips in the data, and cost every prompt the same.

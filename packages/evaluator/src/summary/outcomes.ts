@@ -9,7 +9,7 @@ const causes: Record<FailureCause, { readonly problem: string; readonly hint: st
   },
   "cut-off": {
     problem: "The reply was cut off before the answer began.",
-    hint: 'Thinking counts against the limit too: raise the prompt\'s "maxTokens", or lower its "reasoningEffort".',
+    hint: 'Thinking counts against the limit too: raise the prompt\'s "maxTokens", or lower its "reasoningEffort". A "stop" text can end the thinking too.',
   },
   filtered: {
     problem: "The provider's filter stopped the request or the answer.",

@@ -32,16 +32,20 @@ export interface Breakdown<S extends Slice = Slice> {
   readonly slices: readonly S[];
 }
 
+const namesIn = (rows: readonly Row[]) => [...new Set(rows.flatMap((row) => Object.keys(row.columns)))];
+
+export const hasColumn = (rows: readonly Row[], name: string) =>
+  findColumn({ columns: namesIn(rows) }, name) !== undefined;
+
 /** The column of `rows` that `name` means. Throws when there is none. */
 export function requireColumn(rows: readonly Row[], name: string): string {
-  const names = new Set<string>();
-  for (const row of rows) for (const column of Object.keys(row.columns)) names.add(column);
+  const names = namesIn(rows);
   const file = rows[0]?.place.file;
-  const column = findColumn({ file, columns: [...names] }, name);
+  const column = findColumn({ file, columns: names }, name);
   if (column !== undefined) return column;
   throw new WhetstoneError("MISSING_COLUMN", `There is no column ${quoted([name])} to break the results down by.`, {
     place: { file },
-    hint: `The columns are ${quoted([...names])}.`,
+    hint: `The columns are ${quoted(names)}.`,
   });
 }
 
@@ -65,7 +69,7 @@ export function liftsBy(pairs: readonly RowPair[], column: string): Breakdown<Li
   return { column, slices: slices.sort((a, b) => (a.lift ?? -2) - (b.lift ?? -2) || b.rows - a.rows) };
 }
 
-function sliced<T extends { readonly row: Row }>(items: readonly T[], column: string): Map<string, T[]> {
+export function sliced<T extends { readonly row: Row }>(items: readonly T[], column: string): Map<string, T[]> {
   const tagged = ["tag", "tags"].includes(columnKey(column));
   const slices = new Map<string, T[]>();
   for (const item of items) {

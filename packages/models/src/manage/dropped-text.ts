@@ -43,7 +43,9 @@ export function watchForDroppedText(model: Pick<Model, "id" | "endpoint">): Drop
     const isDropping =
       (isAtSize && isKnown) ||
       fewestTokens(text) > 1.05 * read ||
-      ((isAtSize || isKnown) && !isRoughCount(text, count) && (await hasClearlyMoreTokens(text, read)));
+      ((isAtSize || isKnown) &&
+        !isRoughCount(text, count, count === size ? 0.005 : 0.05) &&
+        (await hasClearlyMoreTokens(text, read)));
     if (!isDropping) return undefined;
     knownSize = size;
     const problem = `${nameOf(model)} read only ${count} tokens of a longer prompt: it drops the text that does not fit its context of ${size}.`;
@@ -59,8 +61,8 @@ const wordsIn = (text: string) => text.match(/\S+/g) ?? [];
 /** Simple servers count words, or a token for every four characters. Real tokenizers give more than the lesser. */
 const roughCounts = (text: string) => [wordsIn(text).length, text.length / 4];
 const fewestTokens = (text: string) => Math.min(...roughCounts(wordsIn(text).join(" ")));
-const isRoughCount = (text: string, count: number) =>
-  roughCounts(text).some((rough) => Math.abs(rough - count) < 0.05 * count);
+const isRoughCount = (text: string, count: number, tolerance: number) =>
+  roughCounts(text).some((rough) => Math.abs(rough - count) < tolerance * count);
 
 async function hasClearlyMoreTokens(whole: string, than: number): Promise<boolean> {
   const { count } = await resolveTokenizer("o200k_base");

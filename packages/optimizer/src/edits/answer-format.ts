@@ -1,5 +1,6 @@
 import type { Prompt } from "@x/core";
-import { labelsOf, type Row } from "@x/evaluator";
+import type { Row } from "@x/evaluator";
+import { labelsBeside, listableLabels, mentionsIn } from "./labels.js";
 import { textSections, withSystemSection } from "./sections.js";
 
 /** Tells the model what the answers of `train` look like. Unchanged where they have no common form. */
@@ -13,14 +14,8 @@ export function withAnswerFormat(prompt: Prompt, train: readonly Row[]): Prompt 
 export function describeAnswers(rows: readonly Row[], stated = ""): string | undefined {
   const answers = rows.flatMap((row) => row.expected ?? []);
   if (answers.length === 0) return undefined;
-  const labels = labelsOf(rows)?.sort();
-  if (labels) {
-    const words = ` ${wordsOf(stated)} `;
-    if (labels.every((label) => label.length > 1 && words.includes(` ${wordsOf(label)} `)))
-      return "Reply with exactly one of the labels and nothing else.";
-    const list = labels.some((label) => label.includes(",")) ? `\n${labels.join("\n")}` : ` ${labels.join(", ")}`;
-    return `Reply with exactly one of these labels and nothing else:${list}`;
-  }
+  const labels = listableLabels(rows, stated);
+  if (labels) return describeLabels(labels, stated);
   if (answers.every((answer) => /^-?[\d,]*\.?\d+$/.test(answer))) {
     return "End your reply with the answer as a plain number, with no unit and nothing after it.";
   }
@@ -30,8 +25,14 @@ export function describeAnswers(rows: readonly Row[], stated = ""): string | und
   return words <= 12 ? `Reply with the answer alone, in at most ${words + 1} words, with no explanation.` : undefined;
 }
 
-function wordsOf(text: string): string {
-  return text.replace(/[^\p{L}\p{N}_]+/gu, " ").trim();
+/** The rows may lack a rare label that the prompt names, and a closed list must not forbid it. */
+function describeLabels(known: readonly string[], stated: string): string {
+  const isNamed = mentionsIn(stated);
+  if (known.every(isNamed)) return "Reply with exactly one of the labels and nothing else.";
+  const labels = [...known, ...labelsBeside(known, stated)].sort();
+  const list = labels.some((label) => label.includes(",")) ? `\n${labels.join("\n")}` : ` ${labels.join(", ")}`;
+  const others = known.some(isNamed) ? "\n\nA label that the other instructions name is allowed too." : "";
+  return `Reply with exactly one of these labels and nothing else:${list}${others}`;
 }
 
 function sharedKeys(answers: readonly string[]): string[] {

@@ -1,17 +1,18 @@
 import { definePrompt, type Example, inputVariables, type Prompt, type Random, shuffled } from "@x/core";
 import type { Row } from "@x/evaluator";
+import { isShareable } from "../users-words.js";
 import { separateInput } from "./separate-input.js";
 
 /** The pool is stored in the version, so it is kept to a size that is cheap to store and to index. */
 const largestPool = { examples: 10_000, characters: 4_000_000 };
 
+const canBeExample = (row: Row) => row.expected !== undefined && isShareable(row);
+
 /** Whether examples can be drawn from `train` and shown by `prompt`. */
 export function canShowExamples(prompt: Prompt, train: readonly Row[]): boolean {
   const names = inputVariables(prompt);
   // The rows lack the variables that a task fills itself.
-  return (
-    names.length > 0 && train.some((row) => row.expected !== undefined && names.every((name) => name in row.input))
-  );
+  return names.length > 0 && train.some((row) => canBeExample(row) && names.every((name) => name in row.input));
 }
 
 export function withExamples(prompt: Prompt, pool: readonly Example[]): Prompt {
@@ -45,7 +46,7 @@ export function drawExamples(prompt: Prompt, train: readonly Row[], count: numbe
 /** One example for each distinct input that has an answer, holding only the values that an example shows. */
 function examplesOf(prompt: Prompt, rows: readonly Row[]): Example[] {
   const names = inputVariables(prompt);
-  const distinct = new Map(rows.filter((row) => row.expected !== undefined).map((row) => [row.key, row]));
+  const distinct = new Map(rows.filter(canBeExample).map((row) => [row.key, row]));
   return [...distinct.values()].map((row) => ({
     input: Object.fromEntries(names.map((name) => [name, row.input[name]])),
     output: row.expected ?? "",

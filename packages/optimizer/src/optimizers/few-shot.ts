@@ -2,17 +2,18 @@ import { type Prompt, WhetstoneError } from "@x/core";
 import { labelsOf } from "@x/evaluator";
 import { canShowExamples, drawExamples, withExamples, withNearestExamples } from "../edits/examples.js";
 import type { Optimizer, Proposal, Search } from "../search.js";
+import { isShareable } from "../users-words.js";
 
 /** Races several fixed sets of training rows as examples. */
 export const fewShot = (): Optimizer => async (search) => {
-  requireExamples(search);
+  if (!hasExamples(search)) return;
   const sizes = [undefined, 4, 8, 16, undefined, 8];
   await search.challenge(sizes.map((size) => fixedExamples(search, search.best, size)));
 };
 
 /** Races prompts that show each input its nearest training rows, by each retriever and in several numbers. */
 export const knnFewShot = (): Optimizer => async (search) => {
-  requireExamples(search);
+  if (!hasExamples(search)) return;
   if (search.retrievers.length === 0) {
     throw new WhetstoneError("INVALID_ARGUMENT", "knn-few-shot needs a retriever.", {
       hint: "Give `retrieverIds` and `retrievers`.",
@@ -38,8 +39,12 @@ export function nearestExamples({ train }: Search, prompt: Prompt, count: number
   };
 }
 
-function requireExamples({ best, train }: Search): void {
-  if (canShowExamples(best, train)) return;
+function hasExamples({ best, train, warn }: Search): boolean {
+  if (canShowExamples(best, train)) return true;
+  if (!train.some(isShareable)) {
+    warn("No examples were tried, since every training row is a user's own text.");
+    return false;
+  }
   throw new WhetstoneError(
     "INVALID_ARGUMENT",
     "Examples need rows with answers and a variable in the prompt's last user message.",

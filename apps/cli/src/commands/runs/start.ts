@@ -9,6 +9,7 @@ import { runText } from "./print.js";
 interface StartFlags extends Partial<DataFlags> {
   readonly feedback?: boolean;
   readonly margin?: number;
+  readonly by?: string[];
   readonly holdout?: string;
   readonly optimizer?: string;
   readonly wait?: boolean;
@@ -31,7 +32,7 @@ export async function run(
     throw new WhetstoneError("INVALID_ARGUMENT", "Give --data or --feedback.");
 
   const found = await withWhetstone(flags, async ({ runs }, status) => {
-    const { expected, group, scorer, seed, margin, optimizer } = flags;
+    const { expected, group, scorer, seed, margin, by, optimizer } = flags;
     async function recordsIn(path?: string) {
       const table = path === undefined ? undefined : await readTable(path, { columns: [expected ?? "expected"] });
       table?.warnings.forEach(status.warn);
@@ -43,9 +44,9 @@ export async function run(
       prompt,
       candidate,
       ...rows,
-      budget: { calls: flags.budget },
+      budget: { calls: flags.budget, cost: flags.maxCost },
     };
-    const given = Object.entries({ ...fields, expected, group, scorer, seed, margin, optimizer });
+    const given = Object.entries({ ...fields, expected, group, scorer, seed, margin, by, optimizer });
     // The request's schema refuses a flag that is not of this kind of run.
     const queued = await runs.start(
       Object.fromEntries(given.filter(([, value]) => value !== undefined)) as unknown as RunRequest,

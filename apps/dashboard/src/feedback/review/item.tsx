@@ -34,6 +34,7 @@ function Shown({ title, text }: { title: string; text: string }) {
 export function Item({ item, typed, saving }: ItemProps) {
   const { subject, name, at, type, input, output, error, comment } = item;
   const [correction, setCorrection] = useState(typed.get(subject) ?? item.correction ?? "");
+  const [shareable, setShareable] = useState<true>();
   const box = useRef<HTMLTextAreaElement>(null);
   function write(): void {
     box.current?.focus();
@@ -76,7 +77,9 @@ export function Item({ item, typed, saving }: ItemProps) {
         <form
           class="stack"
           onKeyDown={onKeyDown}
-          onSubmit={submitted(() => correction.trim() && saving.run({ item, verdict: "correct", correction }))}
+          onSubmit={submitted(
+            () => correction.trim() && saving.run({ item, verdict: "correct", correction, shareable }),
+          )}
         >
           <Field
             label={item.correction === undefined ? "The right answer" : "The right answer, as suggested"}
@@ -95,13 +98,25 @@ export function Item({ item, typed, saving }: ItemProps) {
               />
             )}
           </Field>
+          <label class="check">
+            <input
+              type="checkbox"
+              checked={shareable}
+              onChange={(event) => setShareable(event.currentTarget.checked || undefined)}
+            />
+            It holds nothing personal, and may be sent to other users as an example
+          </label>
           <Failure error={saving.error} />
           <div class="row">
             <button type="submit" class="button primary" aria-keyshortcuts="Control+Enter" aria-busy={saving.busy}>
               Save correction
             </button>
             {output?.trim() && (
-              <KeyButton letter="A" label="It was right" onPress={() => saving.run({ item, verdict: "approve" })} />
+              <KeyButton
+                letter="A"
+                label="It was right"
+                onPress={() => saving.run({ item, verdict: "approve", shareable })}
+              />
             )}
             {item.correction === undefined && (
               <KeyButton letter="D" label="Dismiss" onPress={() => saving.run({ item, verdict: "dismiss" })} />

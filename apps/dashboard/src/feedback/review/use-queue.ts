@@ -9,6 +9,7 @@ export interface Handled {
   readonly item: ReviewItem;
   readonly verdict: Verdict;
   readonly correction?: string;
+  readonly shareable?: boolean;
 }
 
 interface State {
@@ -36,8 +37,8 @@ export function useQueue(name: string | undefined, unrated: boolean) {
 
   const within = (wanted: number, { length }: readonly unknown[]) => Math.max(0, Math.min(wanted, length - 1));
   const saving = useAction(async (done: Handled) => {
-    const { item, verdict, correction } = done;
-    await send("POST", ["reviews"], { target: item.target, verdict, correction });
+    const { item, verdict, correction, shareable } = done;
+    await send("POST", ["reviews"], { target: item.target, verdict, correction, shareable });
     setState((last) => {
       const left = last.items.filter(({ subject }) => subject !== item.subject);
       return { ...last, items: left, at: within(last.at, left), handled: [...last.handled, done] };

@@ -2,6 +2,7 @@ import { type ImprovementDecision, isWhetstoneError, type RunRequest } from "@x/
 import type { Context } from "../../context.js";
 import { type Draft, draftRun, enqueue } from "../../runs/enqueue.js";
 import { feedbackRows } from "../../runs/feedback-rows.js";
+import type { Records } from "../../runs/input.js";
 import { loadServed } from "../../serving/load-served.js";
 import { busyWith, judge, type Objection, windowStart } from "./objections.js";
 import { dayMs, deciding, decisionKind, type Standing, spendOn, standingOf } from "./state.js";
@@ -37,7 +38,8 @@ export async function consider(context: Context, name: string, asked?: Improveme
 /** Undefined if another process decided first. */
 async function attempt(context: Context, standing: Standing, asked?: ImprovementData) {
   const { name, state } = standing;
-  const { scorer, optimizer, callsPerRun, callsPerDay, costPerRun, costPerDay } = context.settings.current.improvement;
+  const { scorer, optimizer, by, callsPerRun, callsPerDay, costPerRun, costPerDay } =
+    context.settings.current.improvement;
   let known: Pick<ImprovementDecision, "name" | "at" | "version" | "rows"> = { name, at: context.now() };
   async function passOver([cause, reason]: Objection): Promise<ImprovementDecision | undefined> {
     const decision = { ...known, action: "passed-over", reason } as const;
@@ -71,6 +73,7 @@ async function attempt(context: Context, standing: Standing, asked?: Improvement
     const { data = "feedback", ...binding } = asked ?? {};
     const found = data === "feedback" ? await feedbackRows(context, served) : undefined;
     known = { ...known, rows: found?.counts };
+    const rows = found?.rows ?? (data as Records);
     const prompt = `${name}@${served.id}`;
     const request = {
       ...binding,
@@ -79,6 +82,8 @@ async function attempt(context: Context, standing: Standing, asked?: Improvement
       data,
       scorer,
       optimizer,
+      // The setting is for every prompt, and each has metadata of its own.
+      by: by.filter((column) => rows.some((row) => Object.hasOwn(row, column))),
       budget: { calls: callsPerRun, cost },
     } as const;
     [draft, reason] = [await draftRun(context, request, "self-improvement", found), due];

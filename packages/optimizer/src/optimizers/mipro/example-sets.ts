@@ -1,6 +1,7 @@
 import { type Example, inputVariables, type Prompt, shuffled } from "@x/core";
 import { drawExamples } from "../../edits/examples.js";
 import type { Search } from "../../search.js";
+import { isShareable } from "../../users-words.js";
 import { probe } from "../common/probe.js";
 
 export interface ExampleSet {
@@ -18,8 +19,8 @@ export async function exampleSets(
 ): Promise<ExampleSet[]> {
   const { train, random } = search;
   const names = inputVariables(prompt);
-  if (names.length === 0) return [];
-  const results = await probe(search, rows);
+  if (names.length === 0 || !train.some(isShareable)) return [];
+  const results = (await probe(search, rows)).filter(({ row }) => isShareable(row));
   const passed = results.filter(({ score, output }) => score !== undefined && score >= passScore && output?.trim());
   const distinct = [...new Map(passed.map((result) => [result.row.key, result])).values()];
   if (distinct.length === 0) search.warn("mipro bootstrapped no example: the model got none of the rows tried right.");
