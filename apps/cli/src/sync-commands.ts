@@ -11,7 +11,7 @@ export function defineSyncCommands(define: Define): void {
   overFolder("push", "commit what is new or newer in a folder")
     .option("-m, --message <text>", "what changed and why")
     .option("--author <name>", "who changed it")
-    .option("--label <label>", "move this label to every prompt that then agrees with its file");
+    .option("--label <label>", "move this label for each prompt whose file has changed since the last push with it");
   overFolder("pull", "write what is new or newer in the store to a folder");
 
   define("types", "write TypeScript types for the stored prompts", () => import("./commands/sync/types.js"))

@@ -7,6 +7,7 @@ import { createRegistry, type Registry } from "@x/versioning";
 import type { ConfigInput } from "./config/schema.js";
 import { createSettings, type Settings } from "./config/settings.js";
 import { measuredStore } from "./feed-metrics.js";
+import { requireOwnExamples } from "./feedback/held-examples.js";
 import { noticingLateRecords } from "./rollout/late.js";
 import { idleHooks, type ServingHooks, watchedStore } from "./serving/watch-store.js";
 
@@ -90,7 +91,7 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
     store,
     clock,
     now,
-    registry: createRegistry({ store: store.prompts, clock }),
+    registry: createRegistry({ store: store.prompts, clock, admit: requireOwnExamples.bind(undefined, store) }),
     records: createCollector({ store: store.feedback, redact: options.redact, clock }),
     retrievers: retrieverLookup(optionsFor("openai:")),
     settings: createSettings(store.documents, options.config, now),

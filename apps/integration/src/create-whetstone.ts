@@ -7,6 +7,7 @@ import {
   dotpromptEngine,
   type Registry,
   type RollbackOptions,
+  readPromptFile,
   type Version,
 } from "@x/versioning";
 import { type CheckJudgeOptions, type CheckJudgeResult, checkJudgeOn } from "./check-judge.js";
@@ -107,11 +108,9 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     ...workerMembers(context),
     forServer: serverMembers(context),
     async commit(name, prompt, details) {
-      return registry.commit(
-        name,
-        typeof prompt === "string" ? prompt : (await loadPrompt(context, prompt)).stored,
-        details,
-      );
+      // A commit takes its includes from the store, so that each names a version that exists.
+      const isFile = typeof prompt !== "string" && "file" in prompt;
+      return registry.commit(name, isFile ? await readPromptFile(prompt.file) : prompt, details);
     },
     async render(source: PromptSource, variables: Variables = {}) {
       const { prompt } = await loadPrompt(context, source, context.modelId);

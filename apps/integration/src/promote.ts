@@ -24,7 +24,7 @@ export async function promote(context: Context, ref: string, given: MoveOptions 
 
 /** Before its first promotion a prompt serves the head of `main`, so a candidate made from that needs a way back to it. */
 async function labelBaseline({ registry }: Context, { name, parents }: Version): Promise<string | undefined> {
-  if ((await registry.history(name, "production")).length > 0) return undefined;
+  if (!(await registry.servesHead(name))) return undefined;
   const { id } = await registry.get(name);
   if (!parents.includes(id)) return undefined;
   await registry.setLabel(name, "production", id, { expected: null, reason: "The baseline, to roll back to" });

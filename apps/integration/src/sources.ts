@@ -1,6 +1,6 @@
 import { basename, extname } from "node:path";
 import { forModel, type Prompt, type PromptFields } from "@x/core";
-import { readPromptFile, type Version } from "@x/versioning";
+import { readWithIncludes, type Version } from "@x/versioning";
 import type { Context, ModelSource } from "./context.js";
 import { withHeldExamples } from "./feedback/held-examples.js";
 
@@ -43,7 +43,7 @@ async function findPrompt({ registry }: Context, source: PromptSource): Promise<
   }
   if (!("file" in source)) return { prompt: await registry.resolveIncludes(source) };
   return {
-    prompt: await registry.resolveIncludes(await readPromptFile(source.file)),
+    prompt: await readWithIncludes(registry, source.file),
     name: basename(source.file, extname(source.file)),
   };
 }

@@ -43,13 +43,9 @@ export async function commit(
   const { description, tags, metadata } = options;
   await requireOpen(context.store, name);
   const details = await checkDetails(context, { description, tags, metadata });
-  const version = await append(
-    context,
-    name,
-    await prepare(context.store, name, input, options.onWarning),
-    options,
-    isNew,
-  );
+  const prompt = await prepare(context.store, name, input, options.onWarning);
+  await context.admit?.(name, prompt);
+  const version = await append(context, name, prompt, options, isNew);
   if (Object.keys(details).length > 0) await changeRecord(context.store, name, () => details);
   return version;
 }

@@ -19,6 +19,7 @@ export type { MergeOptions, MergeResult } from "./merge/merge.js";
 export { mergePrompts } from "./merge/merge-prompts.js";
 export { createRegistry, type Registry } from "./registry.js";
 export { schemaContext } from "./schema-context.js";
+export { readWithIncludes } from "./sync/folder-includes.js";
 export { formatTypes } from "./sync/format-types.js";
 export { folderStatus, pullFolder, pushFolder, type SyncEntry, type SyncResult } from "./sync/sync-folder.js";
 export { checkInput } from "./validate/check-input.js";

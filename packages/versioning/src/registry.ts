@@ -6,18 +6,20 @@ import type {
   PromptDetails,
   PromptInput,
   PromptStore,
+  Pushed,
   Tombstone,
   Version,
 } from "@x/core";
 import { type BranchOptions, createBranch, deleteBranch } from "./branches.js";
 import { idsOf, infoOf, type ListOptions, list, type PromptInfo, remove } from "./catalog.js";
 import { type CommitOptions, commit, fastForward } from "./commit.js";
-import { resolveIncludes } from "./includes/resolve-includes.js";
+import { resolveIncludes, type StandIn } from "./includes/resolve-includes.js";
 import { type Use, usedBy } from "./includes/used-by.js";
 import { type LabelOptions, moveLabel, type RollbackOptions, rollback } from "./labels.js";
 import { type LogEntry, type LogOptions, log } from "./log.js";
 import { memoryPromptStore } from "./memory-prompt-store.js";
 import { type MergeOptions, type MergeResult, merge } from "./merge/merge.js";
+import { checkName } from "./names.js";
 import { changeRecord, checkDetails, requireOpen } from "./records.js";
 import { labelled, requirePrompt, resolve, type VersionRef, withContents } from "./resolve.js";
 
@@ -49,8 +51,8 @@ export interface Registry {
   deleteBranch(name: string, branch: string, options?: Pick<BranchOptions, "author">): Promise<Move>;
   /** Merges a branch, label, number or id into a branch. A conflict is a result, and stores nothing. */
   merge(name: string, from: string, options?: MergeOptions): Promise<MergeResult>;
-  /** The prompt as a commit would store it now. */
-  resolveIncludes(prompt: PromptInput): Promise<Prompt>;
+  /** The prompt as a commit would store it now. Where `standIn` gives a version for an include, that is used instead. */
+  resolveIncludes(prompt: PromptInput, standIn?: StandIn): Promise<Prompt>;
   usedBy(name: string): Promise<Use[]>;
   /** Every version, newest first, whether or not `main` leads to it. */
   log(name: string, options?: LogOptions): Promise<LogEntry[]>;
@@ -65,6 +67,10 @@ export interface Registry {
   rollback(name: string, options?: RollbackOptions): Promise<Move>;
   /** Moves `main` to a version that descends from its head, and says whether `main` is there now. */
   fastForward(name: string, versionId: string): Promise<boolean>;
+  /** Whether applications get the head of `main`: the prompt has never had `production`, and is not kept for another label. */
+  servesHead(name: string): Promise<boolean>;
+  /** What `pushFolder` remembers of a prompt, after `change` if that is given. */
+  pushed(name: string, change?: (pushed: Pushed) => Pushed): Promise<Pushed>;
 }
 
 export interface RegistryOptions {
@@ -73,14 +79,17 @@ export interface RegistryOptions {
   readonly clock?: Clock;
   /** A JSON Schema that `metadata` must fit whenever it is given. */
   readonly metadataSchema?: JsonSchema;
+  /** Sees each prompt that is about to be committed, and throws to refuse it. */
+  readonly admit?: (name: string, prompt: Prompt) => Promise<void>;
 }
 
 export function createRegistry({
   store = memoryPromptStore(),
   clock = Date.now,
   metadataSchema,
+  admit,
 }: RegistryOptions = {}): Registry {
-  const context = { store, clock, metadataSchema };
+  const context = { store, clock, metadataSchema, admit };
   async function info(given: string) {
     const name = await requirePrompt(store, given);
     return infoOf(store, name, (await store.records(name))[0]);
@@ -89,7 +98,15 @@ export function createRegistry({
     await changeRecord(store, await requirePrompt(store, name), how);
     return info(name);
   }
+  async function pushed(given: string, change?: (pushed: Pushed) => Pushed): Promise<Pushed> {
+    const name = await requirePrompt(store, given);
+    if (change) await changeRecord(store, name, (record) => ({ pushed: change(record?.pushed ?? {}) }));
+    return (await store.records(name))[0]?.pushed ?? {};
+  }
   return {
+    pushed,
+    servesHead: async (name) =>
+      !(await pushed(name)).unreleased && (await store.moves(checkName(name), labelled("production"))).length === 0,
     commit: (name, prompt, options) => commit(context, name, prompt, options),
     get: async (ref) => withContents(store, await resolve(store, ref)),
     create: (name, prompt, options) => commit(context, name, prompt, options, true),
@@ -109,7 +126,7 @@ export function createRegistry({
     createBranch: (name, branch, options) => createBranch(context, name, branch, options),
     deleteBranch: (name, branch, options) => deleteBranch(context, name, branch, options),
     merge: (name, from, options) => merge(context, name, from, options),
-    resolveIncludes: (prompt) => resolveIncludes(store, prompt),
+    resolveIncludes: (prompt, standIn) => resolveIncludes(store, prompt, standIn),
     usedBy: async (name) => usedBy(store, await requirePrompt(store, name)),
     setLabel: (name, label, id, options) => moveLabel(context, name, label, { id }, options),
     removeLabel: (name, label, options) => moveLabel(context, name, label, null, options),

@@ -5,16 +5,18 @@ import {
   inputVariables,
   lookUp,
   type Prompt,
+  type Store,
   type Variables,
+  WhetstoneError,
 } from "@x/core";
 import { normalizeInput, type Row } from "@x/evaluator";
 import { type FeedbackEntry, holdExamples, type ResolvedExamples, resolveExamples } from "@x/feedback";
-import type { Context } from "../context.js";
+import { createRegistry } from "@x/versioning";
 
 const resolutions = new WeakMap<Prompt, ResolvedExamples>();
 
 /** The prompt as it is rendered. Nothing is remembered between calls, so an erasure takes effect at once. */
-export async function withHeldExamples({ store }: Context, stored: Prompt): Promise<Prompt> {
+export async function withHeldExamples({ store }: { store: Store }, stored: Prompt): Promise<Prompt> {
   const resolved = await resolveExamples(store.feedback, stored);
   resolutions.set(resolved.prompt, resolved);
   return resolved.prompt;
@@ -28,6 +30,25 @@ export function heldIn(prompt: Prompt): Omit<ResolvedExamples, "prompt"> {
 export const missingExamples = (count: number) =>
   `${count} of a prompt's examples were erased or are not in this store.`;
 
+/** Refuses a prompt whose examples are in another store. One whose examples were erased in this store may be committed again. */
+export async function requireOwnExamples({ feedback, prompts }: Store, name: string, prompt: Prompt): Promise<void> {
+  const references = prompt.examples?.references;
+  if (!references || (await resolveExamples(feedback, prompt)).held.length > 0) return;
+  const registry = createRegistry({ store: prompts });
+  for (const { id } of await prompts.versions(name)) {
+    const known = (await registry.get({ name, id })).prompt.examples?.references ?? [];
+    if (known.some((each) => references.some((reference) => reference.id === each.id))) return;
+  }
+  throw new WhetstoneError(
+    "NOT_FOUND",
+    `Its ${references.length} examples are references to feedback that is not in this store.`,
+    {
+      place: { field: "examples.references" },
+      hint: "Bring them along with whetstone export and import, or take the references out and test the prompt without them.",
+    },
+  );
+}
+
 interface Origins {
   readonly baseline: Prompt;
   readonly rows: readonly Row[];
@@ -38,7 +59,7 @@ interface Origins {
  * A candidate as it is stored. An example is traced by its input, since an optimiser may give a user's input an
  * answer of the model's own.
  */
-export function withReferences({ store }: Context, candidate: Prompt, origins: Origins): Promise<Prompt> {
+export function withReferences({ store }: { store: Store }, candidate: Prompt, origins: Origins): Promise<Prompt> {
   if (!candidate.examples) return Promise.resolve(candidate);
   const names = inputVariables(candidate);
   const textOf = (input: Variables) => canonicalJson(names.map((name) => lookUp(input, name)));

@@ -56,7 +56,12 @@ async function target({ registry, store }: Context, ref: string): Promise<Target
   const { id } = await registry.get(ref);
   // Asked last, so that a label that is set at this very moment is not taken for one that was removed.
   const [last] = await store.prompts.moves(name, { kind: "label", ref: label });
-  if (!last) return { name, id };
+  if (!last && (rest.length > 0 || !(await registry.pushed(name)).unreleased)) return { name, id };
+  if (!last) {
+    throw new WhetstoneError("NOT_FOUND", `"${name}" was pushed for another label, and is not in production yet.`, {
+      hint: "Push it with --label production, promote it, or ask for the label that it has.",
+    });
+  }
   if (last.to) return { name, id: last.to, label };
   throw new WhetstoneError("NOT_FOUND", `The label "${label}" of "${name}" was removed, so it is not served.`, {
     hint: `Promote a version, or ask for "${name}@main".`,

@@ -56,7 +56,7 @@ export const standingRoute = route({
       const back = await prompts.rollback(name, { label, dryRun: true }).catch(unlessAbsent);
       labels.push({ label, version: await numberOf(id), previous: back?.to ? await numberOf(back.to) : undefined });
     }
-    const id = ids.production ?? ((await prompts.history(name, "production")).length > 0 ? undefined : head.id);
+    const id = ids.production ?? ((await prompts.servesHead(name)) ? head.id : undefined);
     if (id === undefined) return { labels };
     const health = caller.scopes.includes("admin") ? await healthOf(whetstone, name, id) : undefined;
     return { served: await numberOf(id), labels, health };

@@ -69,6 +69,17 @@ export interface PromptRecord extends PromptDetails {
   readonly revision: number;
   readonly archivedAt?: number;
   readonly tombstone?: Tombstone;
+  readonly pushed?: Pushed;
+}
+
+/** What pushes of a folder last did with a prompt. With it, a deploy can tell which files have changed since the last. */
+export interface Pushed {
+  /** The last head of `main` that agreed with its file. */
+  readonly head?: string;
+  /** For each label that a push was given: the fingerprint of the files then, and the version that held them. */
+  readonly labels?: readonly { readonly label: string; readonly files: string; readonly version: string }[];
+  /** A push for another label than `production` made the prompt, so its plain name serves nothing until it has that label. */
+  readonly unreleased?: boolean;
 }
 
 /** Every field that is given must hold. */

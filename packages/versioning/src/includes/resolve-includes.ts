@@ -14,15 +14,18 @@ import {
 import { resolve, withContents } from "../resolve.js";
 import { fill, inOneSyntax } from "../syntax.js";
 
+/** Gives the version to use for an include such as `policy@production`, or nothing to use the stored one. */
+export type StandIn = (include: string) => Promise<Pick<Version, "name" | "id" | "prompt"> | undefined>;
+
 /** Puts the text of stored prompts in the place of each include, frozen and pinned to the version it came from. */
-export async function resolveIncludes(store: PromptStore, input: PromptInput): Promise<Prompt> {
+export async function resolveIncludes(store: PromptStore, input: PromptInput, standIn?: StandIn): Promise<Prompt> {
   const given = definePrompt(input);
   if (!given.includes) return given;
   const { includes, ...host } = given;
   const pieces: Prompt[] = [];
   let length = 0;
   for (const include of includes) {
-    const piece = await pieceOf(store, include).catch((error) => {
+    const piece = await pieceOf(store, include, standIn).catch((error) => {
       if (!isWhetstoneError(error)) throw error;
       const problem = `"${include.include}" cannot be included. ${error.problem}`;
       throw new WhetstoneError(error.code, problem, { place: { field: `sections.${include.at}` }, hint: error.hint });
@@ -48,8 +51,8 @@ export async function resolveIncludes(store: PromptStore, input: PromptInput): P
   return definePrompt({ ...own, sections: parts.flat() });
 }
 
-async function pieceOf(store: PromptStore, { include, role, name }: Include): Promise<Prompt> {
-  const version = await withContents(store, await resolve(store, include));
+async function pieceOf(store: PromptStore, { include, role, name }: Include, standIn?: StandIn): Promise<Prompt> {
+  const version = (await standIn?.(include)) ?? (await withContents(store, await resolve(store, include)));
   const { syntax, sections, examples, tools, variants, strategy, dotprompt } = version.prompt;
   const extra =
     (examples && "examples") ||

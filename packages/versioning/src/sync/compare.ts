@@ -21,7 +21,7 @@ export async function storedAs(registry: Registry, name: string): Promise<Stored
   return { info, head, print: fingerprint(head.prompt, info) };
 }
 
-function ifNotFound(error: unknown): undefined {
+export function ifNotFound(error: unknown): undefined {
   if (isWhetstoneError(error, "NOT_FOUND")) return undefined;
   throw error;
 }

@@ -5,6 +5,7 @@ import { plainDetails } from "../files/details.js";
 import { isMapping } from "../files/front-matter.js";
 import { replaceFile, unlessAbsent } from "./write-file.js";
 
+export const lockName = "prompts.lock";
 const format = 1;
 /** How many syncs a colleague's store may be behind and still be recognised. */
 const remembered = 20;
@@ -43,7 +44,7 @@ export function fingerprint(prompt: Prompt, details: PromptDetails): string {
 }
 
 export async function openLockFile(folder: string): Promise<LockFile> {
-  const file = join(folder, "prompts.lock");
+  const file = join(folder, lockName);
   const bytes = await unlessAbsent(readFile(file)).catch((cause) => {
     throw new WhetstoneError("FILE_UNREADABLE", `This cannot be read: ${messageOf(cause)}.`, {
       place: { file },

@@ -5,6 +5,8 @@ import { loadWithBytes } from "../files/load-prompts.js";
 import { checkName } from "../names.js";
 import type { Registry } from "../registry.js";
 import { compare, type Stored, type SyncState, storedAs } from "./compare.js";
+import { deploy, type LabelOutcome } from "./deploy.js";
+import { targetOf } from "./folder-includes.js";
 import { fingerprint, openLockFile } from "./lock-file.js";
 import { pullEntry } from "./pull-entry.js";
 import { unlessAbsent } from "./write-file.js";
@@ -18,7 +20,7 @@ export interface SyncOptions {
 export interface PushOptions extends SyncOptions {
   readonly message?: string;
   readonly author?: string;
-  /** Moves this label to every prompt that then agrees with its file. */
+  /** Moves this label for each prompt whose file has changed since the last push with it. */
   readonly label?: string;
 }
 
@@ -31,6 +33,7 @@ export interface SyncEntry {
   readonly replaced?: string;
   /** The id of the head of `main`. */
   readonly version?: string;
+  readonly label?: LabelOutcome;
 }
 
 export interface SyncResult {
@@ -76,9 +79,14 @@ async function sync(registry: Registry, action: "status" | "push" | "pull", opti
     const found = local.get(name);
     let entry = found;
     let stored = await storedAs(registry, name);
-    let state: SyncEntry["state"] = await compare(registry, entry, stored, lock.bases.get(name));
+    const compared = await compare(registry, entry, stored, lock.bases.get(name));
+    let state: SyncEntry["state"] = compared;
+    let outcome: LabelOutcome | undefined;
     const isWanted = state === "only-stored" || state === "stored-newer" || (state === "file-deleted" && only);
-    if (action === "push" && entry && (state === "only-local" || state === "local-newer")) {
+    if (action === "push" && entry && label) {
+      const deploying = { registry, label: label.normalize("NFC"), local, message, author, commit: push };
+      ({ stored, state, label: outcome } = await deploy(deploying, entry, { stored, state: compared }));
+    } else if (action === "push" && entry && (state === "only-local" || state === "local-newer")) {
       stored = await push(entry, stored);
       state = "pushed";
     } else if (action === "pull" && stored && isWanted) {
@@ -93,10 +101,11 @@ async function sync(registry: Registry, action: "status" | "push" | "pull", opti
         stored: stored.print,
         ordered,
       });
-      if (action === "push" && label) await registry.setLabel(name, label, stored.head.id, { reason: message, author });
+      const head = stored.head.id;
+      if (action === "push") await registry.pushed(name, (pushed) => ({ ...pushed, head }));
     }
     const replaced = found?.file === entry?.file ? undefined : found?.file;
-    return { name, state, file: entry?.file, replaced, version: stored?.head.id };
+    return { name, state, file: entry?.file, replaced, version: stored?.head.id, label: outcome };
   }
 
   const result: SyncResult = { prompts: [], refused };
@@ -123,8 +132,8 @@ async function sync(registry: Registry, action: "status" | "push" | "pull", opti
 function withLabelHint(error: WhetstoneError, entry?: PromptEntry): WhetstoneError {
   const { code, problem, place } = error;
   const include = entry?.prompt.includes?.find(({ at }) => place?.field === `sections.${at}`)?.include;
-  const label = include?.split("@")[1];
-  if (code !== "NOT_FOUND" || !label || /^(\d+|[\da-f]{7,})$/.test(label)) return error;
+  const { ref: label, isPinned } = targetOf(include ?? "");
+  if (code !== "NOT_FOUND" || label === "main" || isPinned) return error;
   const hint = `To give the folder's prompts that label, push with --label ${label}.`;
   return new WhetstoneError(code, problem, { place, hint: [error.hint, hint].filter(Boolean).join(" ") });
 }
@@ -135,9 +144,7 @@ function includedFirst(names: readonly string[], local: ReadonlyMap<string, Prom
   function visit(name: string): string[] {
     if (seen.has(name)) return [];
     seen.add(name);
-    const included = local
-      .get(name)
-      ?.prompt.includes?.map(({ include }) => include.split("@")[0]?.normalize("NFC") ?? "");
+    const included = local.get(name)?.prompt.includes?.map(({ include }) => targetOf(include).name);
     return [...(included ?? []).filter((each) => local.has(each)).flatMap(visit), name];
   }
   return names.flatMap(visit);

@@ -1,3 +1,4 @@
+import type { Rollout } from "@x/core";
 import { folderStatus, pullFolder, pushFolder, type SyncEntry } from "@x/versioning";
 import type { StoreFlags } from "../../flags.js";
 import { withWhetstone } from "../../open.js";
@@ -15,13 +16,33 @@ const advice: Partial<Record<SyncEntry["state"], string>> = {
   conflict: "to keep the file, commit it; to keep the stored version, remove the file or entry and pull --name",
 };
 
+/** Names each label that moved, and each that stayed. */
+function labelLines(entries: readonly SyncEntry[], running: readonly Rollout[]): string[] {
+  const version = (number?: number) => (number === undefined ? "none" : `version ${number}`);
+  return entries.flatMap(({ name, label: outcome }) => {
+    if (!outcome) return [];
+    const { label, moved, from, to, agrees, kept } = outcome;
+    const rollout = running.find((each) => each.name === name && each.label === label);
+    const notes = [
+      !agrees && "its file says otherwise, but has not changed since it was last pushed",
+      rollout && `rollout ${rollout.id} ${moved ? "ends" : "goes on"}`,
+    ].filter(Boolean);
+    const where = moved ? `${version(from)} -> ${version(to)}` : version(to);
+    return [
+      ...(kept ? [`${"moved".padEnd(13)}${name}@production: none -> version ${kept} (what it was serving)`] : []),
+      `${(moved ? "moved" : "left").padEnd(13)}${name}@${label}: ${where}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`,
+    ];
+  });
+}
+
 const command =
   (sync: typeof pushFolder) =>
   async (folder: string, flags: Flags): Promise<Outcome> => {
     const { name: names, message, author, label } = flags;
-    const result = await withWhetstone(flags, ({ prompts }) =>
-      sync(prompts, { folder, names, message, author, label }),
-    );
+    const { result, rollouts } = await withWhetstone(flags, async (whetstone) => ({
+      result: await sync(whetstone.prompts, { folder, names, message, author, label }),
+      rollouts: label ? (await whetstone.rollouts.list({ state: "running", limit: 1000 })).items : [],
+    }));
     const refused = result.refused.map(({ file, name, error: { code, message, place } }) => ({
       file,
       name,
@@ -42,7 +63,7 @@ const command =
       });
     for (const { file, message, place } of refused)
       lines.push(`${"refused".padEnd(13)}${place?.file ? "" : `${file}: `}${message}`);
-    lines.push(`${counted(count("same"), "prompt")} unchanged.`);
+    lines.push(`${counted(count("same"), "prompt")} unchanged.`, ...labelLines(result.prompts, rollouts));
     const failed = sync !== folderStatus && count("conflict") + refused.length > 0;
     return {
       json: { prompts: result.prompts, refused },
