@@ -33,6 +33,12 @@ export interface DataFlags extends ModelFlags {
   readonly failOn?: readonly string[];
 }
 
+export interface AlertFlags {
+  readonly alertWebhook?: string;
+  readonly alertFailureRate?: number;
+  readonly alertNegativeRate?: number;
+}
+
 export function wholeNumber(least: number, most = 1e9): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
@@ -93,4 +99,14 @@ export function withDataFlags(command: Command): Command {
       .addOption(maxCost())
       .option("--seed <n>", "another seed draws new answers and candidates (default: 0)", wholeNumber(0)),
   );
+}
+
+export function withAlertFlags(command: Command): Command {
+  return command
+    .option("--alert-webhook <url>", "post each alert there as JSON, as well as logging it")
+    .option(
+      "--alert-negative-rate <share>",
+      "the share of negative ratings that raises an alert (default: 0.5)",
+      fraction,
+    );
 }

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import type { Define } from "./define.js";
-import { collect, wholeNumber, withModelFlags } from "./flags.js";
+import { collect, fraction, wholeNumber, withAlertFlags, withModelFlags } from "./flags.js";
 
 export function defineServerCommands(program: Command, define: Define): void {
   withModelFlags(
-    define("serve", "serve prompts and take feedback over HTTP", () => import("./commands/serve.js"))
+    withAlertFlags(define("serve", "serve prompts and take feedback over HTTP", () => import("./commands/serve.js")))
+      .option("--alert-failure-rate <share>", "the share of failed executions that raises one (default: 0.1)", fraction)
       .option("--port <n>", "0 takes any that is free (default: 4747)", wholeNumber(0, 65_535))
       .option("--host <address>", "any but loopback needs a key to exist (default: 127.0.0.1)")
       .option("--allow-host <name>", "a name by which the server is reached; may be repeated", collect)

@@ -1,6 +1,6 @@
 import { Argument, type Command, Option } from "commander";
 import type { Define } from "./define.js";
-import { collect, fraction, maxCost, wholeNumber, withModelFlags } from "./flags.js";
+import { collect, fraction, maxCost, wholeNumber, withAlertFlags, withModelFlags } from "./flags.js";
 
 const embedderHelp = "openai:NAME, local:NAME or none, for scoring and choosing examples by meaning";
 
@@ -12,7 +12,9 @@ function paged(command: Command): Command {
 
 export function defineWorkerCommands(program: Command, define: Define): void {
   withModelFlags(
-    define("worker", "take queued runs, check rollouts and improve prompts", () => import("./commands/worker.js")),
+    withAlertFlags(
+      define("worker", "take queued runs, check rollouts and improve prompts", () => import("./commands/worker.js")),
+    ),
   )
     .option("--embedder <embedder>", embedderHelp)
     .option("--once", "do all that is due, and exit")

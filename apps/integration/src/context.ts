@@ -8,7 +8,8 @@ import type { ConfigInput } from "./config/schema.js";
 import { createSettings, type Settings } from "./config/settings.js";
 import { measuredStore } from "./feed-metrics.js";
 import { requireOwnExamples } from "./feedback/held-examples.js";
-import { noticingLateRecords } from "./rollout/late.js";
+import { createRedaction, type Redaction } from "./redaction.js";
+import { notingArrivals } from "./rollout/arrivals.js";
 import { idleHooks, type ServingHooks, watchedStore } from "./serving/watch-store.js";
 
 export type ModelSource = Parameters<typeof resolveModel>[0];
@@ -45,6 +46,7 @@ export interface Context {
   readonly records: Collector;
   readonly retrievers: RetrieverLookup;
   readonly settings: Settings;
+  readonly redaction: Redaction;
   readonly serving: ServingHooks;
   /** What `close` waits for, the last one first, before it closes the store. */
   readonly closing: (() => Promise<void>)[];
@@ -73,7 +75,7 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
   checkExtras(options, "options");
   const serving = idleHooks();
   const store = watchedStore(
-    noticingLateRecords(measuredStore(typeof db === "string" ? await openStore(db) : db, options.metrics), now),
+    notingArrivals(measuredStore(typeof db === "string" ? await openStore(db) : db, options.metrics), now),
     serving,
   );
   const main = options.model ?? (env.WHETSTONE_MODEL || defaultModel);
@@ -86,15 +88,18 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
     return isSameProvider ? options : { ...options, ...extras, apiKey: undefined, baseUrl: undefined };
   }
   const models = new Map<ModelSource, Promise<Model>>();
+  const settings = createSettings(store.documents, options.config, now);
+  const redaction = createRedaction(settings, options.redact);
   return {
     options,
     store,
     clock,
     now,
     registry: createRegistry({ store: store.prompts, clock, admit: requireOwnExamples.bind(undefined, store) }),
-    records: createCollector({ store: store.feedback, redact: options.redact, clock }),
+    records: createCollector({ store: store.feedback, currentRedact: redaction.current, clock }),
     retrievers: retrieverLookup(optionsFor("openai:")),
-    settings: createSettings(store.documents, options.config, now),
+    settings,
+    redaction,
     serving,
     closing: [],
     model(source = main) {

@@ -1,4 +1,4 @@
-import { createRenderer, type Message, type PromptInput, type Variables } from "@x/core";
+import { createRenderer, type Message, type PromptInput, refuseSystemTurns, type Variables } from "@x/core";
 import type { SearchRun, Strategy } from "@x/search";
 import type { StoreTools } from "@x/store";
 import {
@@ -114,6 +114,7 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     },
     async render(source: PromptSource, variables: Variables = {}) {
       const { prompt } = await loadPrompt(context, source, context.modelId);
+      refuseSystemTurns(prompt, variables, (await context.settings.read()).screening.trusted);
       await checkInput(prompt, variables);
       const renderer = await createRenderer(prompt, { retrievers, dotprompt: dotpromptEngine });
       return (await renderer(variables)).messages;

@@ -1,4 +1,11 @@
-import { type FeedbackStore, messageOf, type PromptStore, type SealedRecord, type Store } from "@x/core";
+import {
+  type ExecutionRecord,
+  type FeedbackStore,
+  messageOf,
+  type PromptStore,
+  type SealedRecord,
+  type Store,
+} from "@x/core";
 // Types alone: a program that passes no metrics never loads prom-client.
 import type { Metrics } from "@x/metrics";
 import type { Context } from "./context.js";
@@ -48,14 +55,19 @@ function measuredFeedback(store: FeedbackStore, metrics: Metrics): FeedbackStore
       const feedback = await unstored(batch.feedback, feedbackById);
       const added = await store.add(batch);
       // The counts are lower where the same records were sent twice at once.
-      for (const { name, success, latencyMs } of executions.slice(0, added.executions)) {
-        feed(metrics, (to) => to.recordExecution({ prompt: name, success, latencyMs }));
+      const versionIn = (execution?: ExecutionRecord) =>
+        execution?.rollout === undefined ? undefined : execution.version;
+      for (const execution of executions.slice(0, added.executions)) {
+        const { name: prompt, success, stopped, latencyMs } = execution;
+        feed(metrics, (to) =>
+          to.recordExecution({ prompt, success, stopped, latencyMs, version: versionIn(execution) }),
+        );
       }
-      const judged = await executionsById(
-        feedback.flatMap(({ name, executionId }) => (name ? [] : (executionId ?? []))),
-      );
-      for (const { name, executionId = "", type } of feedback.slice(0, added.feedback)) {
-        feed(metrics, (to) => to.recordFeedback({ prompt: name ?? judged.get(executionId)?.name ?? "", type }));
+      const judged = await executionsById(feedback.flatMap(({ executionId }) => executionId ?? []));
+      for (const { id, at, name, executionId = "", type, score } of feedback.slice(0, added.feedback)) {
+        const execution = judged.get(executionId);
+        const prompt = name ?? execution?.name ?? "";
+        feed(metrics, (to) => to.recordFeedback({ id, at, prompt, type, score, version: versionIn(execution) }));
       }
       return added;
     },

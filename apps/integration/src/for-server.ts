@@ -5,6 +5,7 @@ import {
   limits,
   type ModelRequest,
   type Prompt,
+  refuseSystemTurns,
   type ServedVersion,
   type Variables,
   WhetstoneError,
@@ -36,7 +37,7 @@ export interface ServerMembers {
   renderServed(
     version: ServedVersion,
     variables: Variables,
-    options?: CallOptions & { readonly model?: string },
+    options?: CallOptions & { readonly model?: string; readonly trusted?: readonly string[] },
   ): Promise<ModelRequest>;
 }
 
@@ -60,9 +61,10 @@ export function serverMembers(context: Context): ServerMembers {
     addRecords: groupWrites(context),
     modelId: context.modelId,
     requireOwnEmbedder,
-    async renderServed(version, variables, { model, signal } = {}) {
+    async renderServed(version, variables, { model, signal, trusted = [] } = {}) {
       await requireOwnEmbedder(version.prompt);
       const { prompt, render } = prepare(context, version, model ?? (await context.modelId()));
+      refuseSystemTurns(prompt, variables, [...trusted, ...context.settings.current.screening.trusted]);
       await checkInput(prompt, variables);
       // A strategy makes several requests, which `createRenderer` refuses and `prepare` does not.
       const renderer = prompt.strategy ? await createRenderer(prompt) : render;

@@ -92,17 +92,17 @@ test("one user's flood of failures counts once", async () => {
   });
 });
 
-test("a dropped record withholds the verdict, but not the guardrails", async () => {
+test("dropped records that could change the verdict withhold it, but not the guardrails", async () => {
   const { whetstone, db, send, checkAfter, production } = await shop();
   const ends = [];
   for (const behave of [better, (isCandidate: boolean) => ({ success: !isCandidate })]) {
     const started = await whetstone.startRollout("p", 2);
-    await db.documents.write([{ kind: gapKind, id: started.id, group: started.id, at: 1, body: { dropped: 3 } }]);
+    await db.documents.write([{ kind: gapKind, id: started.id, group: started.id, at: 1, body: { dropped: 60 } }]);
     await send(started, 100, behave);
     const { dropped, events } = await checkAfter(2 * hour, started);
     ends.push([dropped, ...events.map(({ type }) => type)].join());
   }
-  expect(ends).toEqual(["3,started,records-dropped,inconclusive", "3,started,records-dropped,rolled-back"]);
+  expect(ends).toEqual(["60,started,records-dropped,inconclusive", "60,started,records-dropped,rolled-back"]);
   expect(await production()).toBe(1);
 });
 

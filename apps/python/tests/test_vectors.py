@@ -33,7 +33,8 @@ def test_prompts_render_to_the_same_bytes(server, connect):
     for at, (prompt, cases) in enumerate(VECTORS["renderings"]):
         server.serve(f"p{at}", prompt)
         for variables, model, expected in cases:
-            assert outcome_of(client.resolve(f"p{at}", model=model), variables) == expected, (prompt, variables, model)
+            resolved = client.resolve(f"p{at}", model=model, trusted=list(json.loads(variables)))
+            assert outcome_of(resolved, variables) == expected, (prompt, variables, model)
 
 
 def test_users_get_the_same_side():

@@ -16,12 +16,16 @@ interface Entry {
 }
 
 export interface Cache {
-  /** Waits only where nothing is cached. With `hasFallback` it does not wait again after a failure, but repeats it. */
+  /** Waits only where nothing is cached, or briefly after a quiet time. With `hasFallback` it does not wait again after a failure, but repeats it. */
   get(path: string, options: { signal?: AbortSignal; hasFallback?: boolean }): Promise<Served>;
   /** Waits for the requests that are under way. */
   settled(): Promise<unknown>;
   close(): void;
 }
+
+/** After this long without a request, the next waits for the refresh: the prompt may have been rolled back meanwhile. */
+const quietMs = 60_000;
+const longestWaitMs = 1000;
 
 export function createCache(send: Send, { refreshSeconds, maxPrompts, clock, onError }: Settings): Cache {
   const entries = new Map<string, Entry>();
@@ -63,6 +67,7 @@ export function createCache(send: Send, { refreshSeconds, maxPrompts, clock, onE
       const mustWait = !entry.served && !(failed && (hasFallback || (failed.retryAfterMs && !isStale)));
       if (!entry.asking && (mustWait || isStale)) refresh(path, entry);
       if (mustWait) await unlessAborted(entry.asking, signal);
+      else if (!failed && age >= entry.freshMs + quietMs) await unlessAborted(briefly(entry.asking), signal);
       if (entry.served) return entry.served;
       throw entry.error;
     },
@@ -71,6 +76,13 @@ export function createCache(send: Send, { refreshSeconds, maxPrompts, clock, onE
       for (const controller of underWay.keys()) controller.abort();
     },
   };
+}
+
+function briefly(work?: Promise<void>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, longestWaitMs);
+    Promise.resolve(work).then(() => resolve(clearTimeout(timer)));
+  });
 }
 
 /** A caller who leaves does not end the request, which others share. */

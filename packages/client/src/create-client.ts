@@ -11,7 +11,7 @@ import { servedPath } from "./target.js";
 import type { Choice, RecordingReport, Resolved, ResolveOptions } from "./types.js";
 
 export interface Client extends Api, Records {
-  /** The version that a user gets. It waits for the server only where nothing is cached. */
+  /** The version that a user gets. It waits for the server only where nothing is cached, or after a quiet time. */
   resolve(name: string, options?: ResolveOptions): Promise<Resolved>;
   /** What any user may get, from the same cache. */
   served(name: string, options?: Choice): Promise<Served>;
@@ -30,7 +30,7 @@ export function createClient(options: ClientOptions): Client {
   const settings = settingsOf(options);
   const cache = createCache(send, settings);
   const outbox = createOutbox(send, settings);
-  const sender = createSender(outbox, settings);
+  const sender = createSender(outbox, options, settings);
   const records = createRecords(outbox, sender, settings);
   let closing: Promise<void> | undefined;
   function open() {

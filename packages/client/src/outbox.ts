@@ -99,6 +99,17 @@ export function createOutbox(send: Send, { maxRecords, maxBytes, onError }: Sett
         else most = Math.ceil(batch.length / 2);
       }
     },
+    /** The requests that would send all that waits. */
+    bodies(): string[] {
+      queueGaps();
+      const bodies: string[] = [];
+      for (let rest = queue; rest.length > 0; ) {
+        const batch = nextBatch(rest, batchRecords);
+        bodies.push(bodyOf(batch));
+        rest = rest.slice(batch.length);
+      }
+      return bodies;
+    },
     /** Drops every record, and says how many. */
     abandon(): number {
       const lost = remove(queue.filter(({ kind }) => kind !== "gaps"));

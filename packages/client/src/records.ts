@@ -1,4 +1,4 @@
-import { isWhetstoneError, messageOf } from "@x/core";
+import { asText, isStop, isWhetstoneError, messageOf, redactNow } from "@x/core";
 import { type Item, itemOf } from "./batch.js";
 import { newExecutionId, newId, ofFallback, originOf } from "./ids.js";
 import type { Outbox } from "./outbox.js";
@@ -17,13 +17,13 @@ export interface Records {
 
 const longestError = 2000;
 
-export function createRecords(outbox: Outbox, sender: Sender, { clock, maxRecords }: Settings): Records {
+export function createRecords(outbox: Outbox, sender: Sender, { clock, maxRecords, redact }: Settings): Records {
   /** The origins of recent executions whose ids the caller chose. */
   const origins = new Map<string, string>();
 
   function add(kind: Item["kind"], record: Record<string, unknown>, origin?: string): void {
     if (origin === ofFallback) outbox.drop("fallback");
-    else sender.add(itemOf(kind, record, origin));
+    else sender.add(itemOf(kind, redact ? redactNow(JSON.parse(asText(record, kind)), redact) : record, origin));
   }
 
   return {
@@ -38,11 +38,13 @@ export function createRecords(outbox: Outbox, sender: Sender, { clock, maxRecord
       const { input, output, model, cost, latencyMs, metadata } = outcome;
       const { inputTokens, outputTokens } = usage ?? {};
       const at = Math.floor(clock());
-      const message = error === undefined || error === null ? undefined : messageOf(error).slice(0, longestError);
+      const stopped = (outcome.stopped ?? isStop(error)) || undefined;
+      const message =
+        stopped || error === undefined || error === null ? undefined : messageOf(error).slice(0, longestError);
       const figures = { model, inputTokens, outputTokens, cost, latencyMs };
       add(
         "executions",
-        { id, at, name, version, user, rollout, input, output, error: message, ...figures, metadata },
+        { id, at, name, version, user, rollout, input, output, stopped, error: message, ...figures, metadata },
         origin,
       );
       return id;

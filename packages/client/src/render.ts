@@ -4,6 +4,7 @@ import {
   forModel,
   type ModelRequest,
   type Prompt,
+  refuseSystemTurns,
   render,
   type Variables,
   WhetstoneError,
@@ -30,15 +31,17 @@ interface Source {
   /** What `variantOf` gave. */
   readonly prompt: Prompt;
   readonly model?: string;
+  readonly trusted?: readonly string[];
 }
 
 export async function renderRequest(
   send: Send,
-  { name, version, prompt, model }: Source,
+  { name, version, prompt, model, trusted }: Source,
   variables: Variables,
   { signal }: CallOptions,
 ): Promise<ModelRequest> {
   requireModel(prompt);
+  refuseSystemTurns(prompt, variables, trusted ?? []);
   const { strategy, dotprompt, examples, settings, tools, outputSchema } = prompt;
   if (strategy) {
     const problem = `This prompt is run by the strategy "${strategy.name}", not by one request.`;
@@ -50,7 +53,7 @@ export async function renderRequest(
     return { messages: render(prompt, variables), settings, tools, outputSchema };
   }
   // By version: the label may have moved, and under a rollout it names only the baseline.
-  const body = { version, variables, model };
+  const body = { version, variables, model, trusted };
   const { data } = await send<ApiRendered>("POST", `${promptPath(name)}/render`, { body, signal });
   const { version: _, ...request } = data as ApiRendered;
   return request;

@@ -15,7 +15,7 @@ interface Parts {
 }
 
 export async function resolve(parts: Parts, name: string, options: ResolveOptions): Promise<Resolved> {
-  const { user, model } = options;
+  const { user, model, trusted } = options;
   checkKey(user, "user");
   checkKey(model, "model");
   const { prompt: base, ...chosen } = await choose(parts, name, options);
@@ -24,7 +24,7 @@ export async function resolve(parts: Parts, name: string, options: ResolveOption
     ...resolved,
     async render(variables = {}, call = {}) {
       try {
-        return await renderRequest(parts.send, { ...resolved, model }, variables, call);
+        return await renderRequest(parts.send, { ...resolved, model, trusted }, variables, call);
       } catch (error) {
         // A rollout has to learn of a candidate that cannot be rendered.
         if (!isWhetstoneError(error) || error.code === "CANCELLED") throw error;

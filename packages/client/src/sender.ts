@@ -1,5 +1,7 @@
-import { WhetstoneError } from "@x/core";
+import { saveAtExit, WhetstoneError } from "@x/core";
+import { postAtExit } from "./at-exit.js";
 import type { Item } from "./batch.js";
+import type { Connection } from "./http.js";
 import type { Outbox } from "./outbox.js";
 import type { RequestError } from "./request-error.js";
 import type { Settings } from "./settings.js";
@@ -15,7 +17,11 @@ const flushAttempts = 3;
 const longestRetryMs = 10_000;
 
 /** Decides when the outbox sends: one request at a time, and more rarely while they fail. */
-export function createSender(outbox: Outbox, { flushSeconds, timeoutMs, clock, onError }: Settings): Sender {
+export function createSender(
+  outbox: Outbox,
+  connection: Connection,
+  { flushSeconds, timeoutMs, clock, onError }: Settings,
+): Sender {
   let sending: Promise<void> | undefined;
   let timer: { readonly ms: number; cancel(): void } | undefined;
   let [failures, closed, gaveUp] = [0, false, false];
@@ -49,7 +55,14 @@ export function createSender(outbox: Outbox, { flushSeconds, timeoutMs, clock, o
     timer = undefined;
   }
 
+  /** The records stay queued, and if the process goes on after all, sending them again doubles none. */
+  function save({ waitMs, isFinal }: { waitMs: number; isFinal: boolean }): void {
+    if (postAtExit(connection, outbox.bodies(), waitMs) || !isFinal) return;
+    onError(new WhetstoneError("CANCELLED", `${outbox.report().queued} records were not sent by the exit.`));
+  }
+
   function schedule(): void {
+    saveAtExit(save, !outbox.isEmpty && !gaveUp);
     if (closed || gaveUp || sending || outbox.isEmpty) return;
     const usual = outbox.hasBatch ? 0 : flushSeconds * 1000;
     const ms = failures > 0 ? Math.min(longestRetryMs, 100 * 2 ** failures) : usual;
@@ -101,6 +114,8 @@ export function createSender(outbox: Outbox, { flushSeconds, timeoutMs, clock, o
         await flush();
       } catch (error) {
         throw explained(`${outbox.abandon()} records were not sent by close().`, error as WhetstoneError);
+      } finally {
+        saveAtExit(save, false);
       }
     },
   };

@@ -12,6 +12,8 @@ export interface ResolveOptions extends Choice {
   readonly user?: string;
   /** The id of the model that you will call, such as `openai:gpt-4o`. A prompt with variants by model needs it. */
   readonly model?: string;
+  /** Conversations that may hold system messages. */
+  readonly trusted?: readonly string[];
   /** Used where the server gives no prompt and none is cached. */
   readonly fallback?: PromptInput;
 }
@@ -44,6 +46,8 @@ export interface Outcome {
   readonly output?: string;
   /** What the call threw, or a message. */
   readonly error?: unknown;
+  /** You stopped the call, or its reader left. Default: whether `error` is an `AbortError`. */
+  readonly stopped?: boolean;
   readonly model?: string;
   readonly usage?: Usage;
   /** In US dollars. */

@@ -15,7 +15,10 @@ test("the client renders every vector", async () => {
   for (const [at, [prompt, cases]] of vectors.renderings.entries()) {
     server.serve(`p${at}`, prompt);
     for (const [variables, model, expected] of cases) {
-      const resolved = await client.resolve(`p${at}`, { model: model ?? undefined });
+      const resolved = await client.resolve(`p${at}`, {
+        model: model ?? undefined,
+        trusted: Object.keys(JSON.parse(variables)),
+      });
       const outcome = await resolved.render(JSON.parse(variables)).then(
         ({ messages, settings, tools, outputSchema }) => {
           const json = JSON.stringify([messages, settings, tools, outputSchema]);

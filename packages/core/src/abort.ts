@@ -29,3 +29,10 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefine
     work.then(resolve, reject).finally(onAbort(signal, () => reject(signal.reason)));
   });
 }
+
+/** Whether a call ended with this because its caller stopped it. These are the names that `fetch` and the SDKs give. */
+export function isStop(error: unknown): boolean {
+  return (
+    error instanceof Error && [error.name, error.constructor.name].some((name) => /^(APIUser)?AbortError$/.test(name))
+  );
+}

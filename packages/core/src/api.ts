@@ -39,6 +39,8 @@ export interface ApiRenderRequest {
   readonly variables?: Variables;
   /** A model's id. It only chooses the variant. Default: the server's model. */
   readonly model?: string;
+  /** Conversations that may hold system messages. */
+  readonly trusted?: readonly string[];
 }
 
 export interface ApiRendered extends Omit<ModelRequest, "sample" | "wholeReply"> {

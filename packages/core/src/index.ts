@@ -1,4 +1,4 @@
-export { onAbort, untilAborted } from "./abort.js";
+export { isStop, onAbort, untilAborted } from "./abort.js";
 export type * from "./api.js";
 export type * from "./api-views.js";
 export { type Budget, type BudgetLimits, createBudget, type Spend } from "./budget.js";
@@ -27,6 +27,8 @@ export type * from "./ports/retrieval.js";
 export type * from "./ports/run-stores.js";
 export type * from "./ports/tokenizer.js";
 export { costOf, type Price } from "./price.js";
+export { saveAtExit } from "./process-end.js";
+export { refuseSystemTurns } from "./prompt/conversation.js";
 export { definePrompt } from "./prompt/define-prompt.js";
 export { type DotpromptEngine, dotpromptSource } from "./prompt/dotprompt.js";
 export { fieldOrderOf, withFieldOrder } from "./prompt/field-order.js";
@@ -36,6 +38,7 @@ export { createRenderer, type Renderer, render, textOfInput } from "./prompt/ren
 export { asText, compileTemplate, lookUp, type Syntax, type Template, type Variables } from "./prompt/template.js";
 export { explainVariants, forModel, type VariantChoice } from "./prompt/variants/for-model.js";
 export { type Random, seededRandom, shuffled } from "./random.js";
+export { createRedactor, mapTexts, type PersonalData, personalData, redactionFailure, redactNow } from "./redaction.js";
 export { checkExtras, isCredential, reasoningEfforts } from "./request-extras.js";
 export type * from "./rollout.js";
 export type * from "./run.js";

@@ -69,7 +69,13 @@ export interface RolloutGuardrail {
 
 export interface RolloutEvent {
   readonly at: number;
-  readonly type: "proposed" | "started" | "records-dropped" | Exclude<RolloutState, "proposed" | "running">;
+  readonly type:
+    | "proposed"
+    | "started"
+    | "records-dropped"
+    | "cannot-learn"
+    | "ratings-ignored"
+    | Exclude<RolloutState, "proposed" | "running">;
   /** A plain sentence. It may quote a reason that somebody gave. */
   readonly message: string;
   /** The figures at that moment. */
@@ -100,7 +106,7 @@ export interface Rollout extends RolloutEstimate {
   readonly guardrails: readonly RolloutGuardrail[];
   /** The share of users that were seen with the candidate, and whether chance cannot explain it. */
   readonly sampleRatio: { readonly observed: number | null; readonly mismatch: boolean };
-  /** Records that applications had to drop, or that came too late to count. With any, the test gives no verdict. */
+  /** Records that applications had to drop, or that came too late to count. A verdict must hold whatever they said. */
   readonly dropped: number;
   /** The prompt's executions that count for neither arm, since they name no user or not this rollout. */
   readonly unassigned: number;

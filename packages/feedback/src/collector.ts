@@ -32,6 +32,8 @@ export interface CollectorOptions {
   readonly store?: FeedbackStore;
   /** Sees every text of a record before it is stored, apart from ids, names and the user. */
   readonly redact?: Redact;
+  /** Asked before each write, in place of `redact`, where the redaction can change. */
+  readonly currentRedact?: () => Promise<Redact | undefined>;
   readonly clock?: Clock;
   /** Makes the id of a record that has none. Default: a random UUID. */
   readonly newId?: () => string;
@@ -90,22 +92,23 @@ const schemas = {
 
 export function createCollector(options: CollectorOptions = {}): Collector {
   const { store = memoryFeedbackStore(), redact, clock = Date.now, newId = () => crypto.randomUUID() } = options;
-  const sealing = { redact, clock, newId };
+  const sealingNow = async () => ({ redact: (await options.currentRedact?.()) ?? redact, clock, newId });
   const findFeedback = (ids: readonly string[]) => byId((page) => store.feedback(page), ids);
   const remove = ({ examples, ...filter }: z.infer<typeof removal>) => store.remove(filter, { examples });
   return {
     async addFeedback(given) {
-      const record = await sealFeedback(given, sealing);
+      const record = await sealFeedback(given, await sealingNow());
       if ((await store.add({ feedback: [record] })).feedback > 0) return record;
       return (await findFeedback([record.id])).get(record.id) ?? record;
     },
     async addExecution(given) {
-      const record = await sealExecution(given, sealing);
+      const record = await sealExecution(given, await sealingNow());
       if ((await store.add({ executions: [record] })).executions > 0) return record;
       return (await byId((page) => store.executions(page), [record.id])).get(record.id) ?? record;
     },
     async addBatch(batch) {
       check(schemas.batch, batch);
+      const sealing = await sealingNow();
       const [executions, feedback]: [ExecutionRecord[], FeedbackRecord[]] = [[], []];
       for (const each of batch.executions ?? []) {
         executions.push(await sealExecution(each, sealing, executions.length + 1));

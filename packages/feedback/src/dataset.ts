@@ -73,7 +73,9 @@ function withDetails(row: Variables, { id, user, metadata, execution }: Feedback
 }
 
 function solvedBy({ input, output, correction, execution }: FeedbackEntry): { input: Variables; answer?: string } {
-  return { input: input ?? execution?.input ?? {}, answer: correction ?? output ?? execution?.output };
+  // What a reader saw before they stopped a stream is no whole answer.
+  const answer = correction ?? output ?? (execution?.stopped ? undefined : execution?.output);
+  return { input: input ?? execution?.input ?? {}, answer };
 }
 
 /**

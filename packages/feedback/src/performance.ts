@@ -2,7 +2,7 @@ import type { FeedbackRecord, FeedbackStore, RecordFilter } from "@x/core";
 import { type Interval, meanInterval, wilsonInterval } from "@x/stats";
 import { verified } from "./checksum.js";
 import { feedbackPages, pages } from "./read.js";
-import { isFailure } from "./types.js";
+import { isFailure, isScreeningNote } from "./types.js";
 
 export interface PerformanceOptions extends RecordFilter {
   /** How many of each version's latest executions to measure. Default: 1,000. */
@@ -14,6 +14,8 @@ export interface VersionPerformance {
   readonly name: string;
   readonly version: string;
   readonly executions: number;
+  /** Those that their caller stopped. One that has no feedback is left out of `success`. */
+  readonly stopped: number;
   /** The share of executions that gave a usable answer and have no feedback of a failure, with its 95% interval. */
   readonly success: { readonly rate: number; readonly interval: Interval };
   /** The mean of each rated execution's latest rating: a `score`, else 1 for `USER_POSITIVE` and 0 for `USER_NEGATIVE`. */
@@ -69,17 +71,21 @@ async function measure(
   filter: RecordFilter & { name: string; version: string },
   window: number,
 ): Promise<VersionPerformance | undefined> {
-  let [executions, successes] = [0, 0];
+  let [executions, stops, decided, successes] = [0, 0, 0, 0];
   const [ratings, costs, latencies]: [number[], number[], number[]] = [[], [], []];
   for await (const page of pages((page) => store.executions({ ...filter, ...page }), window)) {
     const judged = await judgements(
       store,
       verified(page).map(({ id }) => id),
     );
-    for (const { id, success, cost, latencyMs } of page) {
+    for (const { id, success, stopped, cost, latencyMs } of page) {
       const { failed, rating } = judged.get(id) ?? {};
       executions++;
-      if (success && !failed) successes++;
+      if (stopped) stops++;
+      if (!stopped || judged.has(id)) {
+        decided++;
+        if (success && !failed) successes++;
+      }
       if (rating !== undefined) ratings.push(rating);
       if (cost !== undefined) costs.push(cost);
       if (latencyMs !== undefined) latencies.push(latencyMs);
@@ -93,7 +99,11 @@ async function measure(
     name: filter.name,
     version: filter.version,
     executions,
-    success: { rate: successes / executions, interval: wilsonInterval(successes, executions) },
+    stopped: stops,
+    success:
+      decided > 0
+        ? { rate: successes / decided, interval: wilsonInterval(successes, decided) }
+        : { rate: 1, interval: [0, 1] },
     satisfaction: ratings.length
       ? { mean: mean(ratings), interval: meanInterval(ratings), rated: ratings.length }
       : null,
@@ -106,7 +116,7 @@ async function measure(
 async function judgements(store: FeedbackStore, executionIds: string[]) {
   const judged = new Map<string | undefined, { failed?: boolean; rating?: number }>();
   for await (const page of feedbackPages(store, { executionIds })) {
-    for (const record of page) {
+    for (const record of page.filter((each) => !isScreeningNote(each))) {
       const { failed, rating } = judged.get(record.executionId) ?? {};
       judged.set(record.executionId, { failed: failed || isFailure(record), rating: rating ?? ratingOf(record) });
     }

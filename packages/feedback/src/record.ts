@@ -6,6 +6,7 @@ import {
   type ExecutionRecord,
   type FeedbackRecord,
   limits,
+  redactNow,
   type SealedRecord,
   type Variables,
   WhetstoneError,
@@ -47,6 +48,7 @@ const execution = z.strictObject({
   version: key,
   rollout: key.optional(),
   success: z.boolean().optional(),
+  stopped: z.boolean().optional(),
   error: z.string().optional(),
   model: z.string().optional(),
   latencyMs: z.number().min(0).optional(),
@@ -71,21 +73,41 @@ const feedback = z
     'Feedback needs an "executionId", or both a "name" and a "version"',
   );
 
-export async function sealExecution(given: ExecutionInput, sealing: Sealing, row?: number): Promise<ExecutionRecord> {
+function executionOf(given: ExecutionInput, sealing: Sealing, row?: number) {
   const checked = check(execution, given, row);
   return complete({ ...checked, success: checked.success ?? checked.error === undefined }, sealing, row);
 }
 
-export async function sealFeedback(given: FeedbackInput, sealing: Sealing, row?: number): Promise<FeedbackRecord> {
+function feedbackOf(given: FeedbackInput, sealing: Sealing, row?: number) {
   const checked = check(feedback, given, row);
   return complete({ ...checked, severity: checked.severity ?? (isFailure(checked) ? 0.5 : 0) }, sealing, row);
 }
 
-async function complete<T extends { id?: string; at?: number }>(
+export async function sealExecution(given: ExecutionInput, sealing: Sealing, row?: number): Promise<ExecutionRecord> {
+  const record = executionOf(given, sealing, row);
+  return seal(sealing.redact ? await redacted(record, sealing.redact) : record);
+}
+
+export async function sealFeedback(given: FeedbackInput, sealing: Sealing, row?: number): Promise<FeedbackRecord> {
+  const record = feedbackOf(given, sealing, row);
+  return seal(sealing.redact ? await redacted(record, sealing.redact) : record);
+}
+
+/** Seals an execution and its feedback without waiting. A redaction hook that is asynchronous makes it throw. */
+export function sealNow(execution: ExecutionInput, feedback: readonly FeedbackInput[], sealing: Sealing) {
+  const sealed = <T extends SealedRecord>(record: T): T =>
+    seal(sealing.redact ? redactNow(record, sealing.redact) : record);
+  return {
+    execution: sealed(executionOf(execution, sealing)),
+    feedback: feedback.map((each) => sealed(feedbackOf(each, sealing))),
+  };
+}
+
+function complete<T extends { id?: string; at?: number }>(
   given: T,
-  { clock, newId, redact }: Sealing,
+  { clock, newId }: Sealing,
   row?: number,
-): Promise<T & SealedRecord> {
+): T & SealedRecord {
   const json = asText({ ...given, id: given.id ?? newId(), at: given.at ?? Math.floor(clock()) });
   if (Buffer.byteLength(json) > limits.recordBytes) {
     throw new WhetstoneError("LIMIT_EXCEEDED", `A record may be at most ${limits.recordBytes / 2 ** 20} MiB as JSON.`, {
@@ -94,6 +116,5 @@ async function complete<T extends { id?: string; at?: number }>(
     });
   }
   // What is sealed is what JSON gives back, so the checksum holds in every store and the caller's objects are let go.
-  const record: T & SealedRecord = JSON.parse(json);
-  return seal(redact ? await redacted(record, redact) : record);
+  return JSON.parse(json);
 }

@@ -1,4 +1,4 @@
-import type { FeedbackType } from "@x/core";
+import type { FeedbackRecord, FeedbackType } from "@x/core";
 
 export const feedbackTypes = Object.freeze([
   "USER_POSITIVE",
@@ -15,4 +15,9 @@ export const feedbackTypes = Object.freeze([
 
 export function isFailure({ type }: { type: FeedbackType }): boolean {
   return type !== "USER_POSITIVE";
+}
+
+/** Screening's note of a suspected injection. It says what somebody sent, and nothing of how the prompt did. */
+export function isScreeningNote({ type, metadata }: Pick<FeedbackRecord, "type" | "metadata">): boolean {
+  return type === "SECURITY_ISSUE" && metadata?.automatic === true;
 }

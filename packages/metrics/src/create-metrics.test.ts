@@ -15,8 +15,8 @@ function useAll(metrics: Metrics, prompt: string): void {
   metrics.recordOptimization({ prompt, outcome: "better", durationMs: 5000, iterations: 3 });
   metrics.recordOptimization({ prompt, outcome: "error", durationMs: 1e8 });
   metrics.recordExecution({ prompt, success: true, latencyMs: 100 });
-  metrics.recordExecution({ prompt, success: false, latencyMs: 2000 });
-  metrics.recordFeedback({ prompt, type: "HALLUCINATION_DETECTED" });
+  metrics.recordExecution({ prompt, success: false, latencyMs: 2000, version: "v" });
+  metrics.recordFeedback({ prompt, type: "HALLUCINATION_DETECTED", version: "v" });
   const response = { usage: { inputTokens: 7, outputTokens: 2 }, cost: 1e-7, latencyMs: 30 };
   for (const call of [{ response }, { response, cached: true }, { response: {} }, {}]) {
     metrics.recordModelCall({ model: prompt, ...call });

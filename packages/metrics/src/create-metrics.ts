@@ -88,6 +88,7 @@ export function createMetrics(options: MetricsOptions = {}): Metrics {
       windows.all.set(prompt, {
         slices: [...slices, ...window.slices].sort((a, b) => a.start - b.start),
         firing: [...new Set([...firing, ...window.firing])],
+        ratings: window.ratings,
       });
     }
   }
@@ -97,7 +98,7 @@ export function createMetrics(options: MetricsOptions = {}): Metrics {
     registry.registerMetric(collector(family, prefix + family.name, () => read(family.name), reset));
   }
   return {
-    ...createRecorder({ admit, add, count: windows.count }),
+    ...createRecorder({ admit, add, count: windows.count, rate: windows.rate, announce: windows.announce }),
     registry,
     setAlerts(next) {
       windows.configure(next);

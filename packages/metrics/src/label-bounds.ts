@@ -19,7 +19,7 @@ export function labelBounds(mostNames: number): LabelBounds {
       const values = seen.get(label) ?? new Set();
       seen.set(label, values);
       if (values.has(value) || value === overflow) return value;
-      const most = label === "prompt" || label === "model" ? mostNames : mostFixedValues;
+      const most = ["prompt", "model", "version"].includes(label) ? mostNames : mostFixedValues;
       // A character is at most two code units.
       if (values.size >= most || value.length > 2 * limits.nameLength) return overflow;
       values.add(value);

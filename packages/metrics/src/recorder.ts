@@ -1,13 +1,22 @@
 import type { ModelResponse } from "@x/core";
 import { checkAmounts } from "./check.js";
 import type { FamilyName } from "./families.js";
-import type { Tally } from "./windows.js";
+import type { Alert, NewRating, Tally } from "./windows.js";
 
 export type AbTestEvent = { readonly prompt: string } & (
   | { readonly event: "start" }
   | { readonly event: "observation"; readonly arm: "baseline" | "candidate" }
-  | { readonly event: "completion"; readonly outcome: "better" | "worse" | "not-proven" }
+  | { readonly event: "completion"; readonly outcome: "better" | "worse" | "not-proven"; readonly message?: string }
+  | { readonly event: "warning"; readonly message: string }
 );
+
+interface Rated {
+  readonly prompt: string;
+  readonly type: string;
+  readonly score?: number;
+  readonly id?: string;
+  readonly at?: number;
+}
 
 export interface Recorder {
   recordCommit(event: { prompt: string }): void;
@@ -19,9 +28,18 @@ export interface Recorder {
     /** The candidates that it tried. */
     iterations?: number;
   }): void;
-  recordExecution(event: { prompt: string; success: boolean; latencyMs?: number }): void;
-  /** The type `HALLUCINATION_DETECTED` also counts towards the alert. */
-  recordFeedback(event: { prompt: string; type: string }): void;
+  /** Give `version` for an execution that a rollout chose the version of. */
+  recordExecution(event: {
+    prompt: string;
+    success: boolean;
+    stopped?: boolean;
+    latencyMs?: number;
+    version?: string;
+  }): void;
+  /** Ratings and the type `HALLUCINATION_DETECTED` also count towards their alerts. */
+  recordFeedback(event: Rated & { version?: string }): void;
+  /** Shows the alert on ratings feedback that another process counted. What has an `id` that it knows is passed over. */
+  recordRatings(feedback: readonly Rated[]): void;
   /** One attempt, or one answer from the cache. An attempt that failed has no `response`. */
   recordModelCall(event: {
     model: string;
@@ -36,9 +54,17 @@ export interface Sink {
   admit(label: string, value: string): string;
   add(family: FamilyName, labels: string[], value?: number): void;
   count(prompt: string, ...fields: (keyof Tally)[]): void;
+  rate(prompt: string, ratings: readonly NewRating[]): void;
+  announce(alert: Pick<Alert, "alert" | "prompt" | "message">): void;
 }
 
-export function createRecorder({ admit, add, count }: Sink): Recorder {
+function ratingIn({ type, score, id, at }: Rated): NewRating[] {
+  const isRating = score !== undefined || type === "USER_POSITIVE" || type === "USER_NEGATIVE";
+  return isRating ? [{ id, at, negative: score === undefined ? type === "USER_NEGATIVE" : score < 0.5 }] : [];
+}
+
+export function createRecorder({ admit, add, count, rate, announce }: Sink): Recorder {
+  const versionLabel = (version: string) => admit("version", version.slice(0, 12));
   return {
     recordCommit: ({ prompt }) => add("version_commits_total", [admit("prompt", prompt)]),
     recordRollback: ({ prompt }) => add("version_rollbacks_total", [admit("prompt", prompt)]),
@@ -51,20 +77,33 @@ export function createRecorder({ admit, add, count }: Sink): Recorder {
       add("optimization_iterations_total", [prompt], iterations);
       add("optimization_duration_seconds", [prompt], durationMs / 1000);
     },
-    recordExecution({ success, latencyMs, ...event }) {
+    recordExecution({ success, stopped, latencyMs, ...event }) {
       checkAmounts({ latencyMs });
       const prompt = admit("prompt", event.prompt);
-      // Both series begin together, or a ratio of the two would be absent until the first failure.
-      add("performance_executions_total", [prompt, "success"], success ? 1 : 0);
-      add("performance_executions_total", [prompt, "failure"], success ? 0 : 1);
-      if (latencyMs !== undefined) add("performance_latency_seconds", [prompt], latencyMs / 1000);
-      if (success) count(prompt, "executions");
-      else count(prompt, "executions", "failures");
+      const outcome = stopped ? "stopped" : success ? "success" : "failure";
+      function countIn(family: "performance" | "rollout", labels: string[]): void {
+        // Both series begin together, or a ratio of the two would be absent until the first failure.
+        for (const each of ["success", "failure"]) add(`${family}_executions_total`, [...labels, each], 0);
+        add(`${family}_executions_total`, [...labels, outcome]);
+        if (latencyMs !== undefined) add(`${family}_latency_seconds`, labels, latencyMs / 1000);
+      }
+      countIn("performance", [prompt]);
+      if (event.version !== undefined) countIn("rollout", [prompt, versionLabel(event.version)]);
+      if (outcome === "success") count(prompt, "executions");
+      else if (outcome === "failure") count(prompt, "executions", "failures");
     },
-    recordFeedback({ type, ...event }) {
-      const prompt = admit("prompt", event.prompt);
-      add("feedback_total", [prompt, admit("type", type)]);
+    recordFeedback(event) {
+      const [prompt, type] = [admit("prompt", event.prompt), admit("type", event.type)];
+      add("feedback_total", [prompt, type]);
+      if (event.version !== undefined) add("rollout_feedback_total", [prompt, versionLabel(event.version), type]);
       if (type === "HALLUCINATION_DETECTED") count(prompt, "hallucinations");
+      // Feedback that came before its execution has no prompt to raise an alert for.
+      if (prompt !== "") rate(prompt, ratingIn(event));
+    },
+    recordRatings(feedback) {
+      for (const prompt of new Set(feedback.map((each) => each.prompt))) {
+        rate(admit("prompt", prompt), feedback.filter((each) => each.prompt === prompt).flatMap(ratingIn));
+      }
     },
     recordModelCall({ cached, response, ...event }) {
       const { usage, cost, latencyMs } = response ?? {};
@@ -84,7 +123,13 @@ export function createRecorder({ admit, add, count }: Sink): Recorder {
       const prompt = admit("prompt", test.prompt);
       if (test.event === "start") add("abtest_starts_total", [prompt]);
       else if (test.event === "observation") add("abtest_observations_total", [prompt, admit("arm", test.arm)]);
-      else add("abtest_completions_total", [prompt, admit("outcome", test.outcome)]);
+      else if (test.event === "warning")
+        announce({ alert: "rollout-warning", prompt: test.prompt, message: test.message });
+      else {
+        add("abtest_completions_total", [prompt, admit("outcome", test.outcome)]);
+        const message = `A rollout was rolled back. ${test.message ?? ""}`.trim();
+        if (test.outcome === "worse") announce({ alert: "rollback", prompt: test.prompt, message });
+      }
     },
   };
 }

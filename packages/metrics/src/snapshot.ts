@@ -25,11 +25,12 @@ function schema() {
       return [name, z.array(one).optional()];
     });
   const slice = z.object({ start: z.number(), executions: count, failures: count, hallucinations: count });
-  const firing = z.array(z.enum(["failure-rate", "hallucinations"]));
+  const firing = z.array(z.enum(["failure-rate", "hallucinations", "ratings"]));
+  const ratings = z.array(z.object({ id: z.string().optional(), at: z.number(), negative: z.boolean() })).optional();
   return z.object({
     format: z.literal(1),
     series: z.strictObject(Object.fromEntries(series)),
-    windows: z.array(z.object({ prompt: z.string(), slices: z.array(slice), firing })),
+    windows: z.array(z.object({ prompt: z.string(), slices: z.array(slice), firing, ratings })),
   });
 }
 

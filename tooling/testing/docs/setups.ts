@@ -46,7 +46,7 @@ export const setups: Readonly<Record<string, Setup>> = {
   "clients.md": {
     files: example,
     before: `${served.before}; WHETSTONE_KEY=$(whetstone keys create app)`,
-    given: { callModel: answer },
+    given: { callModel: answer, waitUntil: "(work) => work" },
     after: "whetstone feedback stats triage --json",
     prints: ['"total":2'],
   },
@@ -56,6 +56,11 @@ export const setups: Readonly<Record<string, Setup>> = {
     after: "test -s report.html",
   },
   "datasets.md": { prints: ["I was charged twice"] },
+  "environments.md": {
+    files: { "prompts/triage.yaml": triage, "tickets.csv": firstTickets(20) },
+    before: `git init -q; git add prompts; ${git} commit -qm First`,
+    prints: ["triage@staging: none -> version 1", "triage@production: none -> version 1"],
+  },
   "evaluating.md": {
     files: {
       ...example,
@@ -94,6 +99,7 @@ export const setups: Readonly<Record<string, Setup>> = {
     ...committed,
     given: {
       who: '"the night shift"',
+      waitUntil: "(work) => work",
       ask: answer,
       openai: `(await import("@ai-sdk/openai-compatible"))
         .createOpenAICompatible({ name: "scripted", baseURL: process.env.OPENAI_BASE_URL })`.replace(/\n */, ""),

@@ -1,14 +1,14 @@
 import { isWhetstoneError, messageOf } from "@x/core";
 import type { WorkerEvent } from "@x/integration";
-import { createMetrics } from "@x/metrics";
 import { startServer } from "@x/server";
+import { alertingMetrics } from "../alerts.js";
 import { reportFailure } from "../failure.js";
-import type { ModelFlags } from "../flags.js";
+import type { AlertFlags, ModelFlags } from "../flags.js";
 import { withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
-import { printable } from "../print/text.js";
+import { log } from "../print/log.js";
 
-interface ServeFlags extends ModelFlags {
+interface ServeFlags extends ModelFlags, AlertFlags {
   readonly port?: number;
   readonly host?: string;
   readonly allowHost?: readonly string[];
@@ -37,9 +37,9 @@ export function run(flags: ServeFlags): Promise<Outcome> {
   });
 }
 
-function serve(flags: ServeFlags, announce: (outcome: Outcome) => void): Promise<void> {
+async function serve(flags: ServeFlags, announce: (outcome: Outcome) => void): Promise<void> {
   const { port, host, allowHost, allowOrigin, maxBody, rate, headersTimeout, bodyTimeout } = flags;
-  const metrics = createMetrics();
+  const { metrics, settled } = alertingMetrics(flags, log);
   return withWhetstone({ ...flags, metrics }, async (whetstone) => {
     const server = await startServer({
       whetstone,
@@ -65,7 +65,7 @@ function serve(flags: ServeFlags, announce: (outcome: Outcome) => void): Promise
     await stopping;
     log("Finishing the requests under way. A second signal ends the server at once.");
     await Promise.all([server.close(), worker?.stop()]);
-  });
+  }).finally(settled);
 }
 
 function signalled(): Promise<void> {
@@ -81,8 +81,4 @@ function signalled(): Promise<void> {
 function describe(error: unknown): string {
   if (isWhetstoneError(error)) return `${error.message} [${error.code}]`;
   return (error instanceof Error && error.stack) || messageOf(error);
-}
-
-function log(line: string): void {
-  process.stderr.write(`${new Date().toISOString()} ${printable(line)}\n`);
 }

@@ -1,10 +1,11 @@
 import type { WorkerEvent } from "@x/integration";
-import type { ModelFlags } from "../flags.js";
+import { alertingMetrics } from "../alerts.js";
+import type { AlertFlags, ModelFlags } from "../flags.js";
 import { withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
-import { printable } from "../print/text.js";
+import { log } from "../print/log.js";
 
-interface WorkerFlags extends ModelFlags {
+interface WorkerFlags extends ModelFlags, AlertFlags {
   readonly once?: boolean;
   readonly runs?: number;
   readonly checkSeconds?: number;
@@ -15,6 +16,7 @@ const signals = ["SIGINT", "SIGTERM"] as const;
 
 export async function run(flags: WorkerFlags): Promise<Outcome> {
   const { once: manual, runs, checkSeconds, scanSeconds } = flags;
+  const { metrics, settled } = alertingMetrics(flags, log);
   let interrupt = () => {};
   const interrupted = new Promise<void>((resolve) => {
     // With the listeners gone, a second signal ends the process at once.
@@ -25,10 +27,10 @@ export async function run(flags: WorkerFlags): Promise<Outcome> {
   });
   for (const signal of signals) process.on(signal, interrupt);
 
-  return withWhetstone(flags, async (whetstone, status) => {
+  return withWhetstone({ ...flags, metrics }, async (whetstone, status) => {
     function onEvent({ type, message }: WorkerEvent): void {
       if (type === "warning") status.warn(message);
-      else process.stderr.write(`${new Date().toISOString()} ${printable(message)}\n`);
+      else log(message);
     }
     const worker = whetstone.startWorker({ manual, runs, checkSeconds, scanSeconds, onEvent });
     if (!manual) process.stderr.write("The worker is running. Ctrl-C stops it.\n");
@@ -39,5 +41,7 @@ export async function run(flags: WorkerFlags): Promise<Outcome> {
     await worker.stop();
     const text = finished ? "All that was due is done." : "The worker has stopped. Its runs are back in the queue.";
     return { json: { finished }, text };
-  }).finally(interrupt);
+  })
+    .finally(interrupt)
+    .finally(settled);
 }

@@ -69,7 +69,7 @@ export function RolloutPage({ id }: { id: string }) {
 
 function Events({ events }: Pick<Rollout, "events">) {
   const toneOf = (type: Rollout["events"][number]["type"]) =>
-    type === "started" ? "info" : type === "records-dropped" ? "warn" : states[type].tone;
+    type === "started" ? "info" : type in states ? states[type as Rollout["state"]].tone : "warn";
   return (
     <Card title="Events">
       <ol class="events">

@@ -1,3 +1,4 @@
+import { personalData } from "@x/core";
 import * as z from "zod";
 
 const day = 86_400;
@@ -19,6 +20,7 @@ export const screeningConfig = z.strictObject({
 });
 
 export const recordingConfig = z.strictObject({
+  redact: z.array(z.enum(personalData)).default([]),
   flushSeconds: z.number().min(0).max(60).default(1),
   maxRecords: z.int().min(1).max(1_000_000).default(10_000),
   maxBytes: z

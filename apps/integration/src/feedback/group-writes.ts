@@ -18,7 +18,7 @@ interface Write {
 }
 
 /** Batches that come together share a transaction, and so the wait for the disk. Each is checked alone, beforehand. */
-export function groupWrites({ store, options, closing }: Context): Collector["addBatch"] {
+export function groupWrites({ store, clock, redaction, closing }: Context): Collector["addBatch"] {
   const waiting: Write[] = [];
   let writing: Promise<void> | undefined;
 
@@ -41,13 +41,13 @@ export function groupWrites({ store, options, closing }: Context): Collector["ad
     });
   closing.push(async () => writing);
 
-  const { redact, clock } = options;
-  const { addBatch } = createCollector({ store: overriding(store.feedback, { add }), redact, clock });
+  const currentRedact = redaction.current;
+  const { addBatch } = createCollector({ store: overriding(store.feedback, { add }), currentRedact, clock });
   return (batch) =>
     addBatch(batch).catch(async (error) => {
       if (!isWhetstoneError(error) || !error.place?.row) throw error;
       // A row's number does not say which list it is in. The executions are checked first.
-      const list = await createCollector({ redact })
+      const list = await createCollector({ currentRedact })
         .addBatch({ executions: batch.executions })
         .then(
           () => "feedback",

@@ -1,7 +1,8 @@
 import type { Rollout } from "@x/core";
 import type { Context } from "../context.js";
+import { feed } from "../feed-metrics.js";
 import { documentsOf } from "../paging.js";
-import { counted } from "../wording.js";
+import { readArrivals } from "./arrivals.js";
 import { carryOut, end, isUnmoved, movedSentence, movesOf } from "./end.js";
 import { gapKind } from "./gaps.js";
 import { type LiveRollout, liveKind } from "./live.js";
@@ -9,7 +10,8 @@ import { readExecutions } from "./read-executions.js";
 import { scoreUsers } from "./score-users.js";
 import { load, type Running, save } from "./stored.js";
 import { forgetUsers } from "./users.js";
-import { figuresOf, withEvent } from "./view.js";
+import { figuresOf } from "./view.js";
+import { withWarnings } from "./warnings.js";
 
 /** Guardrails wait this long for a record, or the grace if that is shorter. What comes later is swept up. */
 const freshMs = 15_000;
@@ -55,25 +57,27 @@ async function advance(context: Context, running: Running): Promise<Rollout | un
   const graceMs = Math.ceil(settings.graceSeconds * 1000);
   const upTo = (lag: number) => Math.min(now, deadline) - lag;
   running.rollout = { ...running.rollout, checkedAt: now };
+  if (now < deadline && !(await readArrivals(context, running, now))) return undefined;
   if (graceMs > freshMs && !(await readExecutions(context, running, "fresh", upTo(freshMs)))) return undefined;
   if (!(await readExecutions(context, running, "swept", upTo(graceMs)))) return undefined;
-  await countDropped(context, running, now);
+  await countDropped(context, running);
   if (!progress.decision && !(await scoreUsers(context, running))) return undefined;
   running.rollout = { ...running.rollout, ...figuresOf(running.rollout, progress.tally) };
   if (running.rollout.guardrails.some(({ state }) => state === "breached")) progress.decision ??= "guardrail";
   if (now >= deadline) progress.decision ??= "days";
+  const told = running.rollout.events.length;
+  running.rollout = withWarnings(running, now);
   if (!(await save(context, running))) return undefined;
+  for (const { message } of running.rollout.events.slice(told)) {
+    feed(context.options.metrics, (to) => to.recordAbTest({ prompt: running.rollout.name, event: "warning", message }));
+  }
   return progress.decision ? carryOut(context, running, progress.decision) : running.rollout;
 }
 
-async function countDropped(context: Context, running: Running, now: number): Promise<void> {
+async function countDropped(context: Context, running: Running): Promise<void> {
   const { rollout } = running;
   const query = { kind: gapKind, group: rollout.id };
   let dropped = 0;
   for await (const { body } of documentsOf<{ dropped: number }>(context, query)) dropped += body.dropped;
-  if (dropped <= rollout.dropped) return;
-  running.rollout = { ...rollout, dropped };
-  if (rollout.dropped > 0) return;
-  const message = `Applications dropped ${counted(dropped, "record")} or sent them too late, so the test will give no verdict. The guardrails still act.`;
-  running.rollout = withEvent(running.rollout, now, "records-dropped", message);
+  if (dropped > rollout.dropped) running.rollout = { ...rollout, dropped };
 }

@@ -3,6 +3,7 @@ import { sequenceInterval, sequenceSide, twoProportionTest } from "@x/stats";
 import { guardrailAlpha, isBreached, looksPast } from "./guardrails.js";
 import { meanOf } from "./mean.js";
 import type { Tally } from "./tally.js";
+import type { Arm } from "./unit.js";
 
 /** Why a rollout ends by itself. */
 export type Decision = "better" | "worse" | "guardrail" | "mismatch" | "withheld" | "no-difference" | "users" | "days";
@@ -19,8 +20,29 @@ export function decide(tally: Tally, settings: RolloutSettings, dropped: number)
   if (tally.scores.count % 50 === 0 && isRatedLower(tally)) return "guardrail";
   if (isMismatched(tally)) return "mismatch";
   const verdict = settings.test === "z-test" ? fixedVerdict(tally, settings) : sequentialVerdict(tally, settings);
-  if (verdict) return dropped > 0 ? "withheld" : verdict;
+  const settled = verdict && dropped > 0 ? despiteDropped(verdict, tally, settings, dropped) : verdict;
+  if (settled) return settled;
   return tally.scores.count >= settings.maxUsers ? "users" : undefined;
+}
+
+/**
+ * Each missing record could have changed one user's score from 0 to 1, or back. A verdict stands once its interval
+ * is clear of all that they could add up to, and is withheld where that is as large as the lift itself.
+ */
+function despiteDropped(
+  verdict: Decision,
+  tally: Tally,
+  settings: RolloutSettings,
+  dropped: number,
+): Decision | undefined {
+  const isFixed = settings.test === "z-test";
+  // The interval takes too long to work out for every user.
+  if (!isFixed && tally.scores.count % 10 !== 0) return undefined;
+  const { lift, interval } = estimateOf(tally, settings);
+  const reach = (countOf: (arm: Arm) => number) => dropped / Math.min(countOf("baseline"), countOf("candidate"));
+  const clearance = interval && (verdict === "better" ? interval[0] : verdict === "worse" ? -interval[1] : 0);
+  if ((clearance ?? 0) > reach((arm) => (isFixed ? tally[arm].ratings : tally.scores[arm]).count)) return verdict;
+  return isFixed || reach((arm) => tally[arm].users) >= Math.abs(lift ?? 0) ? "withheld" : undefined;
 }
 
 export function isMismatched({ split }: Tally): boolean {

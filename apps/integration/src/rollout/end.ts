@@ -1,6 +1,7 @@
 import { isWhetstoneError, type Move, type Rollout, type RolloutState } from "@x/core";
 import type { Context } from "../context.js";
 import { feed } from "../feed-metrics.js";
+import { langfuseWarning } from "../langfuse/prompts/warning.js";
 import type { Decision } from "./decide.js";
 import { liveKind } from "./live.js";
 import { sentenceFor } from "./sentences.js";
@@ -20,7 +21,9 @@ export async function end(context: Context, stored: Stored, state: End, message:
   if (!(await save(context, { rollout, revision }, live))) return undefined;
   if (!progress) return rollout;
   const outcome = state === "promoted" ? "better" : state === "rolled-back" ? "worse" : "not-proven";
-  feed(context.options.metrics, (to) => to.recordAbTest({ prompt: rollout.name, event: "completion", outcome }));
+  feed(context.options.metrics, (to) =>
+    to.recordAbTest({ prompt: rollout.name, event: "completion", outcome, message }),
+  );
   await forgetUsers(context, rollout);
   return rollout;
 }
@@ -31,6 +34,10 @@ export async function carryOut(context: Context, running: Running, decision: Dec
   const message = sentenceFor(decision, rollout);
   if (decision === "worse" || decision === "guardrail") return end(context, running, "rolled-back", message);
   if (decision !== "better") return end(context, running, "inconclusive", message);
+  const { name, baseline, candidate } = rollout;
+  const breaks = await langfuseWarning(context, { name, from: baseline.version, to: candidate.version });
+  if (breaks)
+    return end(context, running, "stopped", `${message} ${breaks} So it is not promoted until you do it yourself.`);
   if (await promote(context, running, `Rollout ${rollout.id}: ${message}`)) {
     return end(context, running, "promoted", message);
   }

@@ -21,7 +21,7 @@ export async function findProof(context: Context, name: string, baseline: string
   for await (const { body: run } of documentsOf<RunSummary>(context, { kind: kinds.run, group: name, limit: 100 })) {
     const { prompts, result } = run;
     const isProof =
-      result && result.interval[0] > 0 && /better|mixed/.test(`${result.verdict}`) && !result.candidateModel;
+      result?.verdict && result.verdict !== "not-proven" && result.interval[0] > 0 && !result.candidateModel;
     if (isProof && prompts[0]?.version === baseline && prompts[1]?.version === candidate) return run;
   }
   return undefined;

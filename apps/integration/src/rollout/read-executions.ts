@@ -4,8 +4,8 @@ import { pagesOf } from "../paging.js";
 import { alarm } from "./decide.js";
 import { type Running, save } from "./stored.js";
 import { countRequest, countUser } from "./tally.js";
-import { type Arm, admit, type Request } from "./unit.js";
-import { type UserBody, userChange, userKey, userKind } from "./users.js";
+import { type Arm, admit, type Request, retimed } from "./unit.js";
+import { type UserBody, userChange, userKey, userKind, usersByKey } from "./users.js";
 
 interface Seen {
   readonly user: string;
@@ -34,7 +34,7 @@ export async function readExecutions(context: Context, running: Running, cursor:
       const batch = seen.slice(at, at + batchSize);
       // Reading a request again is harmless, so the cursor may stop within a millisecond's requests.
       moveTo((batch.at(-1) as Seen).request.at);
-      if (!(await take(context, running, batch))) return false;
+      if (!(await takeRequests(context, running, batch))) return false;
     }
     moveTo(end);
   }
@@ -42,32 +42,46 @@ export async function readExecutions(context: Context, running: Running, cursor:
 }
 
 async function readSlice({ store }: Context, rollout: Rollout, since: number, until: number) {
-  const { id: own, name, baseline, candidate } = rollout;
+  const { name } = rollout;
   const seen: Seen[] = [];
   /** Their times, the newest first. */
   const unassigned: number[] = [];
   for await (const page of pagesOf<ExecutionRecord>((page) =>
     store.feedback.executions({ name, since, until, ...page }),
   )) {
-    for (const { id, at, success, latencyMs, cost, user, version, rollout: named } of page) {
-      const arm = version === candidate.version ? "candidate" : version === baseline.version ? "baseline" : undefined;
-      if (!arm || user === undefined || named !== own) unassigned.push(at);
-      else seen.push({ user, key: userKey(rollout, user), arm, request: { id, at, success, latencyMs, cost } });
+    for (const execution of page) {
+      const own = seenIn(rollout, execution);
+      if (own) seen.push(own);
+      else unassigned.push(execution.at);
     }
   }
   seen.sort((a, b) => a.request.at - b.request.at || (a.key < b.key ? -1 : a.key > b.key ? 1 : 0));
   return { seen, unassigned };
 }
 
-async function take(context: Context, running: Running, batch: readonly Seen[]): Promise<boolean> {
+/** Undefined for an execution that counts for neither arm. */
+export function seenIn(rollout: Rollout, execution: ExecutionRecord): Seen | undefined {
+  const { id, at, success, latencyMs, cost, user, version } = execution;
+  const arm = (["candidate", "baseline"] as const).find((each) => rollout[each].version === version);
+  if (!arm || user === undefined || execution.rollout !== rollout.id) return undefined;
+  return { user, key: userKey(rollout, user), arm, request: { id, at, success, latencyMs, cost } };
+}
+
+/**
+ * Adds requests to their users, up to a decision. False if another check wrote first.
+ * @param arrivedAt Given for requests whose own times cannot be used.
+ */
+export async function takeRequests(context: Context, running: Running, batch: readonly Seen[], arrivedAt?: number) {
   const { rollout, progress } = running;
-  const ids = [...new Set(batch.map(({ key }) => key))];
-  const stored = await context.store.documents.list<UserBody>({ kind: userKind, ids, limit: ids.length });
   type Entry = Pick<StoredDocument<UserBody>, "body"> & { revision: number | null };
-  const users = new Map<string, Entry>(stored.map((document) => [document.id, document]));
+  const users: Map<string, Entry> = await usersByKey(
+    context,
+    batch.map(({ key }) => key),
+  );
   const changed = new Set<Entry>();
-  for (const { user, key, arm, request } of batch) {
+  for (const { user, key, arm, request: given } of batch) {
     let entry = users.get(key);
+    const request = arrivedAt === undefined ? given : retimed(given, entry?.body, rollout.settings, arrivedAt);
     if (!entry) {
       entry = { body: { user, arm, requests: [request] }, revision: null };
       users.set(key, entry);

@@ -1,14 +1,15 @@
-import type { FeedbackRecord, StoredDocument } from "@x/core";
+import type { StoredDocument } from "@x/core";
 import type { Context } from "../context.js";
 import { feed } from "../feed-metrics.js";
-import { documentsOf, pagesOf } from "../paging.js";
+import { documentsOf } from "../paging.js";
 import { decide, estimateOf } from "./decide.js";
+import { readJudgements } from "./judgements.js";
 import { type Running, save } from "./stored.js";
 import { countScore } from "./tally.js";
-import { type Arm, type Judgement, ratingOf, windowEnd } from "./unit.js";
+import { type Arm, ratingOf, shiftOf, windowEnd, windowMs } from "./unit.js";
 import { type UserBody, userChange, userKind, waitingGroup } from "./users.js";
 
-const batchSize = 500;
+const batchSize = 250;
 
 /**
  * Freezes the score of each user whose whole window has been swept, in the order of their first requests, up to a
@@ -20,10 +21,11 @@ export async function scoreUsers(context: Context, running: Running): Promise<bo
   for (let at = 0; at < due.length && !progress.decision; at += batchSize) {
     const ids = due.slice(at, at + batchSize);
     const listed = await context.store.documents.list<UserBody>({ kind: userKind, ids, limit: ids.length });
-    const scored = await score(context, running, listed.reverse());
-    const changes = scored.map(({ body, revision }) =>
-      userChange(rollout, { ...body, requests: [], scoredUntil: windowEnd(body, rollout.settings) }, revision),
-    );
+    const { scored, changes } = await score(context, running, listed.reverse());
+    for (const { body, revision } of scored) {
+      const scoredUntil = windowEnd(body, rollout.settings) - shiftOf(body.requests[0]);
+      changes.push(userChange(rollout, { ...body, requests: [], scoredUntil }, revision));
+    }
     if (!(await save(context, running, changes))) return false;
     const observe = (arm: Arm) => ({ prompt: rollout.name, event: "observation", arm }) as const;
     for (const { body } of scored) feed(context.options.metrics, (to) => to.recordAbTest(observe(body.arm)));
@@ -32,7 +34,9 @@ export async function scoreUsers(context: Context, running: Running): Promise<bo
 }
 
 async function dueUsers(context: Context, { rollout, progress }: Running): Promise<string[]> {
-  const after = { at: progress.swept - Math.ceil(rollout.settings.windowSeconds * 1000) + 1, id: "" };
+  // The cursor is ahead where a process with a fast clock started the rollout, or checked it.
+  const swept = Math.min(progress.swept, context.now() - Math.ceil(rollout.settings.graceSeconds * 1000));
+  const after = { at: swept - windowMs(rollout.settings) + 1, id: "" };
   const due: string[] = [];
   for await (const { id } of documentsOf(context, { kind: userKind, group: waitingGroup(rollout), after }))
     due.push(id);
@@ -42,18 +46,15 @@ async function dueUsers(context: Context, { rollout, progress }: Running): Promi
 async function score(context: Context, running: Running, users: readonly StoredDocument<UserBody>[]) {
   const { progress } = running;
   const { settings, dropped } = running.rollout;
-  const feedback = await feedbackOn(
+  const { judgementsOf, changes } = await readJudgements(
     context,
-    users.flatMap(({ body }) => body.requests.map(({ id }) => id)),
+    running,
+    users.map(({ body }) => body),
   );
   const scored: StoredDocument<UserBody>[] = [];
   for (const user of users) {
-    countScore(
-      progress.tally,
-      settings,
-      user.body,
-      ratingOf(user.body, (id) => feedback.get(id), settings),
-    );
+    const rating = ratingOf(user.body, judgementsOf(user.body), settings, context.now());
+    countScore(progress.tally, settings, user.body, rating);
     scored.push(user);
     progress.decision = decide(progress.tally, settings, dropped);
     const { history } = running.rollout;
@@ -63,20 +64,5 @@ async function score(context: Context, running: Running, users: readonly StoredD
     }
     if (progress.decision) break;
   }
-  return scored;
-}
-
-async function feedbackOn({ store }: Context, ids: readonly string[]): Promise<Map<string, Judgement[]>> {
-  const found = new Map<string, Judgement[]>();
-  for (let from = 0; from < ids.length; from += 1000) {
-    const executionIds = ids.slice(from, from + 1000);
-    for await (const page of pagesOf<FeedbackRecord>((page) => store.feedback.feedback({ executionIds, ...page }))) {
-      for (const { executionId = "", at, type, score } of page) {
-        const list = found.get(executionId) ?? [];
-        list.push({ at, type, score });
-        found.set(executionId, list);
-      }
-    }
-  }
-  return found;
+  return { scored, changes };
 }

@@ -17,7 +17,7 @@ export function sentenceFor(decision: Decision, rollout: Rollout): string {
     case "mismatch":
       return `${percent(sampleRatio.observed ?? 0)} of ${seen} were recorded with the candidate, where ${plainPercent(settings.share)} were meant to be. Assignment or recording is at fault, so there is no verdict.`;
     case "withheld":
-      return `The test came to its end, but with ${counted(dropped, "dropped or late record")} it gives no verdict.`;
+      return `The test came to its end, but ${counted(dropped, "dropped or late record")} could have changed its verdict, so it gives none.`;
     case "no-difference":
       return `The z-test found no difference at its sample size: ${liftOf(rollout)}.`;
     case "users":

@@ -59,9 +59,9 @@ export async function approveRollout(context: Context, id: string): Promise<Roll
   }
 }
 
-async function caution(context: Context, { name, label, baseline, candidate }: Rollout): Promise<string> {
+async function caution(context: Context, { name, baseline, candidate }: Rollout): Promise<string> {
   const warning = await langfuseWarning(context, { name, from: baseline.version, to: candidate.version });
-  return warning ? ` Take care, as a win moves "${label}" for everybody. ${warning}` : "";
+  return warning ? ` A win will leave the promotion to you. ${warning}` : "";
 }
 
 /** Undefined if somebody else wrote first. */

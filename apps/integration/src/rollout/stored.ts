@@ -13,6 +13,8 @@ export interface Progress {
   /** Executions before these times were read: once when fresh, and once more when the stragglers were in. */
   fresh: number;
   swept: number;
+  /** How often feedback was passed over because its giver had already counted for another user. */
+  passedOver?: number;
   /** It is final once it is stored. Whoever reads it next carries it out. */
   decision?: Decision;
 }

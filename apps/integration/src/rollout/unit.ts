@@ -1,7 +1,10 @@
 import type { ExecutionRecord, FeedbackRecord, RolloutSettings } from "@x/core";
 
 export type Arm = "baseline" | "candidate";
-export type Request = Pick<ExecutionRecord, "id" | "at" | "success" | "latencyMs" | "cost">;
+export interface Request extends Pick<ExecutionRecord, "id" | "at" | "success" | "latencyMs" | "cost"> {
+  /** The record's own time, where that could not be used and `at` stands in for it. */
+  readonly stated?: number;
+}
 export type Judgement = Pick<FeedbackRecord, "at" | "type" | "score">;
 
 /** One user of a rollout, with the requests in their window, the earliest first. It has none once it is scored. */
@@ -14,8 +17,24 @@ export type Measures = Readonly<Record<"errors" | "latency" | "cost", number | u
 
 const mostRequests = 100;
 
-export function windowEnd({ requests }: Unit, { windowSeconds }: RolloutSettings): number {
-  return (requests[0]?.at ?? -Infinity) + Math.ceil(windowSeconds * 1000);
+export const windowMs = ({ windowSeconds }: RolloutSettings) => Math.ceil(windowSeconds * 1000);
+
+export function windowEnd({ requests }: Unit, settings: RolloutSettings): number {
+  return (requests[0]?.at ?? -Infinity) + windowMs(settings);
+}
+
+/** How far a request's time is ahead of the one that its record states. */
+export const shiftOf = (request?: Request) => (request?.stated === undefined ? 0 : request.at - request.stated);
+
+/**
+ * Gives a time to a request that came late or from a wrong clock. It keeps its distance from its user's first request
+ * if that puts it in their window, and otherwise counts from `now`.
+ */
+export function retimed(request: Request, unit: Unit | undefined, settings: RolloutSettings, now: number): Request {
+  const first = unit?.requests[0];
+  const shifted = request.at + shiftOf(first);
+  const fits = first !== undefined && shifted >= first.at && shifted < first.at + windowMs(settings);
+  return { ...request, at: fits ? shifted : now, stated: request.at };
 }
 
 /** Takes a request, in whatever order and however often it comes, and says whether the unit has grown by it. */
@@ -34,16 +53,18 @@ export function admit(unit: Unit, request: Request, settings: RolloutSettings): 
  * if it failed, else by its latest feedback.
  *
  * @param feedbackOn The newest first.
+ * @param now Feedback that is dated later comes from a fast clock, and counts since it is here.
  */
 export function ratingOf(
   unit: Unit,
   feedbackOn: (executionId: string) => readonly Judgement[] | undefined,
   settings: RolloutSettings,
+  now = Infinity,
 ): number | undefined {
   const end = windowEnd(unit, settings);
-  return meanOver(unit.requests, ({ id, success }) => {
-    if (!success) return 0;
-    const latest = feedbackOn(id)?.find(({ at }) => at < end);
+  return meanOver(unit.requests, (request) => {
+    if (!request.success) return 0;
+    const latest = feedbackOn(request.id)?.find(({ at }) => Math.min(at, at + shiftOf(request)) < end || at > now);
     return latest && (latest.score ?? (latest.type === "USER_POSITIVE" ? 1 : 0));
   });
 }

@@ -1,13 +1,15 @@
-import { type DocumentChange, hashOf, type Rollout } from "@x/core";
+import { type DocumentChange, hashOf, limits, type Rollout, type StoredDocument } from "@x/core";
 import type { Context } from "../context.js";
 import type { Unit } from "./unit.js";
 
 /** One document for each user of a running rollout. Erasing the user deletes it, and so does the rollout's end. */
 export const userKind = "rollout-user";
+/** Notes of the records that were stored since the last check. */
+export const arrivalKind = "rollout-arrival";
 
 export interface UserBody extends Unit {
   readonly user: string;
-  /** Where their window ended, once they are scored. */
+  /** Where their window ended by their application's clock, once they are scored. */
   readonly scoredUntil?: number;
 }
 
@@ -32,6 +34,17 @@ export function userChange(rollout: Rollout, body: UserBody, expected: number | 
   };
 }
 
+export async function usersByKey({ store }: Pick<Context, "store">, keys: readonly string[]) {
+  const [found, distinct] = [new Map<string, StoredDocument<UserBody>>(), [...new Set(keys)]];
+  for (let at = 0; at < distinct.length; at += limits.pageRecords) {
+    const ids = distinct.slice(at, at + limits.pageRecords);
+    for (const each of await store.documents.list<UserBody>({ kind: userKind, ids, limit: ids.length }))
+      found.set(each.id, each);
+  }
+  return found;
+}
+
 export async function forgetUsers({ store }: Pick<Context, "store">, rollout: Rollout): Promise<void> {
   for (const group of [waitingGroup(rollout), rollout.id]) await store.documents.remove({ kind: userKind, group });
+  await store.documents.remove({ kind: arrivalKind, group: rollout.id });
 }

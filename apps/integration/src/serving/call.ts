@@ -2,6 +2,7 @@ import type { Span } from "@opentelemetry/api";
 import {
   type Clock,
   failureIn,
+  isStop,
   type Model,
   type ModelRequest,
   type ModelResponse,
@@ -12,7 +13,7 @@ import type { Config } from "../config/schema.js";
 import type { Context } from "../context.js";
 import type { PromptCache } from "./cache.js";
 import { checkAnswer, requestFor } from "./checks.js";
-import { type Draft, toQueued, withExecutionId } from "./draft.js";
+import { type Draft, isTimeout, toQueued, withExecutionId } from "./draft.js";
 import { type LiveModels, respondBy } from "./live-models.js";
 import { armOf, type Prepared, prepare } from "./prepare.js";
 import type { Recorder } from "./recorder.js";
@@ -28,11 +29,23 @@ export interface Serving {
   readonly cache: PromptCache;
   readonly models: LiveModels;
   readonly recorder: Recorder;
+  /** The keys of the texts that were flagged lately. */
+  readonly flagged: Set<string>;
 }
+
+const knownOptions = new Set(["user", "id", "metadata", "trusted", "signal", "model", "onWarning"]);
 
 /** What the caller gave, checked and copied before anything is waited for. */
 export function accept({ clock }: Serving, variables: Variables, options: ExecuteOptions) {
   const { user, id, metadata, trusted, signal, model } = options;
+  // A misspelt "user" would keep a request out of rollouts, and its record out of reach of erasure.
+  for (const field in options) {
+    if (knownOptions.has(field)) continue;
+    throw new WhetstoneError("INVALID_ARGUMENT", "There is no such option.", {
+      place: { field },
+      hint: "The options are user, id, metadata, trusted, signal and model.",
+    });
+  }
   checkKey(user, "user");
   checkKey(id, "id");
   checkTrusted(trusted);
@@ -100,8 +113,9 @@ export async function begin(
   };
 }
 
-export function render({ given, draft, prepared, screening }: Call): Promise<ModelRequest> {
-  return requestFor(draft, prepared, given.variables, { screening, trusted: given.trusted, signal: given.signal });
+export function render({ flagged }: Serving, { given, draft, prepared, screening }: Call): Promise<ModelRequest> {
+  const { trusted, signal } = given;
+  return requestFor(draft, prepared, given.variables, { screening, trusted, flagged, signal });
 }
 
 export function generate({ clock }: Serving, call: Call, request: ModelRequest): Promise<ModelResponse> {
@@ -153,15 +167,25 @@ export async function succeed({ clock, recorder }: Serving, call: Call, response
   };
 }
 
-/** Records the failure, and returns what to throw. The reason of the caller's own signal is left as it is. */
-export async function fail(
-  { clock, recorder }: Serving,
-  { draft, span, askedAt, given }: Call,
-  thrown: unknown,
-): Promise<unknown> {
-  const error = thrown ?? "It gave no reason.";
+/** Records that the caller stopped the call, or left its stream. */
+export async function stop({ clock, recorder }: Serving, { draft, span, askedAt }: Call): Promise<void> {
   if (askedAt !== undefined) draft.latencyMs ??= Math.max(0, clock() - askedAt);
-  endSpan(span, draft, undefined, error);
-  await recorder.add(toQueued(draft, error));
+  draft.stopped = true;
+  endSpan(span, draft);
+  await recorder.add(toQueued(draft));
+}
+
+/** Records how the call ended, and returns what to throw. The reason of the caller's own signal is left as it is. */
+export async function fail(serving: Serving, call: Call, thrown: unknown): Promise<unknown> {
+  const { draft, span, askedAt, given } = call;
+  const error = thrown ?? "It gave no reason.";
+  // A caller's time limit is the version's failure to keep it.
+  if (given.signal?.aborted && !isTimeout(given.signal.reason) && (thrown === given.signal.reason || isStop(thrown))) {
+    await stop(serving, call);
+  } else {
+    if (askedAt !== undefined) draft.latencyMs ??= Math.max(0, serving.clock() - askedAt);
+    endSpan(span, draft, undefined, error);
+    await serving.recorder.add(toQueued(draft, error));
+  }
   return given.signal?.aborted && thrown === given.signal.reason ? thrown : withExecutionId(error, draft.id);
 }

@@ -1,9 +1,11 @@
 import {
   type CallOptions,
   failureIn,
+  hashOf,
   type JsonSchema,
   type ModelRequest,
   type ModelResponse,
+  refuseSystemTurns,
   type Variables,
   WhetstoneError,
 } from "@x/core";
@@ -11,15 +13,37 @@ import { checkInput, compileSchema } from "@x/versioning";
 import type { Config } from "../config/schema.js";
 import type { Draft } from "./draft.js";
 import type { Prepared } from "./prepare.js";
-import { blocked, screen, screenInput } from "./screen.js";
+import { blocked, type IsKnown, screen, screenInput } from "./screen.js";
 import type { Execution } from "./types.js";
 
 type Screening = Config["screening"];
 
+interface Screen {
+  readonly screening: Screening;
+  readonly trusted?: readonly string[];
+  readonly flagged: Set<string>;
+}
+
+const mostRemembered = 10_000;
+
+/** A conversation is sent again at each turn. Where injections are only recorded, an earlier turn is not flagged anew. */
+function flaggedBefore(draft: Draft, flagged: Set<string>): IsKnown {
+  return (text, value) => {
+    const key = hashOf([draft.name, draft.user, text]);
+    if (flagged.has(key) && Array.isArray(value)) return true;
+    if (flagged.size >= mostRemembered) flagged.clear();
+    flagged.add(key);
+    // Another process may have flagged it, and the store keeps one feedback of an id.
+    if (draft.user !== undefined && Object.values(draft.input?.values ?? {}).some(Array.isArray)) draft.flagKey = key;
+    return false;
+  };
+}
+
 /** Screens the draft's input, which then holds what the model gets. Returns the variables that were redacted. */
-export function screenDraft(draft: Draft, screening: Screening, trusted?: readonly string[]): Variables | undefined {
+export function screenDraft(draft: Draft, { screening, trusted, flagged }: Screen): Variables | undefined {
   if (!draft.input) return undefined;
-  const redacted = screenInput(draft.input.values, screening, draft.flags, trusted);
+  const isKnown = screening.input === "record" ? flaggedBefore(draft, flagged) : undefined;
+  const redacted = screenInput(draft.input.values, screening, draft.flags, trusted, isKnown);
   if (redacted) draft.input = { ...draft.input, values: { ...draft.input.values, ...redacted } };
   return redacted;
 }
@@ -29,9 +53,11 @@ export async function requestFor(
   draft: Draft,
   { prompt, render }: Prepared,
   variables: Variables,
-  { screening, trusted, signal }: { screening: Screening; trusted?: readonly string[] } & CallOptions,
+  options: Screen & CallOptions,
 ): Promise<ModelRequest> {
-  const redacted = screenDraft(draft, screening, trusted);
+  const { screening, trusted = [], signal } = options;
+  refuseSystemTurns(prompt, variables, [...trusted, ...screening.trusted]);
+  const redacted = screenDraft(draft, options);
   if (draft.flags[0] && screening.input === "block") throw blocked(draft.flags[0]);
   if (prompt.inputSchema) await checkInput(prompt, variables);
   return render(redacted ? { ...variables, ...redacted } : variables, { signal });

@@ -21,6 +21,9 @@ export interface Draft {
   usage?: Usage;
   cost?: number;
   latencyMs?: number;
+  stopped?: boolean;
+  /** Stands for a flagged text in one user's conversation, so that later turns which repeat it add no feedback. */
+  flagKey?: string;
   /** The feedback that its failure earns, where the error alone does not tell. */
   fault?: FeedbackType;
 }
@@ -32,9 +35,9 @@ export function toQueued(draft: Draft, error?: unknown): Queued {
   const { id, at, name, version, user, rollout, input, output, metadata, model, usage, cost, latencyMs, flags } = draft;
   const message = error === undefined ? undefined : withoutAddress(messageOf(error).slice(0, longestError));
   const feedback: FeedbackInput[] = [];
-  const add = (type: FeedbackType, fields: Pick<FeedbackInput, "comment" | "severity">) =>
+  const add = (type: FeedbackType, fields: Pick<FeedbackInput, "comment" | "severity">, key = id) =>
     feedback.push({
-      id: `${id.slice(0, 200)}:${type}`,
+      id: `${key.slice(0, 200)}:${type}`,
       at,
       executionId: id,
       type,
@@ -44,13 +47,17 @@ export function toQueued(draft: Draft, error?: unknown): Queued {
   const fault = draft.fault ?? (isTimeout(error) ? "TIMEOUT" : undefined);
   if (fault) add(fault, { comment: message });
   if (flags.length > 0) {
-    add("SECURITY_ISSUE", {
-      severity: flags.reduce((most, { riskScore }) => Math.max(most, riskScore), 0),
-      comment: flags
-        .map(({ field, rules }) => `Injection in ${field}: ${rules.join(", ")}.`)
-        .join(" ")
-        .slice(0, longestError),
-    });
+    add(
+      "SECURITY_ISSUE",
+      {
+        severity: flags.reduce((most, { riskScore }) => Math.max(most, riskScore), 0),
+        comment: flags
+          .map(({ field, rules }) => `Injection in ${field}: ${rules.join(", ")}.`)
+          .join(" ")
+          .slice(0, longestError),
+      },
+      flags.length === 1 ? draft.flagKey : undefined,
+    );
   }
   const characters =
     (input?.characters ?? 0) + (metadata?.characters ?? 0) + (output?.length ?? 0) + (message?.length ?? 0);
@@ -65,6 +72,7 @@ export function toQueued(draft: Draft, error?: unknown): Queued {
       input: input?.values,
       output,
       metadata: metadata?.values,
+      stopped: draft.stopped,
       error: message,
       model,
       inputTokens: usage?.inputTokens,
@@ -78,7 +86,7 @@ export function toQueued(draft: Draft, error?: unknown): Queued {
 }
 
 /** Ours, or that of `AbortSignal.timeout` and of most clients. */
-function isTimeout(error: unknown): boolean {
+export function isTimeout(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
   return (
     isWhetstoneError(error, "MODEL_TIMEOUT") ||

@@ -1,12 +1,12 @@
 import { type ModelRequest, type ModelResponse, WhetstoneError } from "@x/core";
-import { type Accepted, begin, type Call, fail, generate, render, type Serving, succeed } from "./call.js";
+import { type Accepted, begin, type Call, fail, generate, render, type Serving, stop, succeed } from "./call.js";
 import { inSpan } from "./span.js";
 import type { Execution, ExecutionPart, InlinePrompt } from "./types.js";
 
 export async function execute(serving: Serving, source: string | InlinePrompt, given: Accepted): Promise<Execution> {
   const call = await begin(serving, source, given, false);
   try {
-    return await succeed(serving, call, await generate(serving, call, await render(call)));
+    return await succeed(serving, call, await generate(serving, call, await render(serving, call)));
   } catch (error) {
     throw await fail(serving, call, error);
   }
@@ -23,7 +23,7 @@ export async function* stream(
   const whole = !model.stream || prepared.prompt.strategy || ["redact", "block"].includes(screening.output);
   let ended = false;
   try {
-    const request = await render(call);
+    const request = await render(serving, call);
     const response = whole ? await generate(serving, call, request) : yield* relay(serving, call, request);
     const execution = await succeed(serving, call, response);
     ended = true;
@@ -34,7 +34,7 @@ export async function* stream(
     ended = true;
     throw await fail(serving, call, error);
   } finally {
-    if (!ended) await fail(serving, call, new DOMException("The reader left before the end.", "AbortError"));
+    if (!ended) await stop(serving, call);
   }
 }
 

@@ -58,6 +58,7 @@ export function servingMembers(context: Context): ServingMembers {
     recorder,
     models: createLiveModels(context),
     clock: context.clock,
+    flagged: new Set(),
   };
   Object.assign(context.serving, { changed: cache.changed, erased: cache.erased, flush: recorder.flush });
 

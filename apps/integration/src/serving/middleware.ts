@@ -9,13 +9,15 @@ import type {
 import { costOf } from "@x/core";
 import { type AiSdkModel, resolveModel } from "@x/models";
 import { accept, type Serving } from "./call.js";
+import { isTimeout } from "./draft.js";
 import { checkRecordable, type Recordable, record } from "./own-calls.js";
 import { newExecutionId } from "./snapshot.js";
 import type { Outcome } from "./types.js";
 
 export type MiddlewareOptions = Pick<Outcome, "input" | "metadata">;
 
-type Ending = Partial<Pick<LanguageModelV3GenerateResult, "usage" | "finishReason">> & { readonly error?: unknown };
+type Ending = Partial<Pick<LanguageModelV3GenerateResult, "usage" | "finishReason">> &
+  Pick<Outcome, "error" | "stopped">;
 
 /** The endings that can make a reply no answer. */
 const endings: Record<string, Outcome["finishReason"]> = { length: "length", "content-filter": "content-filter" };
@@ -36,14 +38,14 @@ export function middleware(serving: Serving, resolved: Recordable, options: Midd
   });
   const [input, metadata] = [options.input && given.input.values, given.metadata?.values];
 
-  async function watch(wrapped: LanguageModelV3) {
+  async function watch(wrapped: LanguageModelV3, signal?: AbortSignal) {
     const model = `${wrapped.provider.split(".")[0]}:${wrapped.modelId}`;
     const { prices } = context.options;
     const price = prices?.[model] ?? (await resolveModel(wrapped, { prices })).price;
     const started = clock();
     const id = newExecutionId(Math.floor(started));
     let recording: Promise<string> | undefined;
-    function end(content: readonly LanguageModelV3Content[], { usage: tokens, finishReason, error }: Ending) {
+    function end(content: readonly LanguageModelV3Content[], { usage: tokens, finishReason, error, stopped }: Ending) {
       const [inputTokens, outputTokens] = [tokens?.inputTokens.total, tokens?.outputTokens.total];
       const usage = inputTokens === undefined || outputTokens === undefined ? undefined : { inputTokens, outputTokens };
       const cached = {
@@ -69,13 +71,14 @@ export function middleware(serving: Serving, resolved: Recordable, options: Midd
         ),
         finishReason: finishReason?.raw === "refusal" ? "refusal" : endings[finishReason?.unified ?? ""],
         error: error ?? (finishReason?.unified === "error" ? "The answer broke off." : undefined),
+        stopped,
       });
       return recording;
     }
     return {
       end,
       failed: (content: readonly LanguageModelV3Content[]) => async (error: unknown) => {
-        await end(content, { error });
+        await end(content, { error, stopped: signal?.aborted && !isTimeout(signal.reason) });
         throw error;
       },
       tagged: <T extends Pick<LanguageModelV3GenerateResult, "providerMetadata">>(part: T): T => ({
@@ -87,14 +90,14 @@ export function middleware(serving: Serving, resolved: Recordable, options: Midd
 
   const recorder: LanguageModelV3Middleware = {
     specificationVersion: "v3",
-    async wrapGenerate({ doGenerate, model }) {
-      const { end, failed, tagged } = await watch(model);
+    async wrapGenerate({ doGenerate, model, params }) {
+      const { end, failed, tagged } = await watch(model, params?.abortSignal);
       const result = await doGenerate().then(undefined, failed([]));
       await end(result.content, result);
       return tagged(result);
     },
-    async wrapStream({ doStream, model }) {
-      const { end, failed, tagged } = await watch(model);
+    async wrapStream({ doStream, model, params }) {
+      const { end, failed, tagged } = await watch(model, params?.abortSignal);
       const content: LanguageModelV3Content[] = [];
       const result = await doStream().then(undefined, failed(content));
       const reader = result.stream.getReader();
@@ -113,7 +116,7 @@ export function middleware(serving: Serving, resolved: Recordable, options: Midd
           controller.enqueue(part.type === "finish" ? tagged(part) : part);
         },
         async cancel(reason) {
-          await end(content, { error: error ?? reason ?? "The reader left before the end." });
+          await end(content, { error: error ?? reason, stopped: error === undefined && !isTimeout(reason) });
           await reader.cancel(reason);
         },
       });

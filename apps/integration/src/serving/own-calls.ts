@@ -1,4 +1,4 @@
-import { failureIn, isWhetstoneError, type Variables, WhetstoneError } from "@x/core";
+import { failureIn, isStop, isWhetstoneError, type Variables, WhetstoneError } from "@x/core";
 import * as z from "zod";
 import { parsed } from "../parsed.js";
 import { accept, type Serving } from "./call.js";
@@ -26,7 +26,7 @@ export async function resolve(
   source: string | InlinePrompt,
   options: ResolveOptions,
 ): Promise<Resolved> {
-  const { context, cache, recorder } = serving;
+  const { context, cache, recorder, flagged } = serving;
   const { user, trusted } = options;
   checkKey(user, "user");
   checkKey(options.model, "model");
@@ -50,7 +50,7 @@ export async function resolve(
         }
         // What is only recorded is found by `record`.
         const now = screening.input === "record" ? { ...screening, input: "off" as const } : screening;
-        return await requestFor(draft, prepared, values, { screening: now, trusted, signal });
+        return await requestFor(draft, prepared, values, { screening: now, trusted, flagged, signal });
       } catch (error) {
         signal?.throwIfAborted();
         await recorder.add(toQueued(draft, error));
@@ -71,6 +71,7 @@ const outcomeSchema = z.strictObject({
   toolCalls: z.array(z.object({ id: z.string(), name: z.string(), arguments: z.unknown() })).optional(),
   finishReason: z.custom<Outcome["finishReason"]>((reason) => typeof reason === "string").optional(),
   error: z.unknown().optional(),
+  stopped: z.boolean().optional(),
   model: z.string().optional(),
   usage: z.object({ inputTokens: z.int().min(0), outputTokens: z.int().min(0) }).optional(),
   cost: amount,
@@ -106,7 +107,11 @@ export async function record(serving: Serving, resolved: Recordable, outcome: Ou
   };
   if (data.input) draft.input = input;
   const { screening } = serving.context.settings.current;
-  screenDraft(draft, screening, trusted);
+  screenDraft(draft, { screening, trusted, flagged: serving.flagged });
+  if (data.stopped ?? isStop(data.error)) {
+    await serving.recorder.add(toQueued({ ...draft, stopped: true }));
+    return id;
+  }
   let error = data.error ?? undefined;
   if (error === undefined && (output !== undefined || toolCalls)) {
     // The caller has the answer already, so it is too late to redact or block it.

@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { limits, messageOf, WhetstoneError } from "@x/core";
+import { limits, messageOf, saveAtExit, WhetstoneError } from "@x/core";
 import type { Context } from "../context.js";
 import { atExit, notAtExit } from "./at-exit.js";
 import { createGaps } from "./gaps.js";
+import { saveQueue } from "./save-queue.js";
 import { within } from "./within.js";
 import { type Queued, withoutTexts, writeBatch } from "./write-batch.js";
 
@@ -93,7 +94,10 @@ export function createRecorder(context: Context): Recorder {
     flush().catch(() => warn(`${queue.length} executions were not stored before the exit.`));
   }
 
+  const save: Parameters<typeof saveAtExit>[0] = (options) => saveQueue(context, queue, options);
+
   function schedule(): void {
+    saveAtExit(save, queue.length > 0 && !leaving);
     if (closed || (queue.length === 0 && !gaps.pending)) return void notAtExit(onExit);
     if (timer || writing) return;
     const waitMs = queue.length >= batch.records ? 0 : settings.current.recording.flushSeconds * 1000;
@@ -147,6 +151,7 @@ export function createRecorder(context: Context): Recorder {
       } finally {
         clearTimeout(timer);
         notAtExit(onExit);
+        saveAtExit(save, false);
       }
     },
     report: () => ({

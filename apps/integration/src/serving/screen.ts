@@ -5,10 +5,13 @@ import type { Flag } from "./types.js";
 
 type Screening = Config["screening"];
 
+/** Sees each injection with the value that holds it, and says whether it has had its flag already. */
+export type IsKnown = (text: string, value: unknown) => boolean;
+
 const detectors = new WeakMap<Screening, Detector>();
 
 /** Screens every text in a piece of JSON, and adds one flag if any is an injection. Unless it redacts, `value` comes back. */
-export function screen<T>(value: T, field: string, screening: Screening, flags: Flag[]): T {
+export function screen<T>(value: T, field: string, screening: Screening, flags: Flag[], isKnown?: IsKnown): T {
   const [action, source]: [string, Source] = field.startsWith("input.")
     ? [screening.input, "prompt"]
     : [screening.output, "response"];
@@ -20,7 +23,7 @@ export function screen<T>(value: T, field: string, screening: Screening, flags: 
   function visit(part: unknown, depth: number): unknown {
     if (typeof part === "string") {
       const { isInjection, riskScore, matches } = detector.detect(part, { source });
-      if (!isInjection) return part;
+      if (!isInjection || isKnown?.(part, value)) return part;
       if (!flag || riskScore > flag.riskScore)
         flag = { field, riskScore, rules: [...new Set(matches.map(({ rule }) => rule))] };
       return action === "redact" ? detector.sanitize(part, { source }) : part;
@@ -41,11 +44,17 @@ export function screen<T>(value: T, field: string, screening: Screening, flags: 
 }
 
 /** The variables that redaction changed, if any. */
-export function screenInput(input: Variables, screening: Screening, flags: Flag[], trusted: readonly string[] = []) {
+export function screenInput(
+  input: Variables,
+  screening: Screening,
+  flags: Flag[],
+  trusted: readonly string[] = [],
+  isKnown?: IsKnown,
+) {
   let redacted: Variables | undefined;
   for (const name of Object.keys(input)) {
     if (trusted.includes(name) || screening.trusted.includes(name)) continue;
-    const clean = screen(input[name], `input.${name}`, screening, flags);
+    const clean = screen(input[name], `input.${name}`, screening, flags, isKnown);
     if (!Object.is(clean, input[name])) redacted = { ...redacted, [name]: clean };
   }
   return redacted;

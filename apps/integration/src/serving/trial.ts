@@ -17,7 +17,7 @@ export function createTrial(context: Context) {
     const { screening } = context.settings.current;
     const input = snapshot(variables, "variables");
     const draft: Draft = { id: "", at: 0, name: "", version: version.id, input, flags: [] };
-    const request = await requestFor(draft, prepared, variables, { screening, signal });
+    const request = await requestFor(draft, prepared, variables, { screening, flagged: new Set(), signal });
     const askedAt = clock();
     const response = await (strategy
       ? respondBy(strategy, request, { model, signal })

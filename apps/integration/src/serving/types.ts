@@ -22,7 +22,7 @@ export interface ExecuteOptions extends CallOptions {
   readonly metadata?: Variables;
   /** The execution's id, which must be unique. Default: a new UUID. */
   readonly id?: string;
-  /** Variables that are not screened, beside those of `screening.trusted`. */
+  /** Variables that are not screened and may hold system messages, beside those of `screening.trusted`. */
   readonly trusted?: readonly string[];
   /** Default: the facade's model. */
   readonly model?: ModelSource;
@@ -87,4 +87,6 @@ export interface Outcome
   readonly output?: string;
   /** What the call threw, or a message. */
   readonly error?: unknown;
+  /** You stopped the call, or its reader left. Default: whether `error` is an `AbortError`. */
+  readonly stopped?: boolean;
 }

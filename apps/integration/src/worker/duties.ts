@@ -4,6 +4,7 @@ import { checkRollouts } from "../rollout/check.js";
 import { removeStrayInput } from "../runs/input.js";
 import { openRuns } from "../runs/lapse.js";
 import type { RunRecord } from "../runs/record.js";
+import { ratingsFollower } from "./follow-ratings.js";
 import { concludeImprovements } from "./improvement/conclude.js";
 import { scanPrompts } from "./improvement/consider.js";
 import { takeRun } from "./take-run.js";
@@ -16,6 +17,7 @@ export interface WorkerEvent {
 
 /** What a worker does, whoever keeps the time. */
 export function dutiesOf(context: Context, onEvent: (event: WorkerEvent) => void) {
+  const followRatings = ratingsFollower(context);
   let foreign = new Set<string>();
   const titleOf = ({ id, kind, name }: RunRecord) => `Run ${id} (${kind} ${name})`;
   const announce = (decisions: readonly ImprovementDecision[]) => {
@@ -28,10 +30,15 @@ export function dutiesOf(context: Context, onEvent: (event: WorkerEvent) => void
   return {
     conclude,
     async checkRollouts(): Promise<void> {
-      for (const { id, name, state, events } of await checkRollouts(context)) {
+      for (const { id, name, state, events, checkedAt } of await checkRollouts(context)) {
         if (state !== "running")
           onEvent({ type: "rollout", message: `Rollout ${id} of ${name}, ${state}: ${events.at(-1)?.message}` });
+        for (const { at, type, message } of state === "running" ? events : []) {
+          if (at !== checkedAt || type === "started" || type === "proposed") continue;
+          onEvent({ type: "warning", message: `Rollout ${id} of ${name}: ${message}` });
+        }
       }
+      await followRatings();
     },
     async scan(): Promise<void> {
       await removeStrayInput(context);

@@ -89,9 +89,9 @@ test("a time-out becomes feedback, and a cancellation does not", async () => {
   controller.abort();
   expect(await cancelled).toBe(controller.signal.reason);
   const { executions, feedback } = await stored();
-  expect(executions.map(({ id, success }) => [id, success])).toEqual([
-    [executionIdOf(error), false],
-    ["mine", false],
+  expect(executions.map(({ id, success, stopped }) => [id, success, stopped])).toEqual([
+    [executionIdOf(error), false, undefined],
+    ["mine", true, true],
   ]);
   expect(feedback).toMatchObject([{ type: "TIMEOUT", executionId: executionIdOf(error) }]);
 });
@@ -204,7 +204,7 @@ test("a stream that is left or breaks off is recorded once, with what it had", a
   for await (const _ of whetstone.stream("p", { text: "x" }, { id: "1" })) break;
   expect(executionIdOf(await failureOf(read(whetstone.stream("p", { text: "x" }, { id: "2" }))))).toBe("2");
   expect((await stored()).executions).toMatchObject([
-    { output: "a", success: false },
+    { output: "a", success: true, stopped: true },
     { output: "ab", success: false },
   ]);
   expect((await whetstone.health()).recorder.written).toBe(2);

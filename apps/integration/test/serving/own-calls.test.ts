@@ -96,8 +96,8 @@ test("the middleware records a call that fails or is left, and passes the error 
   await reader.read();
   await reader.cancel();
   const { executions } = await stored();
-  expect(executions.map(({ error, output }) => [error, output]).sort()).toEqual([
-    ["The reader left before the end.", "Hel"],
+  expect(executions.map(({ error, stopped, output }) => [stopped ? "a stop" : error, output]).sort()).toEqual([
+    ["a stop", "Hel"],
     ["boom", undefined],
   ]);
 });

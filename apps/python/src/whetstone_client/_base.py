@@ -1,5 +1,5 @@
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from copy import copy
 from typing import Any, TypeVar
@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 import httpx
 
 from ._cache import Cache, Found
-from ._errors import WhetstoneError, explained
+from ._errors import WhetstoneError, explained, invalid
 from ._http import Http, Query
+from ._process import watch_sigterm
 from ._records import Records
+from ._redaction import PersonalData, Redact, redactor
 from ._resolved import Chosen
 from ._sender import Sender
 from ._settings import Settings
@@ -36,19 +38,23 @@ class BaseClient(Records):
         max_records: int = 10_000,
         max_bytes: int = 64 * 2**20,
         on_error: Callable[[WhetstoneError], object] | None = None,
+        redact: Sequence[PersonalData] | Redact | None = None,
         transport: httpx.BaseTransport | None = None,
         clock: Callable[[], float] = time.time,
     ) -> None:
         """`url` is where the server is, without `/v1`. Times are in seconds.
 
         `on_error` gets what fails in the background, on any thread. Without it, that is logged as a warning.
+        `redact` names what to take out of records before they are sent, or is a function of each text.
         """
+        hook = None if redact is None else redactor(redact)
         settings = Settings(
-            timeout, refresh_seconds, max_prompts, flush_seconds, max_records, max_bytes, on_error, clock
+            timeout, refresh_seconds, max_prompts, flush_seconds, max_records, max_bytes, on_error, clock, hook
         )
         self._http = Http(url, key, timeout, transport)
         self._cache = Cache(self._http, settings)
         self._closed = False
+        watch_sigterm()
         super().__init__(Sender(self._http, settings), settings)
 
     def __repr__(self) -> str:
@@ -63,12 +69,16 @@ class BaseClient(Records):
         user: str | None,
         model: str | None,
         fallback: Fallback | None,
+        trusted: Sequence[str],
     ) -> tuple[Found | Future[Found], Callable[[Found], T]]:
         """What to wait for, and what to make of it."""
         if self._closed:
             raise WhetstoneError("CANCELLED", "This client is closed.")
         check_key(user, "user")
         check_key(model, "model")
+        if isinstance(trusted, str):
+            raise invalid("trusted", "This must be a list of variables' names.")
+        allowed = tuple(trusted)
         # Checked even when it is not needed, or its fault would first show during an outage.
         spare = None if fallback is None else fallback_prompt(fallback)
 
@@ -78,13 +88,15 @@ class BaseClient(Records):
                     # A copy, since each raise adds to an error's traceback.
                     raise copy(served) from served.__cause__
                 self._settings.tell(explained(f'The fallback for "{name}" is used.', served))
-                return kind(name, None, None, user, None, spare, model, self._http, self)
+                return kind(name, None, None, user, None, spare, model, allowed, self._http, self)
             chosen, rollout = served["version"], None
             # Without a user there is no side: the baseline is served, and counts for neither.
             if user is not None and (live := served.get("rollout")):
                 chosen, rollout = live["candidate"] if gets_candidate(live, user) else chosen, live["id"]
             prompt = for_model(chosen["prompt"], model)
-            return kind(served["name"], chosen["id"], chosen["number"], user, rollout, prompt, model, self._http, self)
+            return kind(
+                served["name"], chosen["id"], chosen["number"], user, rollout, prompt, model, allowed, self._http, self
+            )
 
         return self._cache.get(served_path(name, label, version), spare is not None), choose
 

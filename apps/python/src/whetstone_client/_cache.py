@@ -1,6 +1,6 @@
 import math
 from collections import OrderedDict
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from threading import Lock
 from typing import TypeAlias
@@ -13,6 +13,10 @@ from ._types import Json
 
 Found: TypeAlias = Json | WhetstoneError
 
+_QUIET_SECONDS = 60
+"""After this long without a request, the next waits for the refresh: the prompt may have been rolled back meanwhile."""
+_LONGEST_WAIT = 1.0
+
 
 @dataclass
 class _Entry:
@@ -21,6 +25,23 @@ class _Entry:
     error: WhetstoneError | None = None
     asked_at: float = -math.inf
     fresh_seconds: float = 0
+
+
+def _shared_future() -> Future[Found]:
+    """One that no caller can cancel for the others."""
+    future: Future[Found] = Future()
+    future.set_running_or_notify_cancel()
+    return future
+
+
+def _briefly(asking: Future[Found], entry: _Entry, known: Found) -> Found | Future[Found]:
+    result = _shared_future()
+
+    def settle() -> None:
+        wait([asking], _LONGEST_WAIT)
+        result.set_result(entry.served or entry.error or known)
+
+    return result if in_background(settle) else known
 
 
 class Cache:
@@ -38,25 +59,26 @@ class Cache:
         self._asking: dict[str, Future[Found]] = {}
 
     def get(self, path: str, has_fallback: bool) -> Found | Future[Found]:
-        """A future only where nothing is cached. With a fallback, a failure is repeated and not waited for again."""
+        """A future where nothing is cached, or after a quiet time. With a fallback, a failure is not waited for again."""
         with self._lock:
             entry = self._entries.setdefault(path, _Entry())
             self._entries.move_to_end(path)
             if len(self._entries) > self._settings.max_prompts:
                 self._entries.popitem(last=False)
-            is_stale = not 0 <= self._settings.clock() - entry.asked_at < entry.fresh_seconds
+            age = self._settings.clock() - entry.asked_at
+            is_stale = not 0 <= age < entry.fresh_seconds
             is_paused = entry.error is not None and entry.error.retry_after > 0 and not is_stale
             known = entry.served or (entry.error if has_fallback or is_paused else None)
             if known and not is_stale:
                 return known
-            if path in self._asking:
-                return known or self._asking[path]
-            asking = self._asking[path] = Future()
-            # From now on no caller can cancel it for the others.
-            asking.set_running_or_notify_cancel()
-        if not in_background(lambda: self._ask(path, entry, asking)):
+            was_quiet = entry.error is None and age >= entry.fresh_seconds + _QUIET_SECONDS
+            is_asked = path in self._asking
+            asking = self._asking[path] = self._asking.get(path) or _shared_future()
+        if not is_asked and not in_background(lambda: self._ask(path, entry, asking)):
             self._ask(path, entry, asking)
-        return known or asking
+        if not known:
+            return asking
+        return _briefly(asking, entry, known) if was_quiet else known
 
     def under_way(self) -> list[Future[Found]]:
         with self._lock:

@@ -1,4 +1,5 @@
 import asyncio
+from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Any
 
@@ -20,13 +21,15 @@ class Client(BaseClient):
         user: str | None = None,
         model: str | None = None,
         fallback: Fallback | None = None,
+        trusted: Sequence[str] = (),
     ) -> Resolved:
-        """The version that a user gets. It waits for the server only where nothing is cached.
+        """The version that a user gets. It waits for the server only where nothing is cached, or after a quiet time.
 
         `model` is the id of the model that you will call, which a prompt with variants needs. `fallback` is a
-        template or a list of messages, used where the server gives no prompt and none is cached.
+        template or a list of messages, used where the server gives no prompt and none is cached. `trusted` names the
+        conversations that may hold system messages.
         """
-        found, choose = self._resolve(Resolved, name, label, version, user, model, fallback)
+        found, choose = self._resolve(Resolved, name, label, version, user, model, fallback, trusted)
         return choose(found.result() if isinstance(found, Future) else found)
 
     def request(self, method: str, path: str, *, query: Query | None = None, body: object = None) -> Any:
@@ -60,8 +63,9 @@ class AsyncClient(BaseClient):
         user: str | None = None,
         model: str | None = None,
         fallback: Fallback | None = None,
+        trusted: Sequence[str] = (),
     ) -> AsyncResolved:
-        found, choose = self._resolve(AsyncResolved, name, label, version, user, model, fallback)
+        found, choose = self._resolve(AsyncResolved, name, label, version, user, model, fallback, trusted)
         return choose(await asyncio.wrap_future(found) if isinstance(found, Future) else found)
 
     async def request(self, method: str, path: str, *, query: Query | None = None, body: object = None) -> Any:

@@ -1,10 +1,11 @@
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 from ._errors import invalid
+from ._template import look_up
 from ._text import trim
-from ._types import Message
+from ._types import Json, Message, Variables
 
 _ROLES = ("system", "user", "assistant", "tool")
 
@@ -19,6 +20,19 @@ def holds_messages(value: object) -> bool:
     return isinstance(items, list | tuple) and any(
         isinstance(item, Mapping) and isinstance(item.get("role"), str) for item in items
     )
+
+
+def refuse_system_turns(prompt: Json, variables: Variables, trusted: Sequence[str]) -> None:
+    """A system message in a conversation would give a user the prompt's voice."""
+    slots = [section["slot"] for section in prompt["sections"] if "slot" in section]
+    if "history" in prompt.get("dotprompt", {}).get("variables", ()):
+        slots.append("history")
+    for slot in slots:
+        items = None if slot in trusted else _parsed(look_up(variables, slot))
+        for at, item in enumerate(items if isinstance(items, list | tuple) else ()):
+            if isinstance(item, Mapping) and item.get("role") == "system":
+                hint = f'Leave it out. If your own code writes it, list "{slot}" in the option "trusted".'
+                raise invalid(f"{slot}.{at}.role", "A conversation may not hold a system message.", hint)
 
 
 def _message(value: object, field: str) -> Message:

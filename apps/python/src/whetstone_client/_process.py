@@ -2,10 +2,11 @@
 
 import atexit
 import os
+import signal
 import sys
 from collections.abc import Callable
 from functools import cache
-from threading import Thread
+from threading import Event, Thread, current_thread, main_thread
 from typing import Protocol
 from weakref import WeakSet
 
@@ -18,6 +19,8 @@ class Forkable(Protocol):
 class Leaving(Protocol):
     def before_exit(self) -> None: ...
 
+
+_SIGNAL_WAIT = 2.0
 
 forkable: WeakSet[Forkable] = WeakSet()
 _leaving: WeakSet[Leaving] = WeakSet()
@@ -41,6 +44,31 @@ def _watch_worker(_pid: int) -> None:
 def _leave() -> None:
     for part in list(_leaving):
         part.before_exit()
+
+
+def watch_sigterm() -> None:
+    """SIGTERM ends a process without `atexit`. A host that handles it decides for itself how to end."""
+    if current_thread() is main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, _on_sigterm)
+
+
+def _on_sigterm(number: int, _frame: object) -> None:
+    # A handler that took this one's place may pass the signal on, and the process is then that one's to end.
+    if signal.getsignal(number) is not _on_sigterm:
+        return
+    signal.signal(number, signal.SIG_DFL)
+    # On a thread, since the code that was interrupted may hold a lock that sending needs.
+    done = Event()
+
+    def leave() -> None:
+        try:
+            _leave()
+        finally:
+            done.set()
+
+    if in_background(leave):
+        done.wait(_SIGNAL_WAIT)
+    os.kill(os.getpid(), number)
 
 
 def _forked() -> None:

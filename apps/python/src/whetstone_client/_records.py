@@ -1,3 +1,4 @@
+import asyncio
 import re
 import secrets
 from collections import OrderedDict
@@ -7,6 +8,7 @@ from typing import Protocol, get_args
 from ._batch import Kind, item_of
 from ._errors import WhetstoneError, invalid
 from ._process import forkable
+from ._redaction import redacted
 from ._sender import Sender
 from ._settings import Settings
 from ._target import check_key
@@ -47,6 +49,7 @@ class Records:
         input: Variables | None = None,
         output: str | None = None,
         error: BaseException | str | None = None,
+        stopped: bool | None = None,
         model: str | None = None,
         input_tokens: int | None = None,
         output_tokens: int | None = None,
@@ -55,7 +58,10 @@ class Records:
         metadata: Variables | None = None,
         id: str | None = None,
     ) -> str:
-        """Queues the record of your call to a model, and returns its id. The cost is in US dollars."""
+        """Queues the record of your call to a model, and returns its id. The cost is in US dollars.
+
+        `stopped` says that you stopped the call, or its reader left. A cancellation as `error` says so too.
+        """
         if isinstance(error, WhetstoneError) and error.execution_id:
             return error.execution_id
         check_key(id, "id")
@@ -65,11 +71,13 @@ class Records:
             id = secrets.token_hex(16) + (f"~{origin}" if origin else "")
         elif origin:
             self._origins.remember(id, origin)
-        message = None if error is None else (str(error) or type(error).__name__)[:_LONGEST_ERROR]
+        if stopped is None:
+            stopped = isinstance(error, asyncio.CancelledError | GeneratorExit)
+        message = None if error is None or stopped else (str(error) or type(error).__name__)[:_LONGEST_ERROR]
         who = {"name": resolved.name, "version": resolved.version, "user": resolved.user, "rollout": resolved.rollout}
         texts = {"input": input, "output": output, "error": message, "model": model, "metadata": metadata}
         figures = {"inputTokens": input_tokens, "outputTokens": output_tokens, "cost": cost, "latencyMs": latency_ms}
-        self._add("executions", {"id": id, **who, **texts, **figures}, origin)
+        self._add("executions", {"id": id, "stopped": stopped or None, **who, **texts, **figures}, origin)
         return id
 
     def feedback(
@@ -104,7 +112,8 @@ class Records:
         if origin == _FALLBACK:
             self._sender.pass_over_fallback()
         else:
-            self._sender.add(item_of(kind, {**record, "at": int(self._settings.clock() * 1000)}, origin))
+            kept = redacted(record, self._settings.redact) if self._settings.redact else record
+            self._sender.add(item_of(kind, {**kept, "at": int(self._settings.clock() * 1000)}, origin))
 
 
 class _Origins:

@@ -3,6 +3,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 
 from ._assemble import assemble
+from ._conversation import refuse_system_turns
 from ._errors import WhetstoneError
 from ._http import Http
 from ._records import Records
@@ -26,6 +27,7 @@ class Chosen:
     prompt: Json = field(repr=False)
     """Shared with the cache, so not to be changed."""
     _model: str | None = field(repr=False)
+    _trusted: tuple[str, ...] = field(repr=False)
     _http: Http = field(repr=False)
     _records: Records = field(repr=False)
 
@@ -49,13 +51,15 @@ class Chosen:
             problem = "This prompt has variants, so its text depends on the model."
             hint = 'Give resolve the "model" that you will call, such as "openai:gpt-4o".'
             raise WhetstoneError("INVALID_ARGUMENT", problem, hint=hint)
+        refuse_system_turns(self.prompt, variables, self._trusted)
         if strategy := self.prompt.get("strategy"):
             problem = f'This prompt is run by the strategy "{strategy["name"]}", not by one request.'
             hint = "Have the server run it: POST /v1/prompts/{name}/execute."
             raise WhetstoneError("INVALID_ARGUMENT", problem, hint=hint)
         if self._needs_server():
             # By version: the label may have moved, and under a rollout it names only the baseline.
-            body = {"version": self.version, "variables": variables, **({"model": self._model} if self._model else {})}
+            options = {key: value for key, value in (("model", self._model), ("trusted", self._trusted)) if value}
+            body = {"version": self.version, "variables": variables, **options}
             source = self._http.send("POST", f"{prompt_path(self.name)}/render", json=to_json(body, "variables")).data
             messages = source["messages"]
         else:

@@ -18,6 +18,7 @@ class Settings:
     max_bytes: int
     on_error: Callable[[WhetstoneError], object] | None
     clock: Callable[[], float]
+    redact: Callable[[str], str] | None = None
     _warned_at: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -51,6 +51,7 @@ export const servingRoutes = [
     body: taken<ApiRenderRequest>("RenderRequest", {
       ...choice,
       model: key.optional().describe("Only chooses the variant: no model is called."),
+      trusted: z.array(key).max(1000).optional().describe("Conversations that may hold system messages."),
     }),
     reply: sent<ApiRendered>("Rendered", {
       version: z.object({ id: z.string(), number: count }),
@@ -61,7 +62,10 @@ export const servingRoutes = [
     }),
     async handle({ params, body }, { whetstone }) {
       const { version } = await findServed(whetstone, params.name, body);
-      const request = await whetstone.forServer.renderServed(version, body.variables ?? {}, { model: body.model });
+      const request = await whetstone.forServer.renderServed(version, body.variables ?? {}, {
+        model: body.model,
+        trusted: body.trusted,
+      });
       return { version: { id: version.id, number: version.number }, ...request };
     },
   }),

@@ -20,6 +20,7 @@ const execution = {
   version: key.describe("The version's whole id."),
   rollout: key.optional(),
   success: z.boolean().optional(),
+  stopped: z.boolean().optional().describe("The caller stopped the call, which is no failure."),
   error: z.string().optional(),
   model: z.string().optional(),
   latencyMs: z.number().min(0).optional(),

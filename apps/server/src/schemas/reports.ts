@@ -36,6 +36,7 @@ export const performance = sent<Report<"performance">[number]>("VersionPerforman
   name: z.string(),
   version: z.string(),
   executions: count,
+  stopped: count,
   success: z.object({ rate: number, interval }),
   satisfaction: z.object({ mean: number, interval, rated: count }).nullable(),
   cost: z.object({ total: number, mean: number, priced: count }).nullable(),

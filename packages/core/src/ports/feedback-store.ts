@@ -35,6 +35,8 @@ export interface ExecutionRecord extends SealedRecord {
   readonly output?: string;
   /** Whether the call gave a usable answer. */
   readonly success: boolean;
+  /** The caller stopped the call, as a reader does who leaves a stream. That is no failure. */
+  readonly stopped?: boolean;
   readonly error?: string;
   readonly model?: string;
   readonly latencyMs?: number;

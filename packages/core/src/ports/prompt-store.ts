@@ -1,6 +1,6 @@
 import type { Prompt } from "../prompt/prompt.js";
 import type { DocumentStore } from "./document-store.js";
-import type { FeedbackStore } from "./feedback-store.js";
+import type { FeedbackStore, RecordBatch } from "./feedback-store.js";
 import type { Jobs } from "./jobs.js";
 import type { AnswerCache, LookLedger } from "./run-stores.js";
 
@@ -133,6 +133,11 @@ export interface Store {
   readonly feedback: FeedbackStore;
   readonly documents: DocumentStore;
   readonly jobs: Jobs;
+  /**
+   * Stores records before it returns, for a process that can no longer wait for a promise. It throws where that fails
+   * or takes over `waitMs`. With `isFinal`, the process will not go on, so a write under way may be given up.
+   */
+  addAtExit?(batch: Omit<RecordBatch, "examples">, options: { waitMs: number; isFinal: boolean }): void;
   /** Waits for the calls already made. Closing twice is harmless. */
   close(): Promise<void>;
 }

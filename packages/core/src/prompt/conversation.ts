@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { WhetstoneError } from "../error.js";
 import type { Message } from "../ports/model.js";
+import { isSlot, type Prompt } from "./prompt.js";
+import { lookUp, type Variables } from "./template.js";
 
 const conversation = z.array(
   z.object({
@@ -28,6 +30,22 @@ export function readConversation(value: unknown, slot: string): Message[] {
 export function holdsMessages(value: unknown): boolean {
   const list = typeof value === "string" ? fromJson(value) : value;
   return Array.isArray(list) && list.some((item) => typeof item?.role === "string");
+}
+
+/** Refuses a system message in a conversation, unless its variable is `trusted`: it would give a user the prompt's voice. */
+export function refuseSystemTurns(prompt: Prompt, variables: Variables, trusted: readonly string[]): void {
+  const slots = prompt.sections.flatMap((section) => (isSlot(section) ? section.slot : []));
+  if (prompt.dotprompt?.variables.includes("history")) slots.push("history");
+  for (const slot of slots) {
+    const value = trusted.includes(slot) ? undefined : lookUp(variables, slot);
+    const list = typeof value === "string" ? fromJson(value) : value;
+    const at = Array.isArray(list) ? list.findIndex((item) => item?.role === "system") : -1;
+    if (at < 0) continue;
+    throw new WhetstoneError("INVALID_ARGUMENT", "A conversation may not hold a system message.", {
+      place: { field: `${slot}.${at}.role` },
+      hint: `Leave it out. If your own code writes it, list "${slot}" in the option "trusted".`,
+    });
+  }
 }
 
 function fromJson(text: string): unknown {

@@ -30,7 +30,7 @@ export async function addRecords(db: Queries, { lock, insert }: Writer, batch: R
  * Added at once, feedback and its execution would each miss the other. So feedback whose execution is not stored
  * excludes the writers of that id, who do not exclude each other. Ids share 16 locks, since a server has few.
  */
-function linkLocks(arriving: string[], awaited: string[]): Locks {
+export function linkLocks(arriving: string[], awaited: string[]): Locks {
   const namesOf = (ids: string[]) =>
     [...new Set(ids.map((id) => (id.charCodeAt(id.length - 1) || 0) % 16))].map((slot) => `link ${slot}`);
   return { shared: namesOf(arriving), exclusive: namesOf(awaited) };

@@ -1,4 +1,4 @@
-import type { Locks, Work, Writer } from "../database.js";
+import type { Locks, Tables, Work, Writer } from "../database.js";
 import { batchesOf } from "../parts.js";
 import type { WholeDatabase } from "../transfer/transfer.js";
 import type { Address } from "./address.js";
@@ -63,13 +63,16 @@ function writerOf(session: Session, schema: string): Writer {
       if (statements) await session.query(statements);
     },
     async insert(name, rows) {
-      const table = `"${schema}".${name}`;
-      const text = `insert into ${table} select * from json_populate_recordset(null::${table}, $1) on conflict do nothing`;
       let added = 0;
-      for (const batch of batchesOf(rows)) {
-        added += (await session.query(text, [JSON.stringify(batch, (_, value) => toColumn(value))])).count;
-      }
+      for (const { text, values } of insertStatements(schema, name, rows))
+        added += (await session.query(text, values)).count;
       return added;
     },
   };
+}
+
+export function* insertStatements(schema: string, name: keyof Tables, rows: readonly object[]) {
+  const table = `"${schema}".${name}`;
+  const text = `insert into ${table} select * from json_populate_recordset(null::${table}, $1) on conflict do nothing`;
+  for (const batch of batchesOf(rows)) yield { text, values: [JSON.stringify(batch, (_, value) => toColumn(value))] };
 }

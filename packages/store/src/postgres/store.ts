@@ -6,6 +6,7 @@ import { sqlLookLedger } from "../look-ledger.js";
 import { sqlPromptStore } from "../prompt-store.js";
 import { type StoreTools, storeTools } from "../transfer/transfer.js";
 import { parseAddress } from "./address.js";
+import { postgresAtExit } from "./at-exit.js";
 import { postgresDatabase } from "./database.js";
 import { prepare } from "./format.js";
 import { gateCall } from "./locks.js";
@@ -32,6 +33,7 @@ export async function openPostgresStore(url: string, create: boolean): Promise<S
     documents: sqlDocumentStore(database),
     jobs,
     ...storeTools(database),
+    addAtExit: postgresAtExit(address),
     // Workers first, since their handlers use the store.
     close: () => closeJobs().finally(pool.close),
   };

@@ -19,16 +19,22 @@ export function sqliteWriter(connection: Sqlite.Database): Writer {
   return {
     // A transaction holds the whole file.
     lock: async () => {},
-    // Preparing a statement of a thousand rows costs more than running a small one a thousand times.
-    async insert(table, rows) {
-      if (!rows[0]) return 0;
-      const columns = Object.keys(rows[0]) as (keyof (typeof rows)[0])[];
-      const statement = connection.prepare(
-        `insert into ${table} (${columns.join()}) values (${columns.map(() => "?")}) on conflict do nothing`,
-      );
-      let added = 0;
-      for (const row of rows) added += statement.run(...columns.map((column) => wellFormed(row[column]))).changes;
-      return added;
-    },
+    insert: async (table, rows) => insertRows(connection, table, rows),
   };
+}
+
+/** Preparing a statement of a thousand rows costs more than running a small one a thousand times. */
+export function insertRows<Name extends keyof Tables>(
+  connection: Sqlite.Database,
+  table: Name,
+  rows: readonly Tables[Name][],
+): number {
+  if (!rows[0]) return 0;
+  const columns = Object.keys(rows[0]) as (keyof Tables[Name])[];
+  const statement = connection.prepare(
+    `insert into ${table} (${columns.join()}) values (${columns.map(() => "?")}) on conflict do nothing`,
+  );
+  let added = 0;
+  for (const row of rows) added += statement.run(...columns.map((column) => wellFormed(row[column]))).changes;
+  return added;
 }

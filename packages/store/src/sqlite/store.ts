@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type AnswerCache, type Store, WhetstoneError } from "@x/core";
@@ -12,6 +12,7 @@ import { migrations } from "../migrations.js";
 import { sqlPromptStore } from "../prompt-store.js";
 import { wellFormed } from "../text.js";
 import { type StoreTools, storeTools } from "../transfer/transfer.js";
+import { sqliteAtExit } from "./at-exit.js";
 import { codeOf, noStore, storeFailure } from "./failure.js";
 import { formatOf, holdsData, inspectBeforeOpening, migrate } from "./format.js";
 import { sqliteQueries, sqliteWriter } from "./queries.js";
@@ -62,7 +63,8 @@ export async function openSqliteStore(file: string, create: boolean): Promise<St
     const feedback = sqlFeedbackStore(database, () => afterSnapshots(() => run(() => scrub(connection, file))));
     const tools = storeTools({ ...database, snapshot, integrity: sqliteIntegrity });
     const [prompts, looks, documents] = [sqlPromptStore(database), sqlLookLedger(database), sqlDocumentStore(database)];
-    return { prompts, answers, looks, feedback, documents, jobs: localJobs(), ...tools, close };
+    const addAtExit = sqliteAtExit(connection, busyTimeoutMs);
+    return { prompts, answers, looks, feedback, documents, jobs: localJobs(), ...tools, addAtExit, close };
   } catch (error) {
     await close();
     throw error;
@@ -76,6 +78,8 @@ function connect(file: string, create: boolean): Sqlite.Database {
   if (file === ":memory:") return new Sqlite(file);
   inspectBeforeOpening(path, file, busyTimeoutMs);
   mkdirSync(dirname(path), { recursive: true });
+  // It will hold what users wrote, so it is for its owner alone. SQLite gives its other files the same mode.
+  if (!existsSync(path)) writeFileSync(path, "", { flag: "a", mode: 0o600 });
   return new Sqlite(path, { timeout: busyTimeoutMs });
 }
 

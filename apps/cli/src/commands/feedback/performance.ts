@@ -20,12 +20,13 @@ export async function run(prompt: string | undefined, flags: Flags): Promise<Out
 }
 
 function describe(performance: VersionPerformance & { underperforming: boolean }): string {
-  const { name, version, executions, success, satisfaction, cost, latencyMs, underperforming } = performance;
+  const { name, version, executions, stopped, success, satisfaction, cost, latencyMs, underperforming } = performance;
   const range = (interval: readonly number[]) => `(95% interval ${interval.map(percent).join(" to ")})`;
   const mark = underperforming ? `  ${paint("red", "underperforming")}` : "";
   const lines = [
     `${name}@${paint("yellow", shortId(version))}  ${counted(executions, "execution")}${mark}`,
     `  success       ${percent(success.rate)} ${range(success.interval)}`,
+    stopped > 0 && `  stopped       ${counted(stopped, "call")}, by the caller`,
     satisfaction &&
       `  satisfaction  ${percent(satisfaction.mean)} ${range(satisfaction.interval)}, ${satisfaction.rated} rated`,
     latencyMs &&

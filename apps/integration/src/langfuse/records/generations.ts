@@ -10,7 +10,7 @@ import { parsed, variablesReader } from "./variables.js";
 
 export async function addSpans(context: Context, spans: readonly LangfuseSpan[]): Promise<string[]> {
   // In memory: it checks and redacts a record, which must happen before that waits in the store.
-  const checker = createCollector({ redact: context.options.redact });
+  const checker = createCollector({ currentRedact: context.redaction.current });
   const links = new Map<string, ReturnType<typeof linkTo>>();
   const arrivals: Arrival[] = [];
   const refused: string[] = [];

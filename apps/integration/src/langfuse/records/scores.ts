@@ -10,13 +10,13 @@ import { type Arrival, requireRoom } from "./trace.js";
 type Scale = Exclude<ScoreRule, "ignore">;
 
 export async function addScores(context: Context, scores: readonly LangfuseScore[]) {
-  const { settings, options } = context;
+  const { settings } = context;
   const rules = new Map(Object.entries((await settings.read()).langfuse.scores));
   // Without its rule, a score would be refused for good or misread. An SDK tries again after a 503.
   if (settings.fault?.of === "store") throw new WhetstoneError("STORE_FAILED", settings.fault.problem);
   const now = context.now();
   // In memory: it checks and redacts a record, which must happen before that waits in the store.
-  const checker = createCollector({ redact: options.redact });
+  const checker = createCollector({ currentRedact: context.redaction.current });
   const arrivals = new Map<Arrival, LangfuseScore>();
   const refused = new Map<LangfuseScore, string>();
   let ignoredScores = 0;

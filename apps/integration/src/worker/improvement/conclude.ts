@@ -1,6 +1,5 @@
 import { type ImprovementDecision, isWhetstoneError } from "@x/core";
 import type { Context } from "../../context.js";
-import { langfuseWarning } from "../../langfuse/prompts/warning.js";
 import { documentsOf } from "../../paging.js";
 import { listRollouts } from "../../rollout/list.js";
 import { expectations, settingsFor } from "../../rollout/proof.js";
@@ -63,12 +62,8 @@ async function act(context: Context, name: string, pending: Pending, run?: RunRe
     if ((await loadServed(context, name)).version.id !== pending.version) {
       return discarded(`${reason} But the version that it beat is no longer served.`);
     }
-    // A win would break applications that get the prompt through Langfuse's SDKs, so a person must decide.
-    const mayBreak = await langfuseWarning(context, { name, from: pending.version, to: candidate.version });
     const [action, begin] =
-      approval === "automatic" && !mayBreak
-        ? (["rolled-out", startRollout] as const)
-        : (["proposed", proposeRollout] as const);
+      approval === "automatic" ? (["rolled-out", startRollout] as const) : (["proposed", proposeRollout] as const);
     return {
       action,
       reason,
