@@ -8,7 +8,13 @@ export type PersonalData = (typeof personalData)[number];
 const digits = "0-9٠-٩۰-۹０-９";
 const d = `[${digits}]`;
 const letters = "A-Za-z0-9_À-ɏ";
-const [start, end] = [`(?<![A-Za-z_${digits}])(?<![A-Za-z_${digits}]-)`, `(?![A-Za-z_${digits}])`];
+/** Spaces, dashes and marks of direction, as keyboards, word processors and contact lists write them. */
+const gaps = " \\t\\u00a0\\u2002-\\u200f\\u202a-\\u202f\\u2066-\\u2069\\u3000\\u2010-\\u2015\\u2212\\uff0d./\\-";
+const [start, end] = [`(?<!${d})`, `(?!${d})`];
+/** A UUID or a hash, whose digits are no number. It is matched first, and kept. */
+const id =
+  "(?<![0-9A-Za-z])(?=[0-9-]{0,40}[A-Fa-f])(?:[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}|[0-9A-Fa-f]{24,})";
+const isId = (text: string) => /[a-f]/i.test(text);
 const date = `(?:19|20)\\d\\d[-./]\\d\\d?[-./]\\d\\d?|\\d\\d?[-./]\\d\\d?[-./](?:19|20)\\d\\d`;
 
 const digitsOf = (text: string) => (text.match(new RegExp(d, "g")) ?? []).map((digit) => digit.charCodeAt(0) % 16);
@@ -22,18 +28,24 @@ function passesLuhn(text: string): boolean {
 
 function isPhone(text: string): boolean {
   if (new RegExp(`^\\(?(?:${date})$|^\\(?\\d+\\.\\d+$`).test(text)) return false;
-  return digitsOf(text).length >= 9 || /^\(?\+|^\(?\d{3}-\d{4}$|^\(\d+\)/.test(text);
+  return digitsOf(text).length >= 9 || /^\(?\+|^\(?\d{3}[-\u2010-\u2015]\d{4}$|^\(\d+\)/.test(text);
 }
 
 /** The Python client has the same rules, and the same vectors check both. */
 const rules: Record<PersonalData, readonly [RegExp, (found: string) => boolean]> = {
   email: [new RegExp(`(?<![${letters}.%+-])[${letters}.%+-]+@[${letters}-]+(?:\\.[${letters}-]+)+`, "g"), () => true],
   card: [
-    new RegExp(`${start}(?:${d}{4}([ .-])(?:${d}{4}\\1${d}{4}\\1${d}{4}|${d}{6}\\1${d}{4,5})|${d}{13,19})${end}`, "g"),
-    (found) => /[ .-]/.test(found) || passesLuhn(found),
+    new RegExp(
+      `${id}|${start}(?:${d}{4}([${gaps}]{1,3})(?:${d}{4}\\1${d}{4}\\1${d}{4}|${d}{6}\\1${d}{4,5})|${d}{13,19})${end}`,
+      "g",
+    ),
+    (found) => !isId(found) && (digitsOf(found).length < found.length || passesLuhn(found)),
   ],
   // A date is matched first, so that it is not taken for the start of a number.
-  phone: [new RegExp(`${start}(?:\\(?(?:${date})|[+(]{0,2}${d}(?:[ ().-]{0,2}${d}){6,40})${end}`, "g"), isPhone],
+  phone: [
+    new RegExp(`${id}|${start}(?:\\(?(?:${date})|[+(]{0,2}${d}(?:[()${gaps}]{0,3}${d}){6,40})${end}`, "g"),
+    (found) => !isId(found) && isPhone(found),
+  ],
 };
 
 /** Makes a function that puts `[email]`, `[card]` or `[phone]` in the place of each such thing in a text. */

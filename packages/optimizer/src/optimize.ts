@@ -82,6 +82,7 @@ export async function optimize(original: Prompt, options: OptimizeOptions): Prom
     random: seededRandom(seed),
   });
 
+  let ranOut = false;
   try {
     if (options.target !== undefined) {
       await search.validate(
@@ -92,6 +93,7 @@ export async function optimize(original: Prompt, options: OptimizeOptions): Prom
     if (!reachedTarget()) await optimizer(search);
   } catch (error) {
     if (!isWhetstoneError(error, "BUDGET_EXHAUSTED")) throw error;
+    ranOut = true;
     warnings.push("The search stopped early because its share of the budget ran out; its best prompt so far is kept.");
   }
   const failed = failures();
@@ -99,7 +101,7 @@ export async function optimize(original: Prompt, options: OptimizeOptions): Prom
   const tried = history().filter((candidate) => !candidate.rejected).length - 1;
   if (tried < 2 && !reachedTarget()) {
     const rejected = history().find((candidate) => candidate.rejected)?.rejected;
-    const more = search.callsLeft < smallestBudget ? "A larger budget" : "Another optimiser";
+    const more = ranOut || search.callsLeft < smallestBudget ? "A larger budget" : "Another optimiser";
     const why = rejected ? `One was rejected because ${rejected}.` : `${more} would try more.`;
     warnings.push(`The search tried ${tried === 0 ? "no" : "only one"} candidate. ${why}`);
   }

@@ -11,7 +11,10 @@ const rowsFrom = (pairs: string[][]) =>
 const rows = rowsFrom([
   ["My card was charged twice, call 020 7946 0958 or ann.k@example.org", "Hand this to Wilhelmina in accounts"],
   ["我的订单上个星期就应该送到北京的家里了", "shipping"],
+  ["Bartholomew here. Thanks,\nOttoline", "shipping"],
+  ["this is ignatius fairweather of ACMETRON, ask for peregrine in sales", "shipping"],
   ...[1, 2, 3].map((n) => [`Where is the parcel that I sent by Speedpost ${n}`, "shipping"]),
+  ...[1, 2, 3].map((n) => [`A card was charged twice, ${n} times`, "billing"]),
 ]).map((row, at) => ({ ...row, fromUser: { id: `${at}`, shareable: true } }));
 
 test.each([
@@ -21,6 +24,11 @@ test.each([
   ["Mail from ann.k@example.org is billing.", true],
   ['"my card was charged twice" is billing.', true],
   ["例如:上个星期就应该送到北京的家里", true],
+  ["Messages from Bartholomew are shipping.", true],
+  ["Ottoline means shipping.", true],
+  ["Acmetron is a customer.", true],
+  ["ignatius fairweather: shipping", true],
+  ["Say: ask for peregrine.", true],
   ["A card that was charged twice is billing, for accounts.", false],
   ["Where is the parcel that I sent by Speedpost: that is shipping.", false],
 ])("%j quotes a single user: %s", (wording, quotes) => {

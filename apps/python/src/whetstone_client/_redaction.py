@@ -15,31 +15,35 @@ Redact: TypeAlias = Callable[[str], str]
 _DIGITS = "0-9\u0660-\u0669\u06f0-\u06f9\uff10-\uff19"
 _D = f"[{_DIGITS}]"
 _LETTERS = "A-Za-z0-9_\u00c0-\u024f"
-_START, _END = f"(?<![A-Za-z_{_DIGITS}])(?<![A-Za-z_{_DIGITS}]-)", f"(?![A-Za-z_{_DIGITS}])"
+_GAPS = r" \t\u00a0\u2002-\u200f\u202a-\u202f\u2066-\u2069\u3000\u2010-\u2015\u2212\uff0d./\-"
+_START, _END = f"(?<!{_D})", f"(?!{_D})"
+_HEX = "[0-9A-Fa-f]"
+_ID = f"(?<![0-9A-Za-z])(?=[0-9-]{{0,40}}[A-Fa-f])(?:{_HEX}{{8}}(?:-{_HEX}{{4}}){{3}}-{_HEX}{{12}}|{_HEX}{{24,}})"
+_GROUPS = rf"{_D}{{4}}([{_GAPS}]{{1,3}})(?:{_D}{{4}}\1{_D}{{4}}\1{_D}{{4}}|{_D}{{6}}\1{_D}{{4,5}})"
 _DATE = r"(?:19|20)\d\d[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./](?:19|20)\d\d"
 _FREE_TEXT = ("input", "output", "correction", "comment", "error", "metadata")
 
 
 def _is_card(text: str) -> bool:
-    if re.search("[ .-]", text):
+    if re.search("[A-Fa-f]", text):
+        return False
+    if not text.isdecimal():
         return True
     terms = (sum(divmod(int(digit) * (1 + at % 2), 10)) for at, digit in enumerate(reversed(text)))
     return sum(terms) % 10 == 0
 
 
 def _is_phone(text: str) -> bool:
-    if re.fullmatch(rf"\(?(?:{_DATE}|\d+\.\d+)", text, re.ASCII):
+    if re.search("[A-Fa-f]", text) or re.fullmatch(rf"\(?(?:{_DATE}|\d+\.\d+)", text, re.ASCII):
         return False
-    return len(re.findall(_D, text)) >= 9 or bool(re.match(r"\(?\+|\(?\d{3}-\d{4}$|\(\d+\)", text, re.ASCII))
+    is_marked = re.match(r"\(?\+|\(?\d{3}[-\u2010-\u2015]\d{4}$|\(\d+\)", text, re.ASCII)
+    return len(re.findall(_D, text)) >= 9 or bool(is_marked)
 
 
 _RULES: dict[PersonalData, tuple[str, Callable[[str], bool]]] = {
     "email": (rf"(?<![{_LETTERS}.%+-])[{_LETTERS}.%+-]+@[{_LETTERS}-]+(?:\.[{_LETTERS}-]+)+", bool),
-    "card": (
-        rf"{_START}(?:{_D}{{4}}([ .-])(?:{_D}{{4}}\1{_D}{{4}}\1{_D}{{4}}|{_D}{{6}}\1{_D}{{4,5}})|{_D}{{13,19}}){_END}",
-        _is_card,
-    ),
-    "phone": (rf"{_START}(?:\(?(?:{_DATE})|[+(]{{0,2}}{_D}(?:[ ().-]{{0,2}}{_D}){{6,40}}){_END}", _is_phone),
+    "card": (f"{_ID}|{_START}(?:{_GROUPS}|{_D}{{13,19}}){_END}", _is_card),
+    "phone": (rf"{_ID}|{_START}(?:\(?(?:{_DATE})|[+(]{{0,2}}{_D}(?:[(){_GAPS}]{{0,3}}{_D}){{6,40}}){_END}", _is_phone),
 }
 
 
