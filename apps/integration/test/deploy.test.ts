@@ -45,6 +45,54 @@ test("a deploy for another prompt leaves a rollback and a rollout alone", async 
   expect((await whetstone.rollouts.check(id)).state).toBe("running");
 });
 
+test.each([
+  ["chat", "policy"],
+  ["policy", "chat"],
+])("after a rollback of %s, a change to %s does not bring its text back", async (bad, edited) => {
+  const { whetstone, folder, write, deploy, served } = await team();
+  const save = (name: string, text: string) =>
+    name === "chat" ? write("chat.yaml", chat(text)) : write("policy.txt", text);
+  for (const name of [bad, edited]) save(name, "good");
+  await deploy();
+  save(bad, "bad");
+  await deploy();
+  for (const name of new Set([bad, "chat"])) await whetstone.rollback(name);
+  save(edited, "new");
+  const { refused } = await pushFolder(whetstone.prompts, { folder, label: "production" });
+  expect(refused).toMatchObject([{ name: "chat", error: { code: "CONFLICT" } }]);
+  expect(await served("chat")).toBe("good good");
+  save(bad, "mended");
+  await deploy();
+  expect((await served("chat")).split(" ").sort()).toEqual(["mended", "new"]);
+});
+
+test("a release does not serve a candidate that its rollout rolled back, until it is promoted", async () => {
+  const { whetstone, folder, write, deploy, served } = await team();
+  write("chat.txt", "good");
+  await deploy();
+  write("chat.txt", "bad");
+  const { version = "" } = (await deploy("staging")).chat ?? {};
+  const options = { folder, label: "production", rolledBack: [{ name: "chat", label: "production", version, at: 0 }] };
+  expect((await pushFolder(whetstone.prompts, options)).refused[0]?.error.hint).toContain("promote chat@2");
+  expect(await served("chat")).toBe("good");
+  await whetstone.promote("chat@2");
+  expect((await pushFolder(whetstone.prompts, options)).refused).toEqual([]);
+});
+
+test("a pull needs no lock file, and keeps an include whose prompt has changed", async () => {
+  const { whetstone, folder, write, deploy, served } = await team();
+  write("policy.txt", "Kind.");
+  write("chat.yaml", chat("One"));
+  await deploy();
+  await whetstone.commit("policy", "Kinder.");
+  rmSync(join(folder, "chat.yaml"));
+  const { prompts } = await pullFolder(whetstone.prompts, { folder });
+  expect(prompts.map(({ state }) => state)).toEqual(["pulled", "pulled"]);
+  expect(readFileSync(join(folder, "chat.yaml"), "utf8")).toContain("include: policy");
+  await deploy();
+  expect(await served("chat")).toBe("Kinder. One");
+});
+
 test("a revert of a prompt and its lock file is served", async () => {
   const { folder, write, deploy, served } = await team();
   write("chat.txt", "good");
@@ -165,7 +213,7 @@ test("a prompt's served version changes only by a step that names it or its file
         else if (kind === "rollback") await refusable(whetstone.rollback(name));
         else if (kind === "rollout") await refusable(whetstone.startRollout(name, chosen));
         else {
-          const { prompts } = await pushFolder(whetstone.prompts, {
+          const { prompts, refused } = await pushFolder(whetstone.prompts, {
             folder,
             label: kind === "push" ? "production" : kind,
           });
@@ -176,9 +224,10 @@ test("a prompt's served version changes only by a step that names it or its file
             expect(textOf((await whetstone.served(each)).version)).toBe(files(each));
             deployed[each] = files(each);
           }
-          // Only a version that was made outside the folder can stand in a deploy's way.
+          // Only a rollback, or a version that was made outside the folder, can stand in a deploy's way.
+          const rolledBack = refused.filter(({ error }) => error.message.includes("rolled back"));
           if (!steps.slice(0, at).some((each) => each.kind === "commit"))
-            expect(prompts.filter(({ label }) => label)).toHaveLength(3);
+            expect(prompts.filter(({ label }) => label)).toHaveLength(3 - rolledBack.length);
           counts.moves += named.length;
           counts.left += prompts.filter(({ label }) => label && !label.agrees).length;
           counts.conflicts += prompts.filter(({ state }) => state === "conflict").length;

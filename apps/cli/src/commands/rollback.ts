@@ -14,7 +14,14 @@ export function run(name: string, flags: Flags): Promise<Outcome> {
   return withWhetstone(flags, async (whetstone, status) => {
     const to = flags.to === undefined ? undefined : (await whetstone.prompts.get(`${name}@${flags.to}`)).id;
     if (branch !== undefined) return revert(whetstone.prompts, name, { branch, to, reason, author });
-    return moveOutcome(whetstone, await whetstone.rollback(name, { label, to, reason, author }), status);
+    const move = await whetstone.rollback(name, { label, to, reason, author });
+    for (const use of await whetstone.prompts.usedBy(name)) {
+      if (use.pinned !== move.from || !use.refs.includes(move.ref)) continue;
+      status.warn(
+        `${use.name}@${move.ref} includes the text that was rolled back, and still serves it. Roll it back too.`,
+      );
+    }
+    return moveOutcome(whetstone, move, status);
   });
 }
 

@@ -1,6 +1,7 @@
 import { isWhetstoneError, type Version } from "@x/core";
 import type { PromptInfo } from "../catalog.js";
 import type { PromptEntry } from "../files/entries.js";
+import type { StandIn } from "../includes/resolve-includes.js";
 import { same } from "../json.js";
 import type { Registry } from "../registry.js";
 import { type Base, contentPrint, fingerprint } from "./lock-file.js";
@@ -27,8 +28,12 @@ export function ifNotFound(error: unknown): undefined {
 }
 
 /** The fingerprint that pushing an entry would give; none while something that it includes is not stored. */
-export async function printIfPushed(registry: Registry, entry: PromptEntry): Promise<string | undefined> {
-  const whole = await registry.resolveIncludes(entry.prompt).catch(ifNotFound);
+export async function printIfPushed(
+  registry: Registry,
+  entry: PromptEntry,
+  standIn?: StandIn,
+): Promise<string | undefined> {
+  const whole = await registry.resolveIncludes(entry.prompt, standIn).catch(ifNotFound);
   return whole && fingerprint(whole, entry);
 }
 
@@ -40,8 +45,13 @@ export async function compare(
 ): Promise<SyncState> {
   if (!entry) return base ? "file-deleted" : "only-stored";
   if (!stored) return "only-local";
-  if ((await printIfPushed(registry, entry)) === stored.print) return "same";
-  if (!base) return "conflict";
+  const print = await printIfPushed(registry, entry);
+  if (print === stored.print) return "same";
+  if (!base) {
+    const { head: id } = await registry.pushed(entry.name);
+    const pushed = id === stored.head.id || id === undefined ? undefined : await registry.get({ name: entry.name, id });
+    return pushed && fingerprint(pushed.prompt, stored.info) === print ? "stored-newer" : "conflict";
+  }
   const { fieldOrder, ...unordered } = entry.prompt;
   const isEdited = fingerprint(base.ordered ? entry.prompt : unordered, entry) !== base.local;
   if (stored.print === base.stored) {

@@ -4,6 +4,7 @@ import type { Registry } from "../registry.js";
 import { ifNotFound, type Stored, type SyncState } from "./compare.js";
 import { targetOf } from "./folder-includes.js";
 import { contentPrint, fingerprint } from "./lock-file.js";
+import { type RolledBack, refuseRolledBack } from "./rolled-back.js";
 
 /** What a push with a label did with that label, in versions' numbers. */
 export interface LabelOutcome {
@@ -25,6 +26,7 @@ interface Deploy {
   readonly local: ReadonlyMap<string, PromptEntry>;
   readonly message?: string;
   readonly author?: string;
+  readonly rolledBack?: readonly RolledBack[];
   /** Commits an entry to `main`. */
   commit(entry: PromptEntry, stored?: Stored): Promise<Stored | undefined>;
 }
@@ -73,6 +75,7 @@ export async function deploy(
   }
   const changed = hasChanged();
   if (changed === undefined || (changed && !isFileNewer && !known)) return { stored, state: "conflict" };
+  if (changed && !isWanted(current)) await checkRollbacks(deploying, given, [name]);
 
   const differs = stored?.print !== fingerprint(wanted, entry);
   const commits = differs && (isFileNewer || (isHeadPushed && isWanted(stored.head)));
@@ -95,6 +98,16 @@ export async function deploy(
     state: commits ? "pushed" : differs ? "stored-newer" : "same",
     label: { label, moved, from: current?.number, to: to?.number, agrees: isWanted(to), kept },
   };
+}
+
+/** A file stays as it was after a rollback, so a change to another file could carry its text back. */
+async function checkRollbacks(deploying: Deploy, entry: PromptEntry, path: readonly string[]): Promise<void> {
+  const { registry, label, rolledBack = [] } = deploying;
+  const wanted = await registry.resolveIncludes(await pinnedToFiles(deploying, entry, path));
+  await refuseRolledBack(registry, { name: entry.name, label, wanted }, rolledBack);
+  for (const file of includedFiles(deploying, entry, path)) {
+    if (file) await checkRollbacks(deploying, file, [...path, file.name]);
+  }
 }
 
 /** A prompt without `production` is served from `main`, which a push for another label is about to change. */

@@ -1,12 +1,25 @@
 import { isSlot, isWhetstoneError, type Prompt, type PromptDetails } from "@x/core";
 import { isLooseKey, plainDetails } from "../files/details.js";
 import type { PromptEntry } from "../files/entries.js";
+import type { StandIn } from "../includes/resolve-includes.js";
 import type { Registry } from "../registry.js";
 import { contentPrint } from "./lock-file.js";
 
 export type Fields = Record<string, unknown>;
 
-/** A stored prompt's sections as a file would give them: as includes wherever those lead to the same text today. */
+/** Resolves each include to the version that `prompt` was made with, though the included prompt may have moved on. */
+export function asPinnedIn(registry: Registry, prompt: Prompt): StandIn {
+  const pins = prompt.sections.flatMap((section) => (isSlot(section) ? [] : (section.included?.[0] ?? [])));
+  return async (include) => {
+    const [name, ref] = include.split("@");
+    const pin = pins.find((each) => each.name === name && each.ref === ref);
+    // An include whose label is gone could not be pushed again.
+    await registry.get(include);
+    return pin && registry.get({ name: pin.name, id: pin.id });
+  };
+}
+
+/** A stored prompt's sections as a file would give them: as includes, unless what they name is gone. */
 export async function sectionsToWrite(
   registry: Registry,
   prompt: Prompt,
@@ -24,10 +37,12 @@ export async function sectionsToWrite(
         { include: pin.ref ? `${pin.name}@${pin.ref}` : pin.name, ...(statesRole && { role: section.role }), ...known },
       ];
     });
-    const whole = await registry.resolveIncludes({ ...prompt, sections } as Prompt).catch((error) => {
-      // The pinned text is then written out, which needs no other prompt.
-      if (!isWhetstoneError(error)) throw error;
-    });
+    const whole = await registry
+      .resolveIncludes({ ...prompt, sections } as Prompt, asPinnedIn(registry, prompt))
+      .catch((error) => {
+        // The pinned text is then written out, which needs no other prompt.
+        if (!isWhetstoneError(error)) throw error;
+      });
     if (whole && contentPrint(whole) === contentPrint(prompt)) return sections;
   }
   return prompt.sections;

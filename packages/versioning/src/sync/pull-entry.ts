@@ -7,7 +7,7 @@ import { textOf } from "../files/read-text.js";
 import type { Registry } from "../registry.js";
 import { printIfPushed, type Stored } from "./compare.js";
 import { editText } from "./edit-text.js";
-import { type Fields, fieldsFor, sectionsToWrite } from "./fields.js";
+import { asPinnedIn, type Fields, fieldsFor, sectionsToWrite } from "./fields.js";
 import { newFileFor } from "./file-name.js";
 import { replaceFile } from "./write-file.js";
 
@@ -35,7 +35,8 @@ export async function pullEntry(
     const bytes = Buffer.from(text);
     const after = await read(bytes, file);
     const written = after.prompts.find((each) => each.name === name);
-    if (!written || (await printIfPushed(registry, written)) !== stored.print) return undefined;
+    if (!written || (await printIfPushed(registry, written, asPinnedIn(registry, prompt))) !== stored.print)
+      return undefined;
     // A YAML anchor can carry a change into the file's other prompts.
     if (before && others(await read(before, file)) !== others(after)) return undefined;
     await replaceFile(folder.path, file, text, before);

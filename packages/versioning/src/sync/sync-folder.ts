@@ -9,6 +9,7 @@ import { deploy, type LabelOutcome } from "./deploy.js";
 import { targetOf } from "./folder-includes.js";
 import { fingerprint, openLockFile } from "./lock-file.js";
 import { pullEntry } from "./pull-entry.js";
+import type { RolledBack } from "./rolled-back.js";
 import { unlessAbsent } from "./write-file.js";
 
 export interface SyncOptions {
@@ -22,6 +23,8 @@ export interface PushOptions extends SyncOptions {
   readonly author?: string;
   /** Moves this label for each prompt whose file has changed since the last push with it. */
   readonly label?: string;
+  /** The candidates of rollouts that were rolled back. A push with their label refuses to serve them. */
+  readonly rolledBack?: readonly RolledBack[];
 }
 
 export interface SyncEntry {
@@ -49,7 +52,7 @@ export const pushFolder = (registry: Registry, options: PushOptions) => sync(reg
 export const pullFolder = (registry: Registry, options: SyncOptions) => sync(registry, "pull", options);
 
 async function sync(registry: Registry, action: "status" | "push" | "pull", options: PushOptions): Promise<SyncResult> {
-  const { folder, message, author, label } = options;
+  const { folder, message, author, label, rolledBack } = options;
   const only = options.names?.map((name) => checkName(name));
   if (label !== undefined) checkName(label, "label");
   const lock = await openLockFile(folder);
@@ -84,7 +87,7 @@ async function sync(registry: Registry, action: "status" | "push" | "pull", opti
     let outcome: LabelOutcome | undefined;
     const isWanted = state === "only-stored" || state === "stored-newer" || (state === "file-deleted" && only);
     if (action === "push" && entry && label) {
-      const deploying = { registry, label: label.normalize("NFC"), local, message, author, commit: push };
+      const deploying = { registry, label: label.normalize("NFC"), local, message, author, rolledBack, commit: push };
       ({ stored, state, label: outcome } = await deploy(deploying, entry, { stored, state: compared }));
     } else if (action === "push" && entry && (state === "only-local" || state === "local-newer")) {
       stored = await push(entry, stored);

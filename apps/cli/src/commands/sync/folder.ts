@@ -39,10 +39,18 @@ const command =
   (sync: typeof pushFolder) =>
   async (folder: string, flags: Flags): Promise<Outcome> => {
     const { name: names, message, author, label } = flags;
-    const { result, rollouts } = await withWhetstone(flags, async (whetstone) => ({
-      result: await sync(whetstone.prompts, { folder, names, message, author, label }),
-      rollouts: label ? (await whetstone.rollouts.list({ state: "running", limit: 1000 })).items : [],
-    }));
+    const { result, rollouts } = await withWhetstone(flags, async (whetstone) => {
+      const all = async (state: Rollout["state"]) =>
+        label ? (await whetstone.rollouts.list({ state, limit: 1000 })).items : [];
+      const rolledBack = (await all("rolled-back")).map(({ name, label, candidate: { version }, endedAt = 0 }) => ({
+        name,
+        label,
+        version,
+        at: endedAt,
+      }));
+      const result = await sync(whetstone.prompts, { folder, names, message, author, label, rolledBack });
+      return { result, rollouts: await all("running") };
+    });
     const refused = result.refused.map(({ file, name, error: { code, message, place } }) => ({
       file,
       name,
