@@ -71,3 +71,13 @@ test("--max-cost bounds a run in dollars, and needs a price", async () => {
   expect(server.requests.length).toBeGreaterThan(0);
   expect(server.requests.length * 5e-6).toBeLessThanOrEqual(0.0015);
 });
+
+test("improve finishes its proof within --max-cost, on fewer rows", async () => {
+  const { json, folder } = await harming(() => ({}));
+  writeFileSync(join(folder, "prices.json"), '{"openai:scripted": {"input": 1, "output": 1}}');
+  writeFileSync(join(folder, "short.yaml"), 'template: "Name it. {{text}}"\nsettings: { maxTokens: 5 }');
+  const money = ["--prices", "prices.json", "--max-cost", "0.002"];
+  const result = await json("improve", "short.yaml", "--data", "rows.csv", "--optimizer", "few-shot", ...money);
+  expect(result.cost).toBeLessThanOrEqual(0.002);
+  expect(result.warnings.join()).toContain(`a proof on ${result.split.holdout} of the`);
+});

@@ -64,11 +64,13 @@ function measuredFeedback(store: FeedbackStore, metrics: Metrics): FeedbackStore
         );
       }
       const judged = await executionsById(feedback.flatMap(({ executionId }) => executionId ?? []));
-      for (const { id, at, name, executionId = "", type, score } of feedback.slice(0, added.feedback)) {
+      const events = feedback.slice(0, added.feedback).map(({ id, at, name, executionId = "", type, score }) => {
         const execution = judged.get(executionId);
-        const prompt = name ?? execution?.name ?? "";
-        feed(metrics, (to) => to.recordFeedback({ id, at, prompt, type, score, version: versionIn(execution) }));
-      }
+        return { id, at, prompt: name ?? execution?.name ?? "", type, score, version: versionIn(execution) };
+      });
+      // The alert sees the batch as a whole, or it could fire and resolve on the way through it.
+      feed(metrics, (to) => to.recordRatings(events.filter(({ prompt }) => prompt !== "")));
+      for (const event of events) feed(metrics, (to) => to.recordFeedback(event));
       return added;
     },
   });

@@ -66,3 +66,19 @@ test("metrics tell a rollout's versions apart", async () => {
   expect(count("executions", old, 'outcome="success"') + count("executions", next, 'outcome="failure"')).toBe(20);
   expect(count("feedback", next, 'type="USER_POSITIVE"')).toBe(count("executions", next, 'outcome="failure"'));
 });
+
+test("a candidate whose answers users stop, and so never rate, is not promoted for drawing no complaints", async () => {
+  const { whetstone, send, checkAfter } = await shop();
+  const started = await whetstone.startRollout("p", 2);
+  await send(started, 1000, (isCandidate, index) => (isCandidate && index % 10 ? { stopped: true } : { score: 0.2 }));
+  const { state, interval, events } = await checkAfter(2 * hour, started);
+  expect(interval?.[0]).toBeGreaterThan(0);
+  expect([state, events.at(-1)?.type]).toEqual(["running", "often-stopped"]);
+});
+
+test("a rollout whose users give no feedback says that it cannot learn", async () => {
+  const { whetstone, send, checkAfter } = await shop();
+  const started = await whetstone.startRollout("p", 2);
+  await send(started, 120, () => ({}));
+  expect((await checkAfter(2 * hour, started)).events.at(-1)?.message).toContain("none of its 120 scored users");
+});

@@ -44,4 +44,4 @@ export type * from "./rollout.js";
 export type * from "./run.js";
 export { scriptedModel } from "./scripted-model.js";
 export { getsCandidate, type Served, type ServedVersion } from "./serving.js";
-export { withBudget } from "./with-budget.js";
+export { reservedReplyTokens, withBudget } from "./with-budget.js";

@@ -75,6 +75,7 @@ export interface RolloutEvent {
     | "records-dropped"
     | "cannot-learn"
     | "ratings-ignored"
+    | "often-stopped"
     | Exclude<RolloutState, "proposed" | "running">;
   /** A plain sentence. It may quote a reason that somebody gave. */
   readonly message: string;

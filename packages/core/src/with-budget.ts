@@ -12,6 +12,9 @@ import { costOf, mostCostOf } from "./price.js";
  */
 const caps = { first: 1024, factor: 4, last: 65_536 };
 
+/** The reply that a call first reserves for under a budget of tokens or dollars, if its prompt has no `maxTokens`. */
+export const reservedReplyTokens = caps.first;
+
 /**
  * Makes every call of `model` draw on `budget`. A call that does not fit waits while others are under way, since they
  * mostly spend less than they reserved. A call that fails counts as a call, unless `isFree` holds for its error.

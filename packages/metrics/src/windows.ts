@@ -53,6 +53,8 @@ export type NewRating = Omit<Rating, "at"> & { readonly at?: number };
 
 /** Few users rate, so a window of minutes would seldom hold enough. The latest ratings of a day are judged instead. */
 const latestRatings = { fewest: 20, most: 50, withinMs: 86_400_000 };
+/** The id breaks a tie, so that the same ratings are the latest in whatever order they are read. */
+const byTime = (a: Rating, b: Rating) => a.at - b.at || (a.id ?? "").localeCompare(b.id ?? "");
 const percent = (share: number) => `${Math.round(100 * share)}%`;
 
 const slicesPerWindow = 60;
@@ -133,7 +135,7 @@ export function createWindows(windowMs: number, clock: Clock) {
       const known = new Set(window.ratings?.map(({ id }) => id));
       const added = given.filter(({ id }) => id === undefined || !known.has(id));
       const ratings = [...(window.ratings ?? []), ...added.map((each) => ({ ...each, at: each.at ?? clock() }))];
-      window.ratings = ratings.sort((a, b) => a.at - b.at).slice(-latestRatings.most);
+      window.ratings = ratings.sort(byTime).slice(-latestRatings.most);
       all.set(prompt, window);
       judge(prompt, window);
     },

@@ -7,6 +7,7 @@ import { isFromLangfuse, langfuseWarning } from "../langfuse/prompts/warning.js"
 import { startRun } from "../run.js";
 import type { Hooked } from "../runs/hooks.js";
 import { loadPromptFor, type PromptSource } from "../sources.js";
+import { affordableHoldout } from "./affordable.js";
 import { variesByModel, withWinner } from "./keep-variants.js";
 import type { ImproveOptions, ImproveResult } from "./options.js";
 import { prepare } from "./prepare.js";
@@ -29,7 +30,7 @@ export async function improve(
     throw new WhetstoneError("INVALID_ARGUMENT", "A prompt given inline needs a `name` to be stored under.");
 
   const run = await startRun(context, options);
-  const { holdout, ...plan } = await prepare(context, run, { ...loaded, name }, options);
+  const { holdout: planned, ...plan } = await prepare(context, run, { ...loaded, name }, options);
   await hooks.begin(run, [{ ...loaded, name }]);
   const retriever = await context.retrievers(context.retrieverIds(run.model)[0]);
   const baseline = await storeBaseline(registry, name, loaded);
@@ -59,7 +60,9 @@ export async function improve(
   if (unchanged) run.warn("No candidate beat the prompt on the validation rows, so it stays as it is.");
   else await recordSearch(context, { version: candidate, prompt: found.prompt, rows: known });
 
-  const { margin, unrepresented } = plan;
+  const { margin, unrepresented, validation } = plan;
+  const compared = unchanged ? [prompt] : [prompt, found.prompt];
+  const holdout = await affordableHoldout(run, compared, { holdout: planned, validation });
   const proof = await run.onCurrentModels(() =>
     prove(context, run, { baseline: prompt, candidate: found.prompt, holdout, seed, margin, by, unrepresented }),
   );

@@ -21,7 +21,7 @@ interface PlanOptions {
 }
 
 /** On fewer independent rows than this, next to nothing can be proven. */
-const fewestHoldoutUnits = 10;
+export const fewestHoldoutUnits = 10;
 const defaults = { searchCalls: 400, holdoutRows: 400 };
 const largestProofShare = 0.7;
 /** The share of the budget that is kept back for retries. */
@@ -61,7 +61,7 @@ export function planImprovement(
 }
 
 /** The holdout is in the order of its groups, so its first rows could all be of one. Rows are drawn one by one instead. */
-function sampleOf(holdout: readonly Row[], size: number): Row[] {
+export function sampleOf(holdout: readonly Row[], size: number): Row[] {
   const rankOf = (row: Row) => row.key.slice(8);
   const drawn = new Set(
     holdout.toSorted((a, b) => (rankOf(a) < rankOf(b) ? -1 : Number(rankOf(a) > rankOf(b)))).slice(0, size),

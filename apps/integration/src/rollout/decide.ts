@@ -60,6 +60,13 @@ export function isRatedLower(tally: Tally): boolean {
 /** The margin is for rounding. */
 export const looksRatedLower = (tally: Tally) => ratingLift(tally) < -1e-9;
 
+/** Users who stop an answer seldom rate it, so a candidate that drives them off can seem to draw fewer complaints. */
+export function drivesUsersOff(tally: Tally): boolean {
+  const stopShare = (arm: Arm) => (tally[arm].stops ?? 0) / Math.max(1, tally[arm].errors.count);
+  const ratingsOf = (arm: Arm) => sequenceInterval(tally[arm].ratings, 0.05);
+  return stopShare("candidate") - stopShare("baseline") > 0.2 && ratingsOf("candidate")[0] <= ratingsOf("baseline")[1];
+}
+
 function ratingLift({ baseline, candidate }: Tally): number {
   const [before, after] = [meanOf(baseline.ratings), meanOf(candidate.ratings)];
   return before === null || after === null ? 0 : after - before;
@@ -70,7 +77,8 @@ function sequentialVerdict(tally: Tally, { alpha }: RolloutSettings): Decision |
   if (side === "below") return "worse";
   if (side !== "above") return undefined;
   // A large gain is proven sooner than a breach, and must not slip past a guardrail that way.
-  return looksRatedLower(tally) || [...tally.early, ...tally.settled].some(looksPast) ? undefined : "better";
+  const isDoubtful = looksRatedLower(tally) || [...tally.early, ...tally.settled].some(looksPast);
+  return isDoubtful || drivesUsersOff(tally) ? undefined : "better";
 }
 
 function fixedVerdict(tally: Tally, settings: RolloutSettings): Decision | undefined {

@@ -61,10 +61,10 @@ async function readSlice({ store }: Context, rollout: Rollout, since: number, un
 
 /** Undefined for an execution that counts for neither arm. */
 export function seenIn(rollout: Rollout, execution: ExecutionRecord): Seen | undefined {
-  const { id, at, success, latencyMs, cost, user, version } = execution;
+  const { id, at, success, stopped, latencyMs, cost, user, version } = execution;
   const arm = (["candidate", "baseline"] as const).find((each) => rollout[each].version === version);
   if (!arm || user === undefined || execution.rollout !== rollout.id) return undefined;
-  return { user, key: userKey(rollout, user), arm, request: { id, at, success, latencyMs, cost } };
+  return { user, key: userKey(rollout, user), arm, request: { id, at, success, stopped, latencyMs, cost } };
 }
 
 /**

@@ -12,6 +12,8 @@ interface ArmTally {
   /** The scores of the users who were not silent, and how many of those lie above a half. */
   readonly ratings: MeanSequence;
   satisfied: number;
+  /** The requests that their caller stopped. Absent until there is one. */
+  stops?: number;
 }
 
 /** All that a decision rests on: plain JSON of a fixed size, which counting changes in place. */
@@ -50,6 +52,7 @@ export function countUser(tally: Tally, arm: Arm, first: Request): void {
 }
 
 export function countRequest(tally: Tally, arm: Arm, request: Request): void {
+  if (request.stopped) tally[arm].stops = (tally[arm].stops ?? 0) + 1;
   for (const [name, value] of Object.entries(measuresOf([request]))) {
     if (value === undefined) continue;
     const mean = tally[arm][name as keyof Measures];

@@ -1,7 +1,7 @@
 import type { ExecutionRecord, FeedbackRecord, RolloutSettings } from "@x/core";
 
 export type Arm = "baseline" | "candidate";
-export interface Request extends Pick<ExecutionRecord, "id" | "at" | "success" | "latencyMs" | "cost"> {
+export interface Request extends Pick<ExecutionRecord, "id" | "at" | "success" | "stopped" | "latencyMs" | "cost"> {
   /** The record's own time, where that could not be used and `at` stands in for it. */
   readonly stated?: number;
 }

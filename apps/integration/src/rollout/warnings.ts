@@ -1,5 +1,6 @@
 import type { Rollout, RolloutEvent } from "@x/core";
 import { counted } from "../wording.js";
+import { drivesUsersOff } from "./decide.js";
 import type { Running } from "./stored.js";
 import { withEvent } from "./view.js";
 
@@ -23,6 +24,18 @@ export function withWarnings({ rollout, progress }: Running, now: number): Rollo
       "cannot-learn",
       isStarved &&
         `It cannot learn: it has seen ${counted(requests, "request")}, and ${users === 0 ? "no user" : "only one user"}. Give each request the "user" who made it.`,
+    ],
+    [
+      "cannot-learn",
+      baseline.scored + candidate.scored >= 5 * enough &&
+        baseline.rated + candidate.rated === 0 &&
+        `It cannot learn: none of its ${baseline.scored + candidate.scored} scored users gave feedback. Send it with the execution's id, and raise windowSeconds if it comes late.`,
+    ],
+    [
+      "often-stopped",
+      Math.min(baseline.users, candidate.users) >= 5 * enough &&
+        drivesUsersOff(progress.tally) &&
+        "Users stop the candidate's answers far more often. While they do, it is promoted only if those who rate it clearly prefer it.",
     ],
     [
       "ratings-ignored",

@@ -31,7 +31,7 @@ const guardrail = sent<RolloutGuardrail>("RolloutGuardrail", {
 });
 const event = sent<RolloutEvent>("RolloutEvent", {
   at: time,
-  type: z.enum(["proposed", "started", "records-dropped", "cannot-learn", "ratings-ignored", ...ends]),
+  type: z.enum(["proposed", "started", "records-dropped", "cannot-learn", "ratings-ignored", "often-stopped", ...ends]),
   message: z.string(),
   evidence: z.object({ ...estimate, dropped: z.number(), guardrail: guardrail.optional() }),
 });

@@ -1,3 +1,4 @@
+import { getsCandidate } from "@x/core";
 import { openStore } from "@x/store";
 import { expect, onTestFinished, test } from "vitest";
 import { labelledRows, simulatedModel } from "../../../../tooling/testing/simulated.js";
@@ -25,6 +26,28 @@ test.each([
   const run = await whetstone.improve("p", { ...improving, optimizer });
   expect(run).toMatchObject({ verdict: "better", promoted: false });
   expect(run.warnings.join()).toContain(warning);
+  expect((await get("p")).version).toBe(1);
+});
+
+test("a rollout leaves such a winner for a person to promote", async () => {
+  let now = Date.now();
+  const { create, get, whetstone } = await setUp({ clock: () => now });
+  await create("p", text, production);
+  await whetstone.commit("p", { system: "Be brief.", template: text });
+  const { id, settings, baseline, candidate } = await whetstone.startRollout("p", 2);
+  const executions = Array.from({ length: 300 }, (_, n) => {
+    const { version } = getsCandidate({ id, share: settings.share }, `${n}`) ? candidate : baseline;
+    return { id: `${n}`, name: "p", user: `${n}`, rollout: id, version, at: now++ };
+  });
+  const feedback = executions.map(({ id, version, at }) => ({
+    executionId: id,
+    type: version === candidate.version ? "USER_POSITIVE" : "USER_NEGATIVE",
+    at,
+  }));
+  await whetstone.records.addBatch({ executions, feedback });
+  now += 7_200_000;
+  const { state, events } = await whetstone.rollouts.check(id);
+  expect([state, events.at(-1).message]).toEqual(["stopped", expect.stringContaining("until you do it yourself")]);
   expect((await get("p")).version).toBe(1);
 });
 

@@ -17,8 +17,11 @@ export interface HarmedSlice {
   readonly candidate: number;
 }
 
-/** The chance of naming any slice when the candidate is worse on none. Five broken rows can just reach it. */
-const alpha = 0.04;
+/**
+ * The chance of naming any slice when the candidate is worse on none. Five broken rows need 1 in 32, so the slices in
+ * which every row changed have that much to themselves, and no larger slice can hide them.
+ */
+const alphas = { alone: 0.04, allChanged: 0.032, others: 0.015 };
 
 /** Tests each label, each script of the inputs and each value of `columns` for a loss. The largest loss comes first. */
 export function harmedSlices(pairs: readonly RowPair[], columns: readonly string[]): HarmedSlice[] {
@@ -40,15 +43,26 @@ export function harmedSlices(pairs: readonly RowPair[], columns: readonly string
       return { by, value, members, units: unitsOf(members, gainOf) };
     }),
   );
-  const tested = worthTesting(slices);
-  const adjusted = tested.length > 0 ? holm(tested.map(({ units }) => chanceOfLoss(units))) : [];
-  return tested
-    .filter((_, at) => (adjusted[at] ?? 1) <= alpha)
+  const allChanged = slices.filter(
+    ({ units }) => units.length >= 5 && units.every(({ difference }) => difference !== 0),
+  );
+  const others = slices.filter((slice) => !allChanged.includes(slice));
+  const proven =
+    allChanged.length > 0
+      ? [...provenWorse(allChanged, alphas.allChanged), ...provenWorse(others, alphas.others)]
+      : provenWorse(others, alphas.alone);
+  return proven
     .map(({ by, value, members }) => {
       const meanOf = (side: "baseline" | "candidate") => mean(members.map((pair) => pair[side].score));
       return { by, value, rows: members.length, baseline: meanOf("baseline"), candidate: meanOf("candidate") };
     })
     .sort((a, b) => a.candidate - a.baseline - (b.candidate - b.baseline));
+}
+
+function provenWorse<T extends { readonly units: readonly PairedUnit[] }>(slices: readonly T[], alpha: number): T[] {
+  const tested = worthTesting(slices, alpha);
+  const adjusted = tested.length > 0 ? holm(tested.map(({ units }) => chanceOfLoss(units))) : [];
+  return tested.filter((_, at) => (adjusted[at] ?? 1) <= alpha);
 }
 
 /** The one-sided p-value for "the candidate is worse". */
@@ -60,7 +74,7 @@ function chanceOfLoss(units: readonly PairedUnit[]): number {
  * Tarone's rule: a slice in which too few rows changed to prove a loss, even if all had changed for the worse, cannot
  * raise a false alarm. Leaving those out keeps many quiet slices from hiding a ruined one.
  */
-function worthTesting<T extends { readonly units: readonly PairedUnit[] }>(slices: readonly T[]): T[] {
+function worthTesting<T extends { readonly units: readonly PairedUnit[] }>(slices: readonly T[], alpha: number): T[] {
   const ranked = slices
     .filter(({ units }) => units.filter(({ difference }) => difference !== 0).length >= -Math.log2(alpha))
     .map((slice) => {

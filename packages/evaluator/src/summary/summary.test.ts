@@ -105,3 +105,13 @@ test("77 labels are shown as their worst confusions", async () => {
     [{ text: "label 0" }, "3", "66.7%", "(no label)", "1"],
   ]);
 });
+
+test("a label whose five rows all break is proven worse, though larger labels changed too", () => {
+  const records = Array.from({ length: 405 }, (_, n) => ({ n, expected: n < 5 ? "fraud" : `label ${n % 4}` }));
+  const rows = rowsOf(tableOf(records), { variables: ["n"] });
+  const side = (isRight: (n: number) => boolean) => ({
+    results: rows.map((row, n) => ({ row, score: Number(isRight(n)) })),
+  });
+  const [before, after] = [side((n) => n < 5 || n % 3 > 0), side((n) => n >= 5 && n % 31 > 0)];
+  expect(compareEvaluations(before, after)).toMatchObject({ verdict: "mixed", harmed: [{ value: "fraud", rows: 5 }] });
+});
