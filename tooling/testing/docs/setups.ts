@@ -75,7 +75,8 @@ export const setups: Readonly<Record<string, Setup>> = {
   },
   "feedback.md": {
     files: { ...example, "seed.mjs": read("tooling/testing/docs/corrections.js") },
-    before: `${shipped.before}; node seed.mjs`,
+    // The scripted model gains only from examples.
+    before: `${shipped.before}; node seed.mjs; whetstone config --set 'improvement.shareFeedback=["triage"]'`,
     prints: ["Verdict: better"],
   },
   "git.md": { files: { "prompts/triage.yaml": triage }, prints: ["only-local"] },
