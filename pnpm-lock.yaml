@@ -249,6 +249,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@x/formats':
+        specifier: workspace:^
+        version: link:../../packages/formats
       better-sqlite3:
         specifier: ^12.6.0
         version: 12.11.1
@@ -313,12 +316,18 @@ importers:
       onnxruntime-node:
         specifier: ~1.30.0
         version: 1.30.0
+      string-width:
+        specifier: ^8.1.0
+        version: 8.3.0
 
   apps/dashboard:
     dependencies:
       '@x/client':
         specifier: workspace:^
         version: link:../../packages/client
+      '@x/core':
+        specifier: workspace:^
+        version: link:../../packages/core
     devDependencies:
       diff:
         specifier: ^10.0.0
@@ -332,12 +341,6 @@ importers:
 
   apps/integration:
     dependencies:
-      '@ai-sdk/provider':
-        specifier: ^3.0.0
-        version: 3.0.19
-      '@opentelemetry/api':
-        specifier: ~1.9.0
-        version: 1.9.1
       '@x/core':
         specifier: workspace:^
         version: link:../../packages/core
@@ -347,9 +350,15 @@ importers:
       '@x/feedback':
         specifier: workspace:^
         version: link:../../packages/feedback
+      '@x/improve':
+        specifier: workspace:^
+        version: link:../../packages/improve
       '@x/injection':
         specifier: workspace:^
         version: link:../../packages/injection
+      '@x/langfuse':
+        specifier: workspace:^
+        version: link:../../packages/langfuse
       '@x/metrics':
         specifier: workspace:^
         version: link:../../packages/metrics
@@ -359,18 +368,24 @@ importers:
       '@x/optimizer':
         specifier: workspace:^
         version: link:../../packages/optimizer
+      '@x/rollouts':
+        specifier: workspace:^
+        version: link:../../packages/rollouts
+      '@x/runner':
+        specifier: workspace:^
+        version: link:../../packages/runner
+      '@x/runs':
+        specifier: workspace:^
+        version: link:../../packages/runs
       '@x/search':
         specifier: workspace:^
         version: link:../../packages/search
-      '@x/stats':
+      '@x/serving':
         specifier: workspace:^
-        version: link:../../packages/stats
+        version: link:../../packages/serving
       '@x/store':
         specifier: workspace:^
         version: link:../../packages/store
-      '@x/strategies':
-        specifier: workspace:^
-        version: link:../../packages/strategies
       '@x/versioning':
         specifier: workspace:^
         version: link:../../packages/versioning
@@ -381,6 +396,9 @@ importers:
         specifier: ^4.6.0
         version: 4.6.7
     devDependencies:
+      '@opentelemetry/api':
+        specifier: ~1.9.0
+        version: 1.9.1
       ai:
         specifier: ^6.0.0
         version: 6.0.347(zod@4.6.7)
@@ -429,15 +447,15 @@ importers:
       '@x/core':
         specifier: workspace:^
         version: link:../core
+      '@x/formats':
+        specifier: workspace:^
+        version: link:../formats
+      '@x/runner':
+        specifier: workspace:^
+        version: link:../runner
       '@x/stats':
         specifier: workspace:^
         version: link:../stats
-      ajv:
-        specifier: ^8.17.0
-        version: 8.20.0
-      ajv-formats:
-        specifier: ^3.0.1
-        version: 3.0.1(ajv@8.20.0)
       csv-parse:
         specifier: ^7.0.0
         version: 7.0.3
@@ -469,6 +487,54 @@ importers:
         specifier: ^4.6.0
         version: 4.6.7
 
+  packages/formats:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      ajv:
+        specifier: ^8.17.0
+        version: 8.20.0
+      ajv-formats:
+        specifier: ^3.0.1
+        version: 3.0.1(ajv@8.20.0)
+      chardet:
+        specifier: ^2.2.0
+        version: 2.2.0
+      iconv-lite:
+        specifier: ^1.1.0
+        version: 1.1.0
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      yaml:
+        specifier: ^2.9.0
+        version: 2.9.1
+
+  packages/improve:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      '@x/evaluator':
+        specifier: workspace:^
+        version: link:../evaluator
+      '@x/formats':
+        specifier: workspace:^
+        version: link:../formats
+      '@x/models':
+        specifier: workspace:^
+        version: link:../models
+      '@x/optimizer':
+        specifier: workspace:^
+        version: link:../optimizer
+      '@x/stats':
+        specifier: workspace:^
+        version: link:../stats
+      '@x/versioning':
+        specifier: workspace:^
+        version: link:../versioning
+
   packages/injection:
     dependencies:
       '@x/core':
@@ -477,6 +543,21 @@ importers:
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
+
+  packages/langfuse:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      '@x/feedback':
+        specifier: workspace:^
+        version: link:../feedback
+      '@x/versioning':
+        specifier: workspace:^
+        version: link:../versioning
+      zod:
+        specifier: ^4.6.0
+        version: 4.6.7
 
   packages/metrics:
     dependencies:
@@ -507,9 +588,15 @@ importers:
       '@x/core':
         specifier: workspace:^
         version: link:../core
+      '@x/formats':
+        specifier: workspace:^
+        version: link:../formats
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
+      protobufjs:
+        specifier: ^8.0.0
+        version: 8.8.1
       undici:
         specifier: ^7.16.0
         version: 7.30.5
@@ -538,9 +625,6 @@ importers:
       '@x/evaluator':
         specifier: workspace:^
         version: link:../evaluator
-      '@x/stats':
-        specifier: workspace:^
-        version: link:../stats
 
   packages/rag:
     dependencies:
@@ -548,11 +632,95 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/rollouts:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      '@x/feedback':
+        specifier: workspace:^
+        version: link:../feedback
+      '@x/stats':
+        specifier: workspace:^
+        version: link:../stats
+      '@x/versioning':
+        specifier: workspace:^
+        version: link:../versioning
+      zod:
+        specifier: ^4.6.0
+        version: 4.6.7
+
+  packages/runner:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      '@x/formats':
+        specifier: workspace:^
+        version: link:../formats
+      '@x/strategies':
+        specifier: workspace:^
+        version: link:../strategies
+
+  packages/runs:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      '@x/evaluator':
+        specifier: workspace:^
+        version: link:../evaluator
+      '@x/feedback':
+        specifier: workspace:^
+        version: link:../feedback
+      '@x/versioning':
+        specifier: workspace:^
+        version: link:../versioning
+      zod:
+        specifier: ^4.6.0
+        version: 4.6.7
+
   packages/search:
     dependencies:
       '@x/core':
         specifier: workspace:^
         version: link:../core
+      '@x/formats':
+        specifier: workspace:^
+        version: link:../formats
+      zod:
+        specifier: ^4.6.0
+        version: 4.6.7
+
+  packages/serving:
+    dependencies:
+      '@ai-sdk/provider':
+        specifier: ^3.0.0
+        version: 3.0.19
+      '@opentelemetry/api':
+        specifier: ~1.9.0
+        version: 1.9.1
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      '@x/feedback':
+        specifier: workspace:^
+        version: link:../feedback
+      '@x/formats':
+        specifier: workspace:^
+        version: link:../formats
+      '@x/injection':
+        specifier: workspace:^
+        version: link:../injection
+      '@x/models':
+        specifier: workspace:^
+        version: link:../models
+      '@x/runner':
+        specifier: workspace:^
+        version: link:../runner
+      '@x/versioning':
+        specifier: workspace:^
+        version: link:../versioning
       zod:
         specifier: ^4.6.0
         version: 4.6.7
@@ -599,12 +767,12 @@ importers:
       '@x/core':
         specifier: workspace:^
         version: link:../core
-      ajv:
-        specifier: ^8.17.0
-        version: 8.20.0
-      ajv-formats:
-        specifier: ^3.0.1
-        version: 3.0.1(ajv@8.20.0)
+      '@x/formats':
+        specifier: workspace:^
+        version: link:../formats
+      '@x/rag':
+        specifier: workspace:^
+        version: link:../rag
       zod:
         specifier: ^4.6.0
         version: 4.6.7
@@ -622,12 +790,9 @@ importers:
       '@x/core':
         specifier: workspace:^
         version: link:../core
-      ajv:
-        specifier: ^8.17.0
-        version: 8.20.0
-      ajv-formats:
-        specifier: ^3.0.1
-        version: 3.0.1(ajv@8.20.0)
+      '@x/formats':
+        specifier: workspace:^
+        version: link:../formats
       diff:
         specifier: ^10.0.0
         version: 10.0.1
@@ -640,6 +805,8 @@ importers:
       yaml:
         specifier: ^2.9.0
         version: 2.9.1
+
+  tooling/testing: {}
 
 packages:
 
@@ -1975,6 +2142,10 @@ packages:
     resolution: {integrity: sha512-DyFP3BM/3YHTQOCUL/w0OZHR0lpKeGrxotcHWcqNEdnltqFwXVfhEBQ94eIo34AfQpo0rGki4cyIiftY06h2Fg==}
     engines: {node: 6.* || 8.* || >= 10.*}
 
+  get-east-asian-width@1.7.0:
+    resolution: {integrity: sha512-XjH1AECxf0giL2V1aU8vKyRR2ppRUb5c0EvT7zuJTokQ74bNo52zOtghqdWIqrhUD79fo3x0WfKZdOqxF6LG1Q==}
+    engines: {node: '>=18'}
+
   github-from-package@0.0.0:
     resolution: {integrity: sha512-SyHy3T1v2NUXn29OsWdxmK6RwHD+vkj3v8en8AOBZ1wBQ/hCAQ5bAQTD02kW4W9tUp/3Qh6J8r9EvntiyCmOOw==}
 
@@ -2041,6 +2212,10 @@ packages:
   iconv-lite@0.7.3:
     resolution: {integrity: sha512-IKXpvIzjnC9XTAUbVBcMfGS0EPaIXtW6v+zr+RRp+hqULEpo0owZax6wyRwPOJbWbzjYspQwusTsfVr0ifh4uQ==}
     engines: {node: '>=0.10.0'}
+
+  iconv-lite@1.1.0:
+    resolution: {integrity: sha512-HCqqdKMAEvEAuqJlIZumBnJpQrwbcp3i9c0CkyZ7O+o8JZtgcAUKaKQ9/JpCNF/IMrxPPiESDA0WIzRVxfDnqg==}
+    engines: {node: '>=20'}
 
   ieee754@1.2.1:
     resolution: {integrity: sha512-dcyqhDvX1C46lXZcVqCpK+FtMRQVdIMN6/Df5js2zouUsqG7I6sFxitIC+7KYK29KdXOLHdu9zL4sFnoVQnqaA==}
@@ -2132,6 +2307,9 @@ packages:
     resolution: {integrity: sha512-XmOWe7eyHYH14cLdVPoyg+GOH3rYX++KpzrylJwSW98t3Nk+U8XOl8FWKOgwtzdb8lXGf6zYwDUzeHMWfxasyg==}
     engines: {node: '>=6'}
     hasBin: true
+
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
 
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
@@ -2712,12 +2890,20 @@ packages:
     resolution: {integrity: sha512-wKyQRQpjJ0sIp62ErSZdGsjMJWsap5oRNihHhu6G7JVO/9jIB6UyevL+tXuOqrng8j/cxKTWyWUwvSTriiZz/g==}
     engines: {node: '>=8'}
 
+  string-width@8.3.0:
+    resolution: {integrity: sha512-ZbmZM0JCihQN91dWnxoipT2KOEyHqEyfRXUyjuRhW8b/xnqPDoq4gWEVApTVa9db2wN8mmoikgFBbjh71+cGeQ==}
+    engines: {node: '>=20'}
+
   string_decoder@1.4.0:
     resolution: {integrity: sha512-r8azg21Y67ckRmeG0hHol5CeDXMs4ZFkFT6eXMO39hX7khvJcopBcYTCeWZ0rQXkMoPh8lVdbjmsOMGL8krxRQ==}
 
   strip-ansi@6.0.1:
     resolution: {integrity: sha512-Y38VPSHcqkFrCpFnQ9vuSXmquuv5oXOKpGeT6aGrr3o3Gc9AlVa6JBfUSOCnbxGGZF+/0ooI7KrPuUSztUdU5A==}
     engines: {node: '>=8'}
+
+  strip-ansi@7.2.0:
+    resolution: {integrity: sha512-yDPMNjp4WyfYBkHnjIRLfca1i6KMyGCtsVgoKe/z1+6vukgaENdgGBZt+ZmKPc4gavvEZ5OgHfHdrazhgNyG7w==}
+    engines: {node: '>=12'}
 
   strip-bom@3.0.0:
     resolution: {integrity: sha512-vavAMRXOgBVNF6nyEEmL3DBK19iRpDcoIwW+swQ+CbGiu7lju6t+JklA1MHweoWtadgt4ISVUsXLyDq34ddcwA==}
@@ -4161,6 +4347,8 @@ snapshots:
 
   get-caller-file@2.0.5: {}
 
+  get-east-asian-width@1.7.0: {}
+
   github-from-package@0.0.0: {}
 
   glob-parent@5.1.2:
@@ -4234,6 +4422,8 @@ snapshots:
     dependencies:
       safer-buffer: 2.1.2
 
+  iconv-lite@1.1.0: {}
+
   ieee754@1.2.1: {}
 
   ignore@5.3.2: {}
@@ -4295,6 +4485,8 @@ snapshots:
   json-schema@0.4.0: {}
 
   json5@2.2.3: {}
+
+  jsonc-parser@3.3.1: {}
 
   jsonfile@4.0.0:
     optionalDependencies:
@@ -4819,6 +5011,11 @@ snapshots:
       is-fullwidth-code-point: 3.0.0
       strip-ansi: 6.0.1
 
+  string-width@8.3.0:
+    dependencies:
+      get-east-asian-width: 1.7.0
+      strip-ansi: 7.2.0
+
   string_decoder@1.4.0:
     dependencies:
       safe-buffer: 5.2.1
@@ -4826,6 +5023,10 @@ snapshots:
   strip-ansi@6.0.1:
     dependencies:
       ansi-regex: 5.0.1
+
+  strip-ansi@7.2.0:
+    dependencies:
+      ansi-regex: 6.6.0
 
   strip-bom@3.0.0: {}
 

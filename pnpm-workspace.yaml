@@ -1,6 +1,7 @@
 packages:
   - packages/*
   - apps/*
+  - tooling/testing
 
 engineStrict: true
 

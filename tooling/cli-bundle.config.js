@@ -13,6 +13,8 @@ export default defineConfig({
   input: at("apps/cli/src/index.ts"),
   platform: "node",
   external: Object.keys({ ...dependencies, ...peerDependencies }),
+  // The `main` of jsonc-parser hides its imports from a bundler.
+  resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
   // Its paths lead to the packages' source.
   tsconfig: at("tooling/tsconfig.json"),
   transform: { target: "node20" },

@@ -1,24 +1,34 @@
 // The dependency-cruiser configuration: which folder may import which. CONTRIBUTING.md gives the reasons.
 import { fileURLToPath } from "node:url";
 
+/** @param {string[]} names */
+const packages = (...names) => ["core", ...names].map((name) => `packages/${name}`);
+
 /** @type {Record<string, string[]>} */
 const mayImport = {
   "packages/core": [],
-  "packages/stats": ["packages/core"],
-  "packages/versioning": ["packages/core"],
-  "packages/feedback": ["packages/core", "packages/stats"],
-  "packages/evaluator": ["packages/core", "packages/stats"],
-  "packages/optimizer": ["packages/core", "packages/stats", "packages/evaluator"],
-  "packages/models": ["packages/core"],
-  "packages/metrics": ["packages/core"],
-  "packages/injection": ["packages/core"],
-  "packages/rag": ["packages/core"],
-  "packages/strategies": ["packages/core", "packages/models"],
-  "packages/search": ["packages/core"],
-  "packages/store": ["packages/core"],
-  "packages/client": ["packages/core"],
+  "packages/stats": packages(),
+  "packages/formats": packages(),
+  "packages/versioning": packages("formats"),
+  "packages/feedback": packages("stats"),
+  "packages/runner": packages("formats", "strategies"),
+  "packages/evaluator": packages("stats", "formats", "runner"),
+  "packages/optimizer": packages("stats", "evaluator"),
+  "packages/improve": packages("stats", "formats", "versioning", "evaluator", "optimizer", "models"),
+  "packages/runs": packages("versioning", "feedback", "evaluator"),
+  "packages/rollouts": packages("stats", "versioning", "feedback"),
+  "packages/serving": packages("formats", "versioning", "feedback", "runner", "models", "injection"),
+  "packages/langfuse": packages("versioning", "feedback"),
+  "packages/models": packages("formats"),
+  "packages/metrics": packages(),
+  "packages/injection": packages(),
+  "packages/rag": packages(),
+  "packages/strategies": packages("formats", "rag", "models"),
+  "packages/search": packages("formats"),
+  "packages/store": packages(),
+  "packages/client": packages(),
   "apps/integration": ["packages/[^/]+"],
-  "apps/dashboard": ["packages/client"],
+  "apps/dashboard": packages("client"),
   "apps/server": ["packages/core", "apps/integration", "apps/dashboard"],
   "apps/cli": ["packages/[^/]+", "apps/integration", "apps/server", "apps/dashboard"],
 };
@@ -53,11 +63,13 @@ export default {
       to: { dependencyTypes: ["core"] },
     },
     {
-      name: "no-cycle",
+      name: "only-the-wiring-knows-everything",
       severity: "error",
-      from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+      from: { path: "^apps/integration/src/", pathNot: "/create-whetstone\\.ts$" },
+      to: { path: "^apps/integration/src/context\\.ts$" },
     },
+    // Imports of types count too.
+    { name: "no-cycle", severity: "error", from: {}, to: { circular: true } },
     { name: "unresolved", severity: "error", from: {}, to: { couldNotResolve: true } },
     {
       name: "undeclared",
@@ -69,7 +81,7 @@ export default {
   ],
   options: {
     doNotFollow: { path: "node_modules" },
-    exclude: { path: "^(packages|apps)/[^/]+/(dist|test|bin|example|examples)/|\\.test\\.ts$" },
+    exclude: { path: "^(packages|apps)/[^/]+/(dist|bin|example|examples)/|^(packages|apps)/.*/test/|\\.test\\.ts$" },
     tsConfig: { fileName: fileURLToPath(new URL("tsconfig.json", import.meta.url)) },
     tsPreCompilationDeps: true,
     enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default", "types"] },

@@ -1,7 +1,14 @@
+import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
+
+// Started in a package's folder, it runs that package's tests. Those of tooling belong to @x/testing.
+const folder = relative(root, process.cwd()).replaceAll("\\", "/");
+const inPackage = /^(packages|apps)\/[^/]+/.exec(folder)?.[0];
+const [ofPackages, ofTooling] = [`${inPackage ?? "{packages,apps}/*"}/{src,test}/**/*.test.ts`, "tooling/**/*.test.ts"];
+process.chdir(root);
 
 export default defineConfig({
   root,
@@ -15,7 +22,7 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["{packages,apps}/*/{src,test}/**/*.test.ts", "tooling/**/*.test.ts"],
+    include: inPackage ? [ofPackages] : folder.startsWith("tooling") ? [ofTooling] : [ofPackages, ofTooling],
     setupFiles: ["tooling/testing/setup.ts"],
     maxWorkers: "100%",
     testTimeout: 120_000,

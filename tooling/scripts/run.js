@@ -94,13 +94,13 @@ const tasks = {
       process.exitCode = status ?? 1;
     }
     if (paths.length > 0 && paths.every(isPython)) return;
-    run("vitest", ["run", "--config", "tooling/vitest.config.ts", ...extra]);
+    // Each package's tests use every core. Arguments are for vitest, and their result is not cached.
+    if (extra.length === 0) run("turbo", ["run", "test", "--continue", "--concurrency=1"]);
+    else run("vitest", ["run", "--config", "tooling/vitest.config.ts", ...extra]);
   },
   check() {
-    install();
-    run("biome", ["check", "--error-on-warnings"]);
-    run("tsc", ["--project", "tooling/tsconfig.json"]);
-    run("tsc", ["--project", "apps/dashboard/tsconfig.check.json"]);
+    build();
+    run("turbo", ["run", "lint", "typecheck", "--continue", "--output-logs=errors-only", "--concurrency=100%"]);
     run("depcruise", ["packages", "apps", "--config", "tooling/import-rules.js"]);
   },
   format() {

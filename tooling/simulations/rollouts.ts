@@ -2,11 +2,11 @@
 // and decisions after every user. Arms come from the seed instead of a hash. Usage: rollouts.ts [seeds] [first seed]
 
 import { type Random, type RolloutSettings, seededRandom } from "@x/core";
-import { rolloutConfig } from "../../apps/integration/src/config/rollout.js";
-import { alarm, type Decision, decide } from "../../apps/integration/src/rollout/decide.js";
-import { settingsFor } from "../../apps/integration/src/rollout/proof.js";
-import { countScore, countUser, newTally } from "../../apps/integration/src/rollout/tally.js";
-import { type Arm, admit, type Judgement, ratingOf, type Unit } from "../../apps/integration/src/rollout/unit.js";
+import { rolloutConfig } from "../../packages/rollouts/src/config.js";
+import { alarm, type Decision, decide } from "../../packages/rollouts/src/decide.js";
+import { settingsFor } from "../../packages/rollouts/src/expectations.js";
+import { countScore, countUser, newTally } from "../../packages/rollouts/src/tally.js";
+import { type Arm, admit, type Judgement, ratingOf, type Unit } from "../../packages/rollouts/src/unit.js";
 
 const seeds = Number(process.argv[2] ?? 2000);
 const firstSeed = Number(process.argv[3] ?? 0);

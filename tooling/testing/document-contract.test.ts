@@ -1,4 +1,5 @@
-import type { DocumentChange } from "@x/core";
+import { type DocumentChange, type DocumentStore, memoryDocuments } from "@x/core";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { locations, testStore } from "./store-locations.js";
 import { sealed } from "./whole-store.js";
@@ -83,4 +84,36 @@ describe.each(locations)("%s", (_, locate) => {
       { revision: 11 },
     ]);
   });
+});
+
+test("documents in memory answer as those in SQLite do", async () => {
+  const [id, group, at] = [fc.constantFrom("a", "b", "c"), fc.constantFrom(undefined, "g", "h"), fc.nat(3)];
+  const change = fc.record({
+    id,
+    group,
+    at,
+    body: fc.constantFrom(undefined, null, 1),
+    expected: fc.constantFrom(undefined, null, 1, 2),
+  });
+  const step = fc.record({
+    changes: fc.array(change, { maxLength: 3 }),
+    group,
+    until: at,
+    after: fc.option(fc.record({ id, at }), { nil: undefined }),
+  });
+  const { documents } = await testStore(":memory:");
+  let kinds = 0;
+  const property = fc.asyncProperty(fc.array(step, { maxLength: 8 }), async (steps) => {
+    const kind = `kind-${kinds++}`;
+    async function answersOf(store: DocumentStore) {
+      const answers: unknown[] = [];
+      for (const { changes, group, until, after } of steps) {
+        answers.push(await store.write(changes.map((each) => ({ ...each, kind }))), await store.get(kind, "a"));
+        answers.push(await store.list({ kind, group, after, limit: 2 }), await store.remove({ kind, group, until }));
+      }
+      return answers;
+    }
+    expect(await answersOf(memoryDocuments())).toEqual(await answersOf(documents));
+  });
+  await fc.assert(property);
 });

@@ -1,8 +1,9 @@
 import { WhetstoneError } from "@x/core";
 import { checkJudge, type JudgeCheck, type JudgeCheckOptions, type Scorer } from "@x/evaluator";
-import type { Context } from "./context.js";
-import { loadTable } from "./load-rows.js";
-import { type DataRunOptions, type RunReport, startRun } from "./run.js";
+import type { RunReport } from "@x/improve";
+import { loadTable } from "@x/improve";
+import type { RunContext } from "./run.js";
+import { type DataRunOptions, startRun } from "./run.js";
 
 export interface CheckJudgeOptions
   extends Omit<DataRunOptions, "scorer" | "group" | "task" | "judge">,
@@ -13,7 +14,7 @@ export interface CheckJudgeOptions
 
 export type CheckJudgeResult = JudgeCheck & RunReport;
 
-export async function checkJudgeOn(context: Context, options: CheckJudgeOptions): Promise<CheckJudgeResult> {
+export async function checkJudgeOn(context: RunContext, options: CheckJudgeOptions): Promise<CheckJudgeResult> {
   const run = await startRun(context, options);
   const { output = "output", label = "label", inputs = [] } = options;
   const table = await run.feedback.admitTable(await loadTable(run, options.data, [output, label, ...inputs]));

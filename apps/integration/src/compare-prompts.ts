@@ -8,14 +8,16 @@ import {
   linkCopies,
   type Row,
 } from "@x/evaluator";
+import type { Run, RunReport } from "@x/improve";
+import { isExampleOf, warnOfCopies, withCopies } from "@x/improve";
+import type { ModelSource } from "@x/models";
 import { resolveModel } from "@x/models";
-import type { Context, ModelSource } from "./context.js";
-import { warnOfCopies, withCopies } from "./copies.js";
+import type { Hooked } from "@x/runs";
+import type { EvaluateContext } from "./evaluate-prompt.js";
 import { beginEvaluating } from "./evaluate-prompt.js";
 import { wasSearchedFor } from "./improve/searched-rows.js";
-import { isExampleOf, loadRows } from "./load-rows.js";
-import { type DataRunOptions, type Run, type RunReport, startRun } from "./run.js";
-import type { Hooked } from "./runs/hooks.js";
+import { loadRows } from "./load-rows.js";
+import { type DataRunOptions, startRun } from "./run.js";
 import { type LoadedPrompt, loadPrompt, loadPromptFor, type PromptSource } from "./sources.js";
 
 export interface CompareOptions extends DataRunOptions {
@@ -33,13 +35,14 @@ export type CompareResult = Comparison & RunReport & { readonly run: string; rea
 
 /** A plain paired test on every row that is new to both prompts. It counts no look, so a regression gate stays as sharp however often it runs. */
 export async function comparePrompts(
-  context: Context,
+  context: EvaluateContext,
   sources: readonly [baseline: PromptSource, candidate: PromptSource],
   options: Hooked<CompareOptions>,
 ): Promise<CompareResult> {
   const { margin, by } = options;
   const baseline = await loadPromptFor(context, sources[0], options.model);
-  const candidateId = async () => (await candidateModelOf(context, await context.model(options.model), options)).id;
+  const candidateId = async () =>
+    (await candidateModelOf(context, await context.models.model(options.model), options)).id;
   const candidate = await loadPrompt(context, sources[1], candidateId);
   const prompts = [baseline.prompt, candidate.prompt];
   const run = await startRun(context, options);
@@ -69,7 +72,7 @@ export async function comparePrompts(
 
 /** The rows that neither prompt has learnt from, as an example or in a search. */
 async function unseenRows(
-  context: Context,
+  context: EvaluateContext,
   run: Run,
   sides: readonly LoadedPrompt[],
   all: readonly Row[],
@@ -95,12 +98,12 @@ async function unseenRows(
   return rows;
 }
 
-async function candidateModelOf(context: Context, main: Model, options: CompareOptions): Promise<Model> {
+async function candidateModelOf(context: EvaluateContext, main: Model, options: CompareOptions): Promise<Model> {
   const { candidateModel, candidateBaseUrl: baseUrl } = options;
-  if (baseUrl === undefined) return candidateModel === undefined ? main : context.model(candidateModel);
+  if (baseUrl === undefined) return candidateModel === undefined ? main : context.models.model(candidateModel);
   const spec = candidateModel ?? main.id;
   if (typeof spec === "string" && /^(openai|anthropic):/.test(spec)) {
-    return resolveModel(spec, { ...context.optionsFor(spec), baseUrl });
+    return resolveModel(spec, { ...context.models.optionsFor(spec), baseUrl });
   }
   throw new WhetstoneError("INVALID_ARGUMENT", "The candidate has a base URL, but its model runs on no server.", {
     hint: "Name the candidate's model as openai:NAME or anthropic:NAME.",

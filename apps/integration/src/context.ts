@@ -1,117 +1,128 @@
-import { type Clock, checkExtras, type Model, type RetrieverLookup, type Store } from "@x/core";
-import { type Collector, createCollector, type Redact } from "@x/feedback";
-import type { Metrics } from "@x/metrics";
-import { defaultModel, type ModelOptions, resolveModel, retrieverLookup } from "@x/models";
+import { checkExtras, idsFrom, WhetstoneError } from "@x/core";
+import { createCollector } from "@x/feedback";
+import type { Langfuse } from "@x/langfuse";
+import { createLangfuse } from "@x/langfuse";
+import type { CallSettings } from "@x/models";
+import { createModelCatalog } from "@x/models";
+import type { Rollouts } from "@x/rollouts";
+import { createRollouts, liveKind } from "@x/rollouts";
+import type { RunKeeper } from "@x/runs";
+import { createRuns } from "@x/runs";
+import type { Serving } from "@x/serving";
+import { createServing } from "@x/serving";
 import { openStore } from "@x/store";
-import { createRegistry, type Registry } from "@x/versioning";
-import type { ConfigInput } from "./config/schema.js";
-import { createSettings, type Settings } from "./config/settings.js";
-import { measuredStore } from "./feed-metrics.js";
+import { createRegistry } from "@x/versioning";
+import { createSettings } from "./config/settings.js";
+import { feed, metricsObserver } from "./feed-metrics.js";
 import { requireOwnExamples } from "./feedback/held-examples.js";
-import { createRedaction, type Redaction } from "./redaction.js";
-import { notingArrivals } from "./rollout/arrivals.js";
-import { idleHooks, type ServingHooks, watchedStore } from "./serving/watch-store.js";
+import { forgetSearches } from "./improve/searched-rows.js";
+import type { StoreObserver } from "./observed-store.js";
+import { observedStore } from "./observed-store.js";
+import type { WhetstoneOptions } from "./options.js";
+import { storeLocation } from "./options.js";
+import { perform, pinWith } from "./queued-runs.js";
+import { createRedaction } from "./redaction.js";
+import { forgetImprovements } from "./worker/improvement/state.js";
 
-export type ModelSource = Parameters<typeof resolveModel>[0];
-
-export interface WhetstoneOptions extends ModelOptions {
-  /** `openai:NAME`, `anthropic:NAME`, `local:NAME`, a `Model` or an AI SDK model. Default: `WHETSTONE_MODEL`, else a small local model. */
-  readonly model?: ModelSource;
-  /** `openai:NAME` or `local:NAME`, to choose examples by meaning; `none` for words alone. Default: a local one for a local model, else none. */
-  readonly embedder?: string;
-  /** A SQLite path, or a store that you opened and will close. Default: `WHETSTONE_DB`, else `.whetstone/whetstone.db`. */
-  readonly db?: string | Store;
-  /** Model calls under way at once. Default: 8. */
-  readonly concurrency?: number;
-  readonly retries?: number;
-  /** For one attempt at a model call. */
-  readonly timeoutMs?: number;
-  readonly clock?: Clock;
-  /** From `createMetrics()`. Fed from commits, improve runs, model calls, executions and feedback. */
-  readonly metrics?: Metrics;
-  /** Sees every text of feedback and executions before it is stored, and returns what to store. */
-  readonly redact?: Redact;
-  /** This process's defaults for serving, rollouts and self-improvement. What `configure` stored comes first. */
-  readonly config?: ConfigInput;
+export interface Context extends Basics {
+  readonly rollouts: Rollouts;
+  readonly runs: RunKeeper;
+  readonly serving: Serving;
+  readonly adapter: Langfuse;
 }
 
-/** What the facade's operations share. */
-export interface Context {
-  readonly options: WhetstoneOptions;
-  readonly store: Store;
-  readonly clock: Clock;
-  /** The clock's time in whole milliseconds, as it is stored. */
-  now(): number;
-  readonly registry: Registry;
-  readonly records: Collector;
-  readonly retrievers: RetrieverLookup;
-  readonly settings: Settings;
-  readonly redaction: Redaction;
-  readonly serving: ServingHooks;
-  /** What `close` waits for, the last one first, before it closes the store. */
-  readonly closing: (() => Promise<void>)[];
-  /** The given model, or else the configured one. */
-  model(source?: ModelSource): Promise<Model>;
-  /** The id of the configured model. A name needs no key for this. */
-  modelId(): Promise<string>;
-  /** The options for a model or embedder of this name: the key, address and headers only if they are its provider's. */
-  optionsFor(source: ModelSource): ModelOptions;
-  /** The retrievers worth trying beside `model`, the preferred one first. */
-  retrieverIds(model: Pick<Model, "id">): [string, ...string[]];
-}
+type Basics = Awaited<ReturnType<typeof openBasics>>;
 
-const localEmbedder = "local:Xenova/all-MiniLM-L6-v2";
-
-/** The store that is used when no `db` is given. */
-export function storeLocation(env: Readonly<Record<string, string | undefined>>): string {
-  return env.WHETSTONE_DB || ".whetstone/whetstone.db";
+/** What the features are built on. */
+async function openBasics(options: WhetstoneOptions, observers: readonly StoreObserver[]) {
+  const {
+    db = storeLocation(options.env ?? process.env),
+    clock = Date.now,
+    metrics,
+    concurrency,
+    retries,
+    timeoutMs,
+  } = options;
+  checkExtras(options, "options");
+  const store = observedStore(typeof db === "string" ? await openStore(db) : db, observers);
+  const now = () => Math.floor(clock());
+  const newId = idsFrom(options.random);
+  const settings = createSettings(store.documents, options.config, now);
+  const redaction = createRedaction(settings, options.redact);
+  const onCall: CallSettings["onCall"] = metrics && ((call) => feed(metrics, (to) => to.recordModelCall(call)));
+  const closing: (() => Promise<void>)[] = [];
+  return {
+    ...{ store, clock, now, newId, settings, redaction, metrics },
+    registry: createRegistry({ store: store.prompts, clock, admit: requireOwnExamples.bind(undefined, store) }),
+    records: createCollector({ store: store.feedback, currentRedact: redaction.current, clock, newId }),
+    models: createModelCatalog(options),
+    calls: { concurrency, retries, timeoutMs, clock, onCall },
+    /** `close` waits for `work`, the last given first, before it closes the store. */
+    onClose: (work: () => Promise<void>) => void closing.push(work),
+    async close(): Promise<void> {
+      try {
+        while (closing.length > 0) await closing.pop()?.();
+      } finally {
+        if (typeof db === "string") await store.close();
+      }
+    },
+  };
 }
 
 export async function openContext(options: WhetstoneOptions): Promise<Context> {
-  const env = options.env ?? process.env;
-  const db = options.db ?? storeLocation(env);
-  const { clock = Date.now } = options;
-  const now = () => Math.floor(clock());
-  checkExtras(options, "options");
-  const serving = idleHooks();
-  const store = watchedStore(
-    notingArrivals(measuredStore(typeof db === "string" ? await openStore(db) : db, options.metrics), now),
-    serving,
+  const observers: StoreObserver[] = [];
+  const basics = await openBasics(options, observers);
+  const { store, registry, records, settings, redaction, metrics, now, newId } = basics;
+
+  const adapter = createLangfuse({
+    ...{ store, registry, now },
+    currentRedact: redaction.current,
+    candidateOf: async (name) => (await rollouts.live(name))?.candidate,
+    async scoreRules() {
+      const { scores } = (await settings.read()).langfuse;
+      // Without its rule, a score would be refused for good or misread. An SDK tries again after a 503.
+      if (settings.fault?.of === "store") throw new WhetstoneError("STORE_FAILED", settings.fault.problem);
+      return scores;
+    },
+  });
+  const runs = createRuns({
+    ...{ store, now, newId },
+    perform: (request, given) => perform({ ...basics, adapter }, request, given),
+    pin: pinWith(basics),
+    config: async () => (await settings.read()).runs,
+    storedFeedback: async (ids) => (await records.find(ids)).map(({ id }) => id),
+  });
+  const rollouts: Rollouts = createRollouts({
+    ...{ store, registry, now, newId },
+    defaults: async () => (await settings.read()).rollout,
+    trustedUsers: async () => (await settings.read()).improvement.trustedUsers,
+    findProof: runs.findProof,
+    objection: adapter.objection,
+    onUpdate: (update) => feed(metrics, (to) => to.recordAbTest(update)),
+  });
+  const serving = createServing({
+    ...{ store, registry, records, settings, newId },
+    ...{ models: basics.models, calls: basics.calls, clock: basics.clock, prices: options.prices },
+    knownRedact: redaction.known,
+    liveRollout: rollouts.live,
+    reportGaps: rollouts.reportGaps,
+  });
+  basics.onClose(serving.close);
+  basics.onClose(adapter.close);
+
+  if (metrics) observers.push(metricsObserver(store, metrics));
+  observers.push(
+    {
+      promptChanged: serving.changed,
+      documentChanged: (kind, id) => (kind === liveKind ? serving.changed(id) : undefined),
+      flush: () => serving.flush(),
+      erased: serving.erased,
+    },
+    { addingRecords: rollouts.noteArrivals, removingPrompt: rollouts.forget },
+    { removingPrompt: (name) => forgetImprovements(basics, name) },
+    { removingPrompt: runs.forget },
+    { removingPrompt: adapter.forget },
+    { removingPrompt: (name) => forgetSearches(basics, name) },
   );
-  const main = options.model ?? (env.WHETSTONE_MODEL || defaultModel);
-  const provider = typeof main === "string" ? /^(openai|anthropic):/.exec(main)?.[0] : undefined;
-  // The key, the address and the rest are the main model's: they must not travel to another provider's judge or embedder.
-  const extras = { reasoningEffort: undefined, headers: undefined, extraBody: undefined };
-  function optionsFor(source: ModelSource): ModelOptions {
-    if (typeof main !== "string") return source === main ? options : { ...options, ...extras };
-    const isSameProvider = provider === undefined || String(source).startsWith(provider);
-    return isSameProvider ? options : { ...options, ...extras, apiKey: undefined, baseUrl: undefined };
-  }
-  const models = new Map<ModelSource, Promise<Model>>();
-  const settings = createSettings(store.documents, options.config, now);
-  const redaction = createRedaction(settings, options.redact);
-  return {
-    options,
-    store,
-    clock,
-    now,
-    registry: createRegistry({ store: store.prompts, clock, admit: requireOwnExamples.bind(undefined, store) }),
-    records: createCollector({ store: store.feedback, currentRedact: redaction.current, clock }),
-    retrievers: retrieverLookup(optionsFor("openai:")),
-    settings,
-    redaction,
-    serving,
-    closing: [],
-    model(source = main) {
-      const model = models.get(source) ?? resolveModel(source, optionsFor(source));
-      models.set(source, model);
-      return model;
-    },
-    modelId: async () => (typeof main === "string" ? main : (await resolveModel(main, optionsFor(main))).id),
-    optionsFor,
-    retrieverIds(model) {
-      const embedder = options.embedder ?? (model.id.startsWith("local:") ? localEmbedder : "none");
-      return embedder === "none" ? ["lexical"] : [`embedding:${embedder}`, "lexical"];
-    },
-  };
+  return { ...basics, adapter, runs, rollouts, serving };
 }

@@ -1,53 +1,61 @@
-import { createRenderer, type Message, type PromptInput, refuseSystemTurns, type Variables } from "@x/core";
+import type { Message, PromptInput, Variables, Version } from "@x/core";
+import type { ImproveEstimate } from "@x/improve";
+import type { Rollouts } from "@x/rollouts";
+import type { Runs } from "@x/runs";
 import type { SearchRun, Strategy } from "@x/search";
+import type { AnyPrompts, ArgumentsFor, PromptName, PromptRef, ServingMembers } from "@x/serving";
 import type { StoreTools } from "@x/store";
-import {
-  type CommitOptions,
-  checkInput,
-  dotpromptEngine,
-  type Registry,
-  type RollbackOptions,
-  readPromptFile,
-  type Version,
-} from "@x/versioning";
-import { type CheckJudgeOptions, type CheckJudgeResult, checkJudgeOn } from "./check-judge.js";
-import { type CompareOptions, type CompareResult, comparePrompts } from "./compare-prompts.js";
-import { openContext, type WhetstoneOptions } from "./context.js";
+import type { CommitOptions, Registry, RollbackOptions } from "@x/versioning";
+import { readPromptFile } from "@x/versioning";
+import type { LabelMove } from "./adapter.js";
+import { withWarning } from "./adapter.js";
+import type { CheckJudgeOptions, CheckJudgeResult } from "./check-judge.js";
+import { checkJudgeOn } from "./check-judge.js";
+import type { CompareOptions, CompareResult } from "./compare-prompts.js";
+import { comparePrompts } from "./compare-prompts.js";
+import type { Config } from "./config/schema.js";
+import type { ConfigPatch } from "./config/settings.js";
+import { openContext } from "./context.js";
 import { diff } from "./diff.js";
-import { draftRows, type ExamplesOptions, type ExamplesResult } from "./draft-rows.js";
-import { type EvaluateOptions, type EvaluateResult, evaluatePrompt } from "./evaluate-prompt.js";
-import { type Explanation, explain } from "./explain.js";
-import { measured } from "./feed-metrics.js";
-import { type FeedbackMembers, feedbackMembers } from "./feedback/members.js";
-import { type ServerMembers, serverMembers } from "./for-server.js";
-import { estimate, type ImproveEstimate } from "./improve/estimate.js";
-import { improve } from "./improve/improve.js";
+import type { ExamplesOptions, ExamplesResult } from "./draft-rows.js";
+import { draftRows } from "./draft-rows.js";
+import type { EvaluateOptions, EvaluateResult } from "./evaluate-prompt.js";
+import { evaluatePrompt } from "./evaluate-prompt.js";
+import type { Explanation } from "./explain.js";
+import { explain, renderPrompt } from "./explain.js";
+import { groupWrites } from "./feedback/group-writes.js";
+import type { FeedbackMembers } from "./feedback/members.js";
+import { feedbackMembers } from "./feedback/members.js";
+import type { ServerMembers } from "./for-server.js";
+import { serverMembers } from "./for-server.js";
+import { estimatePrompt } from "./improve/improve.js";
+import { measuredImprove } from "./improve/measured.js";
 import type { ImproveOptions, ImproveResult } from "./improve/options.js";
-import { createKeys, type Keys } from "./keys/keys.js";
-import { type LabelMove, withWarning } from "./langfuse/prompts/warning.js";
-import { type MoveOptions, promote } from "./promote.js";
-import type { AnyPrompts, ArgumentsFor, PromptName, PromptRef, SourceIn } from "./prompt-types.js";
-import { type Reviews, reviewsOf } from "./review/members.js";
-import { type RolloutMembers, rolloutMembers } from "./rollout/members.js";
-import { runDirectly } from "./runs/direct.js";
-import { type Runs, runsOf } from "./runs/members.js";
-import { type StoredSearchOptions, searchWithStore } from "./search-with-store.js";
-import { type ServingMembers, servingMembers } from "./serving/members.js";
-import { loadPrompt, type PromptSource } from "./sources.js";
+import type { Keys } from "./keys/keys.js";
+import { createKeys } from "./keys/keys.js";
+import type { WhetstoneOptions } from "./options.js";
+import type { MoveOptions } from "./promote.js";
+import { promote } from "./promote.js";
+import type { Reviews } from "./review/members.js";
+import { reviewsOf } from "./review/members.js";
+import type { StoredSearchOptions } from "./search-with-store.js";
+import { searchWithStore } from "./search-with-store.js";
+import type { PromptSource, SourceIn } from "./sources.js";
 import { wholeStore } from "./whole-store.js";
-import { type WorkerMembers, workerMembers } from "./worker/members.js";
+import type { WorkerMembers } from "./worker/members.js";
+import { workerMembers } from "./worker/members.js";
 
 /** @typeParam Prompts What `whetstone types` writes. With it, a wrong name or variable does not compile. */
 export interface Whetstone<Prompts = AnyPrompts>
   extends FeedbackMembers,
     ServingMembers<Prompts>,
-    RolloutMembers,
     WorkerMembers,
     StoreTools {
   /** Everything about stored prompts that has no shortcut here. */
   readonly prompts: Registry;
   /** What `evaluate`, `compare` and `improve` leave in the store, and the queue for workers. */
   readonly runs: Runs;
+  readonly rollouts: Pick<Rollouts, "propose" | "approve" | "stop" | "get" | "list" | "check">;
   /** The queue of answers that wait for a person. */
   readonly reviews: Reviews;
   /** The keys that open a server on this store. */
@@ -82,60 +90,69 @@ export interface Whetstone<Prompts = AnyPrompts>
   promote(ref: PromptRef<Prompts>, options?: MoveOptions): Promise<LabelMove>;
   /** Moves a label back to where it was before. */
   rollback(name: PromptName<Prompts>, options?: RollbackOptions): Promise<LabelMove>;
+  /** Gives a share of users this version, until a check promotes it or rolls it back. */
+  readonly startRollout: Rollouts["start"];
+  config(): Promise<Config>;
+  /** Stores a JSON merge patch, which every process sees at its next refresh. `null` resets a field. */
+  configure(patch: ConfigPatch): Promise<Config>;
   close(): Promise<void>;
 }
 
 export function createWhetstone<Prompts = AnyPrompts>(options?: WhetstoneOptions): Promise<Whetstone<Prompts>>;
 export async function createWhetstone(options: WhetstoneOptions = {}): Promise<Whetstone> {
   const context = await openContext(options);
-  const { registry, retrievers, store } = context;
+  const { registry, store, settings, models, serving, rollouts, runs, adapter, newId } = context;
+  const { reportGaps } = rollouts;
   let closed: Promise<void> | undefined;
-  async function close(): Promise<void> {
-    try {
-      while (context.closing.length > 0) await context.closing.pop()?.();
-    } finally {
-      if (!options.db || typeof options.db === "string") await store.close();
-    }
-  }
   return {
     prompts: registry,
-    runs: runsOf(context),
+    runs: pick(runs, "start", "get", "rows", "list", "cancel", "wait"),
+    rollouts: pick(rollouts, "propose", "approve", "stop", "get", "list", "check"),
+    startRollout: rollouts.start,
     reviews: reviewsOf(context),
     keys: createKeys(store.documents, context.clock),
     ...feedbackMembers(context),
-    ...servingMembers(context),
-    ...rolloutMembers(context),
+    ...pick(serving, "execute", "stream", "served", "resolve", "record", "middleware", "health"),
     ...workerMembers(context),
-    forServer: serverMembers(context),
+    forServer: serverMembers({
+      models,
+      serving,
+      newId,
+      reportGaps,
+      langfuse: adapter,
+      addRecords: groupWrites(context),
+    }),
+    flush: () => serving.flush(),
+    config: async () => structuredClone(await settings.read()),
+    configure: async (patch) => structuredClone(await settings.change(patch)),
     async commit(name, prompt, details) {
       // A commit takes its includes from the store, so that each names a version that exists.
       const isFile = typeof prompt !== "string" && "file" in prompt;
       return registry.commit(name, isFile ? await readPromptFile(prompt.file) : prompt, details);
     },
-    async render(source: PromptSource, variables: Variables = {}) {
-      const { prompt } = await loadPrompt(context, source, context.modelId);
-      refuseSystemTurns(prompt, variables, (await context.settings.read()).screening.trusted);
-      await checkInput(prompt, variables);
-      const renderer = await createRenderer(prompt, { retrievers, dotprompt: dotpromptEngine });
-      return (await renderer(variables)).messages;
-    },
+    render: async (source: PromptSource, variables: Variables = {}) =>
+      renderPrompt(context, source, variables, (await settings.read()).screening.trusted),
     explain: (source: PromptSource, variables: Variables = {}) => explain(context, source, variables),
     diff: (from, to) => diff(context, from, to),
-    evaluate: (source, run) => runDirectly(context, "evaluate", run, (run) => evaluatePrompt(context, source, run)),
+    evaluate: (source, run) => runs.direct("evaluate", run, (run) => evaluatePrompt(context, source, run)),
     compare: (baseline, candidate, run) =>
-      runDirectly(context, "compare", run, (run) => comparePrompts(context, [baseline, candidate], run)),
+      runs.direct("compare", run, (run) => comparePrompts(context, [baseline, candidate], run)),
     checkJudge: (run) => checkJudgeOn(context, run),
     draftExamples: (source, run) => draftRows(context, source, run),
-    improve: (source, run) => runDirectly(context, "improve", run, (run) => measured(improve)(context, source, run)),
-    estimate: (source, run) => estimate(context, source, run),
+    improve: (source, run) => runs.direct("improve", run, (run) => measuredImprove(context, source, run)),
+    estimate: (source, run) => estimatePrompt(context, source, run),
     search: (strategy, run) => searchWithStore(context, strategy, run),
     promote: (ref, move) => promote(context, ref, move),
-    rollback: async (name, move) => withWarning(context, await registry.rollback(name, move)),
+    rollback: async (name, move) => withWarning(adapter, await registry.rollback(name, move)),
     ...wholeStore(store),
     close() {
       // A second call waits for the first, or it would close the store under the last records.
-      closed = closed ? closed.catch(() => {}) : close();
+      closed = closed ? closed.catch(() => {}) : context.close();
       return closed;
     },
   };
+}
+
+function pick<T, Key extends keyof T>(from: T, ...keys: Key[]): Pick<T, Key> {
+  return Object.fromEntries(keys.map((key) => [key, from[key]])) as Pick<T, Key>;
 }

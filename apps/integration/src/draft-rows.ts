@@ -1,6 +1,8 @@
 import { draftExamples, newDataFile } from "@x/evaluator";
-import type { Context } from "./context.js";
-import { type DataRunOptions, type RunReport, startRun } from "./run.js";
+import type { RunReport } from "@x/improve";
+import type { RunContext } from "./run.js";
+import { type DataRunOptions, startRun } from "./run.js";
+import type { SourceContext } from "./sources.js";
 import { loadPromptFor, type PromptSource } from "./sources.js";
 
 export interface ExamplesOptions
@@ -18,7 +20,7 @@ export interface ExamplesResult extends RunReport {
 }
 
 export async function draftRows(
-  context: Context,
+  context: RunContext & SourceContext,
   source: PromptSource,
   options: ExamplesOptions,
 ): Promise<ExamplesResult> {

@@ -1,11 +1,14 @@
 import { WhetstoneError } from "@x/core";
 import { callsPerRow, type Evaluation, evaluate, linkCopies } from "@x/evaluator";
-import type { Context } from "./context.js";
-import { warnOfCopies, withCopies } from "./copies.js";
+import type { RunReport } from "@x/improve";
+import { isExampleOf, warnOfCopies, withCopies } from "@x/improve";
+import type { Hooked } from "@x/runs";
+import type { SearchLog } from "./improve/searched-rows.js";
 import { wasSearchedFor } from "./improve/searched-rows.js";
-import { isExampleOf, loadRows } from "./load-rows.js";
-import { type DataRunOptions, type Run, type RunReport, startRun } from "./run.js";
-import type { Hooked } from "./runs/hooks.js";
+import { loadRows } from "./load-rows.js";
+import type { DataRun, RunContext } from "./run.js";
+import { beginRun, type DataRunOptions, startRun } from "./run.js";
+import type { SourceContext } from "./sources.js";
 import { type LoadedPrompt, loadPromptFor, type PromptSource } from "./sources.js";
 
 export interface EvaluateOptions extends DataRunOptions {
@@ -13,10 +16,12 @@ export interface EvaluateOptions extends DataRunOptions {
   readonly by?: string;
 }
 
+export type EvaluateContext = RunContext & SourceContext & SearchLog;
+
 export type EvaluateResult = Evaluation & RunReport & { readonly run: string };
 
 export async function evaluatePrompt(
-  context: Context,
+  context: EvaluateContext,
   source: PromptSource,
   options: Hooked<EvaluateOptions>,
 ): Promise<EvaluateResult> {
@@ -42,7 +47,7 @@ export async function evaluatePrompt(
 
 /** Refuses, before anything is spent, a budget that cannot pay for `rows` rows of each prompt. */
 export async function beginEvaluating(
-  run: Run,
+  run: DataRun,
   rows: number,
   prompts: readonly LoadedPrompt[],
   { budget, hooks }: Hooked<DataRunOptions>,
@@ -58,5 +63,5 @@ export async function beginEvaluating(
     );
   }
   run.enter("evaluate", calls);
-  await hooks.begin(run, prompts);
+  await beginRun(hooks, run, prompts);
 }

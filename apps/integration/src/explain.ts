@@ -3,14 +3,19 @@ import {
   explainVariants,
   type Message,
   type PromptStrategy,
+  refuseSystemTurns,
   type Variables,
   type VariantChoice,
   variablesOf,
 } from "@x/core";
+import type { ModelCatalog } from "@x/models";
+import { createRunner } from "@x/runner";
 import { checkInput, dotpromptEngine } from "@x/versioning";
-import type { Context } from "./context.js";
 import { heldIn, missingExamples } from "./feedback/held-examples.js";
+import type { SourceContext } from "./sources.js";
 import { loadPrompt, type PromptSource } from "./sources.js";
+
+export type RenderContext = SourceContext & { readonly models: ModelCatalog };
 
 export interface Explanation extends VariantChoice {
   readonly model: string;
@@ -21,12 +26,16 @@ export interface Explanation extends VariantChoice {
   readonly warnings: readonly string[];
 }
 
-export async function explain(context: Context, source: PromptSource, variables: Variables): Promise<Explanation> {
-  const model = await context.modelId();
+export async function explain(
+  context: RenderContext,
+  source: PromptSource,
+  variables: Variables,
+): Promise<Explanation> {
+  const model = await context.models.modelId();
   const { prompt, stored } = await loadPrompt(context, source, async () => model);
   await checkInput(prompt, variables);
-  const { retrievers } = context;
-  const render = await createRenderer({ ...prompt, strategy: undefined }, { retrievers, dotprompt: dotpromptEngine });
+  const { retrievers } = context.models;
+  const { render } = createRunner(prompt, model, { retrievers, dotprompt: dotpromptEngine });
   const { messages } = await render(variables);
   const { missing } = heldIn(prompt);
   const unused = Object.keys(variables).filter((name) => !variablesOf(stored).includes(name));
@@ -35,4 +44,19 @@ export async function explain(context: Context, source: PromptSource, variables:
     ...(unused.length > 0 ? [`The prompt has no variable "${unused.join('", "')}".`] : []),
   ];
   return { model, messages, strategy: prompt.strategy, warnings, ...explainVariants(stored, model, variables) };
+}
+
+/** @param trusted The variables that may hold system messages. */
+export async function renderPrompt(
+  context: RenderContext,
+  source: PromptSource,
+  variables: Variables,
+  trusted: readonly string[],
+) {
+  const { modelId, retrievers } = context.models;
+  const { prompt } = await loadPrompt(context, source, modelId);
+  refuseSystemTurns(prompt, variables, trusted);
+  await checkInput(prompt, variables);
+  const render = await createRenderer(prompt, { retrievers, dotprompt: dotpromptEngine });
+  return (await render(variables)).messages;
 }

@@ -1,6 +1,8 @@
 import type { Version } from "@x/core";
-import type { Context } from "./context.js";
-import { type LabelMove, withWarning } from "./langfuse/prompts/warning.js";
+import type { Registry } from "@x/versioning";
+import { labelBaseline } from "@x/versioning";
+import type { Adapter, LabelMove } from "./adapter.js";
+import { withWarning } from "./adapter.js";
 
 export interface MoveOptions {
   /** Default: `production`. */
@@ -11,22 +13,24 @@ export interface MoveOptions {
   readonly author?: string;
 }
 
-export async function promote(context: Context, ref: string, given: MoveOptions = {}): Promise<LabelMove> {
+export async function promote(
+  { registry, adapter }: { registry: Registry; adapter: Pick<Adapter, "objection"> },
+  ref: string,
+  given: MoveOptions = {},
+): Promise<LabelMove> {
   const { label = "production", ...options } = given;
-  const { registry } = context;
   const version = await registry.get(ref);
   const { name, id } = version;
-  const baseline = label === "production" && !options.expected ? await labelBaseline(context, version) : undefined;
+  const baseline = label === "production" && !options.expected ? await servedParent(registry, version) : undefined;
+  if (baseline) await labelBaseline(registry, { name, id: baseline });
   const move = await registry.setLabel(name, label, id, { ...options, expected: baseline ?? options.expected });
   if (label === "production") await registry.fastForward(name, id);
-  return withWarning(context, move);
+  return withWarning(adapter, move);
 }
 
 /** Before its first promotion a prompt serves the head of `main`, so a candidate made from that needs a way back to it. */
-async function labelBaseline({ registry }: Context, { name, parents }: Version): Promise<string | undefined> {
+async function servedParent(registry: Registry, { name, parents }: Version): Promise<string | undefined> {
   if (!(await registry.servesHead(name))) return undefined;
   const { id } = await registry.get(name);
-  if (!parents.includes(id)) return undefined;
-  await registry.setLabel(name, "production", id, { expected: null, reason: "The baseline, to roll back to" });
-  return id;
+  return parents.includes(id) ? id : undefined;
 }

@@ -11,26 +11,27 @@ import {
   type Table,
 } from "@x/evaluator";
 import { feedbackColumn } from "@x/feedback";
+import type { ModelCatalog } from "@x/models";
 import { resolveEmbedder } from "@x/models";
-import type { Context } from "./context.js";
 import { loadDefaultExport } from "./load-module.js";
 
 /**
  * The scorer that `--scorer` means. `model` decides the default embedder, and is the facade's unless given.
  * A text can name a file to read or to run, so it must never come from a request or from data.
  */
-export async function resolveScorer(context: Context, spec: string | Scorer, model?: Model): Promise<Scorer> {
+export async function resolveScorer(models: ModelCatalog, spec: string | Scorer, model?: Model): Promise<Scorer> {
   if (typeof spec !== "string") return spec;
-  return scorerNamed(spec, { embedder: () => embedderBeside(context, model), loadFile: loadScorer });
+  return scorerNamed(spec, { embedder: () => embedderBeside(models, model), loadFile: loadScorer });
 }
 
 /** The scorer that a text from a request means. */
-export function scorerWithoutFiles(context: Context, spec: string): Promise<Scorer> {
-  return scorerNamed(spec, { embedder: () => embedderBeside(context), noFiles: true });
+export function scorerWithoutFiles(models: ModelCatalog, spec: string): Promise<Scorer> {
+  return scorerNamed(spec, { embedder: () => embedderBeside(models), noFiles: true });
 }
 
 /** A run's scorer. Where none was named it depends on the data, so it is settled only once the tables are read. */
 export interface ScorerChoice {
+  /** The one that was named, or else the default. */
   readonly scorer: Scorer;
   scorerFor(table: Table, readRows: () => readonly Row[]): Promise<Scorer>;
 }
@@ -42,7 +43,7 @@ interface ScorerOptions {
 }
 
 export async function chooseScorer(
-  context: Context,
+  models: ModelCatalog,
   { scorer: spec, expected, criteria }: ScorerOptions,
   { model, warn }: { model: Model; warn: (warning: string) => void },
 ): Promise<ScorerChoice> {
@@ -51,7 +52,7 @@ export async function chooseScorer(
       hint: "Say what a good answer is like.",
     });
   }
-  let scorer = await resolveScorer(context, spec ?? "exact", model);
+  let scorer = await resolveScorer(models, spec ?? "exact", model);
   const tables: Table[] = [];
   const warned = new Set<string>();
   function onWarning(warning: string): void {
@@ -59,9 +60,7 @@ export async function chooseScorer(
     warned.add(warning);
   }
   return {
-    get scorer() {
-      return scorer;
-    },
+    scorer,
     async scorerFor(table, readRows) {
       tables.push(table);
       if (!tables.some(hasAssertions)) {
@@ -72,7 +71,7 @@ export async function chooseScorer(
       } else if (spec !== undefined || expected !== undefined) {
         onWarning("The data's assertions are not checked, since a scorer or an answer column was named.");
       } else {
-        scorer = await assertionScorer(tables, { embedder: () => embedderBeside(context, model), onWarning });
+        scorer = await assertionScorer(tables, { embedder: () => embedderBeside(models, model), onWarning });
       }
       return scorer;
     },
@@ -109,10 +108,10 @@ function nullWarning(table: Table, { needsExpected, id }: Scorer, expected = "ex
   return `The answer is null in ${count}, first in ${describePlace(first.place)}, so only the reply "null" is right there. Remove the rows that merely lack an answer.`;
 }
 
-async function embedderBeside(context: Context, model?: Model): Promise<Embedder> {
-  const [retriever] = context.retrieverIds(model ?? (await context.model()));
+async function embedderBeside(models: ModelCatalog, model?: Model): Promise<Embedder> {
+  const [retriever] = models.retrieverIds(model ?? (await models.model()));
   const embedder = /^embedding:(.*)/s.exec(retriever)?.[1];
-  if (embedder) return resolveEmbedder(embedder, context.optionsFor(embedder));
+  if (embedder) return resolveEmbedder(embedder, models.optionsFor(embedder));
   throw new WhetstoneError("INVALID_ARGUMENT", "Scoring by meaning needs an embedder.", {
     hint: "Name one with --embedder openai:NAME or --embedder local:NAME.",
   });

@@ -1,10 +1,7 @@
-import { createRenderer } from "@x/core";
+import type { CallSettings, ModelCatalog, ModelSource } from "@x/models";
 import { manageModel } from "@x/models";
 import { type Host, type SearchOptions, type SearchRun, type Strategy, search } from "@x/search";
-import { checkInput, dotpromptEngine } from "@x/versioning";
-import type { Context, ModelSource } from "./context.js";
-import { feed } from "./feed-metrics.js";
-import { loadPrompt } from "./sources.js";
+import type { Serving } from "@x/serving";
 
 export interface StoredSearchOptions extends Omit<SearchOptions, "model" | "host"> {
   /** Default: the facade's model. */
@@ -13,13 +10,19 @@ export interface StoredSearchOptions extends Omit<SearchOptions, "model" | "host
   readonly user?: string;
 }
 
-/** A search is live traffic, so it bypasses the answer cache. */
+interface SearchContext {
+  readonly models: Pick<ModelCatalog, "model">;
+  readonly calls: CallSettings;
+  readonly serving: Pick<Serving, "resolve" | "record" | "flush">;
+}
+
+/** A search is live traffic: it gets the versions that `execute` would, with the same screening and no answer cache. */
 export function searchWithStore<T>(
-  context: Context,
+  { models, calls, serving }: SearchContext,
   strategy: () => Strategy<T>,
   { model, user, ...options }: StoredSearchOptions = {},
 ): SearchRun<T> {
-  const { concurrency, retries, timeoutMs, clock, metrics } = context.options;
+  const { concurrency, retries, timeoutMs, clock, onCall } = calls;
   const host: Host = {
     manage: (source, budget) =>
       manageModel(source, {
@@ -27,24 +30,29 @@ export function searchWithStore<T>(
         retries,
         timeoutMs,
         clock,
-        onCall: (call) => feed(metrics, (to) => to.recordModelCall({ model: source.id, ...call })),
+        onCall: (call) => onCall?.({ model: source.id, ...call }),
       }),
     async prompt(ref, modelId) {
-      const { name, id: version } = await context.registry.get(ref);
-      const { prompt } = await loadPrompt(context, `${name}@${version}`, async () => modelId);
-      const renderer = await createRenderer(prompt, { retrievers: context.retrievers, dotprompt: dotpromptEngine });
+      const resolved = await serving.resolve(ref, { user, model: modelId });
       return {
-        async render(variables, call) {
-          await checkInput(prompt, variables);
-          return renderer(variables, call);
-        },
+        render: resolved.render,
         async record({ response, ...use }) {
-          const { text: output, usage, latencyMs, cost } = response ?? {};
-          const execution = { ...use, ...usage, name, version, user, output, latencyMs, cost };
-          return (await context.records.addExecution(execution)).id;
+          const { text: output, toolCalls, finishReason, usage, latencyMs, cost } = response ?? {};
+          const id = await serving.record(resolved, {
+            ...use,
+            output,
+            toolCalls,
+            finishReason,
+            usage,
+            latencyMs,
+            cost,
+          });
+          // A failure leaves the record queued, and the health report tells of it.
+          await serving.flush(id).catch(() => {});
+          return id;
         },
       };
     },
   };
-  return search(strategy, { concurrency, ...options, model: () => context.model(model), host });
+  return search(strategy, { concurrency, ...options, model: () => models.model(model), host });
 }

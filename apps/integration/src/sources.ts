@@ -1,14 +1,20 @@
 import { basename, extname } from "node:path";
+import type { Store } from "@x/core";
 import { forModel, type Prompt, type PromptFields } from "@x/core";
+import type { ModelCatalog, ModelSource } from "@x/models";
+import type { PromptRef } from "@x/serving";
+import type { Registry } from "@x/versioning";
 import { readWithIncludes, type Version } from "@x/versioning";
-import type { Context, ModelSource } from "./context.js";
 import { withHeldExamples } from "./feedback/held-examples.js";
 
 /** A stored `name`, `name@label` or `name@id`; a file; or the prompt itself. A string never reads a file. */
 export type PromptSource = string | { readonly file: string } | PromptFields;
 
-/** The path of a data file, or its records. */
-export type DataSource = string | readonly Record<string, unknown>[];
+export interface SourceContext {
+  readonly registry: Registry;
+  readonly store: Pick<Store, "feedback">;
+  readonly models: Pick<ModelCatalog, "model">;
+}
 
 export interface LoadedPrompt {
   /** Ready to render: users' examples stand in the place of their references. */
@@ -22,7 +28,7 @@ export interface LoadedPrompt {
 
 /** @param modelId Asked only where the prompt has variants, of which `prompt` is then that model's. */
 export async function loadPrompt(
-  context: Context,
+  context: SourceContext,
   source: PromptSource,
   modelId?: () => Promise<string>,
 ): Promise<LoadedPrompt> {
@@ -32,11 +38,15 @@ export async function loadPrompt(
 }
 
 /** The prompt as `model` gets it. */
-export function loadPromptFor(context: Context, source: PromptSource, model?: ModelSource): Promise<LoadedPrompt> {
-  return loadPrompt(context, source, async () => (await context.model(model)).id);
+export function loadPromptFor(
+  context: SourceContext,
+  source: PromptSource,
+  model?: ModelSource,
+): Promise<LoadedPrompt> {
+  return loadPrompt(context, source, async () => (await context.models.model(model)).id);
 }
 
-async function findPrompt({ registry }: Context, source: PromptSource): Promise<Omit<LoadedPrompt, "stored">> {
+async function findPrompt({ registry }: SourceContext, source: PromptSource): Promise<Omit<LoadedPrompt, "stored">> {
   if (typeof source === "string") {
     const version = await registry.get(source);
     return { prompt: version.prompt, name: version.name, version };
@@ -47,3 +57,5 @@ async function findPrompt({ registry }: Context, source: PromptSource): Promise<
     name: basename(source.file, extname(source.file)),
   };
 }
+
+export type SourceIn<Prompts> = PromptRef<Prompts> | Exclude<PromptSource, string>;

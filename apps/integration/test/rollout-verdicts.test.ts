@@ -1,6 +1,6 @@
 import { createMetrics } from "@x/metrics";
+import { gapKind } from "@x/rollouts";
 import { expect, test } from "vitest";
-import { gapKind } from "../src/rollout/gaps.js";
 import { type Behave, better, hour, same, shop } from "./rollout-traffic.js";
 
 test.each([0.5, 0.1, 0.8])("a better version is promoted with its evidence, at a share of %d", async (share) => {

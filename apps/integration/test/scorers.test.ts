@@ -27,14 +27,14 @@ test("a scorer file is known by its contents, and an edited one runs its new cod
   const file = join(folder, "my scorer.ts");
   async function load(score: number) {
     writeFileSync(file, `const score: number = ${score};\nexport default () => ({ score });`);
-    const scorer = await resolveScorer(context, `line:last | 3*${file} + json`);
+    const scorer = await resolveScorer(context.models, `line:last | 3*${file} + json`);
     return { id: scorer.id, ...(await scorer({ output: "a", expected: "", input: {}, columns: {} })) };
   }
   const [first, second, third] = [await load(1), await load(0), await load(1)];
   expect([first.score, second.score]).toEqual([0.75, 0]);
   expect([second.id === first.id, third.id === first.id]).toEqual([false, true]);
   writeFileSync(file, "export default 3;");
-  await expect(resolveScorer(context, file)).rejects.toThrow("not a function");
+  await expect(resolveScorer(context.models, file)).rejects.toThrow("not a function");
 });
 
 test("the data's assertions score it unless a scorer is named", async () => {

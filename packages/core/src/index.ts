@@ -3,7 +3,7 @@ export type * from "./api.js";
 export type * from "./api-views.js";
 export { type Budget, type BudgetLimits, createBudget, type Spend } from "./budget.js";
 export { canonicalJson, hashOf } from "./canonical.js";
-export { decodeText, withoutFence } from "./decode-text.js";
+export { csvCell } from "./csv-cell.js";
 export {
   describePlace,
   type ErrorCode,
@@ -16,6 +16,9 @@ export {
 export { failureIn } from "./failure-in.js";
 export { limits } from "./limits.js";
 export { mapConcurrent } from "./map-concurrent.js";
+export { memoryDocuments } from "./memory-documents.js";
+export { documentsOf, type ListOptions, listPage, type Page, type PageOptions, pagesOf } from "./paging.js";
+export { parsed } from "./parsed.js";
 export type * from "./ports/clock.js";
 export type * from "./ports/database-snapshot.js";
 export type * from "./ports/document-store.js";
@@ -26,7 +29,7 @@ export type * from "./ports/prompt-store.js";
 export type * from "./ports/retrieval.js";
 export type * from "./ports/run-stores.js";
 export type * from "./ports/tokenizer.js";
-export { costOf, type Price } from "./price.js";
+export { costOf, type Price, type Usage } from "./price.js";
 export { saveAtExit } from "./process-end.js";
 export { refuseSystemTurns } from "./prompt/conversation.js";
 export { definePrompt } from "./prompt/define-prompt.js";
@@ -37,7 +40,7 @@ export * from "./prompt/prompt.js";
 export { createRenderer, type Renderer, render, textOfInput } from "./prompt/render.js";
 export { asText, compileTemplate, lookUp, type Syntax, type Template, type Variables } from "./prompt/template.js";
 export { explainVariants, forModel, type VariantChoice } from "./prompt/variants/for-model.js";
-export { type Random, seededRandom, shuffled } from "./random.js";
+export { idsFrom, type Random, seededRandom, shuffled } from "./random.js";
 export { createRedactor, mapTexts, type PersonalData, personalData, redactionFailure, redactNow } from "./redaction.js";
 export { checkExtras, isCredential, reasoningEfforts } from "./request-extras.js";
 export type * from "./rollout.js";
@@ -45,3 +48,5 @@ export type * from "./run.js";
 export { scriptedModel } from "./scripted-model.js";
 export { getsCandidate, type Served, type ServedVersion } from "./serving.js";
 export { reservedReplyTokens, withBudget } from "./with-budget.js";
+export { withoutAddress } from "./without-address.js";
+export { counted, percent, plainPercent, points } from "./wording.js";

@@ -1,5 +1,3 @@
-import type { Usage } from "./ports/model.js";
-
 /** US dollars per million tokens. */
 interface Rates {
   readonly input: number;
@@ -39,4 +37,16 @@ export function mostCostOf({ inputTokens, outputTokens }: Usage, price: Price): 
 function ratesUpTo(inputTokens: number, price: Price): Rates[] {
   const reached = price.tiers?.filter(({ above }) => inputTokens > above) ?? [];
   return [price, ...reached.sort((a, b) => a.above - b.above)];
+}
+
+export interface Usage {
+  /** All of the input, whether or not the provider had it in its cache. */
+  readonly inputTokens: number;
+  /** All of the output, reasoning included. */
+  readonly outputTokens: number;
+  /** Of `inputTokens`, those that the provider read from its cache, and those that it wrote there. */
+  readonly cacheReadTokens?: number;
+  readonly cacheWriteTokens?: number;
+  /** Of `outputTokens`, those spent on reasoning. */
+  readonly reasoningTokens?: number;
 }

@@ -28,3 +28,11 @@ export function shuffled<T>(items: readonly T[], random: Random): T[] {
   }
   return result;
 }
+
+/** Makes UUIDs of version 4: from `random`, so that a test can repeat them, or else from the system's secure source. */
+export function idsFrom(random?: Random): () => string {
+  if (!random) return () => crypto.randomUUID();
+  const digit = (mark: string) =>
+    (mark === "x" ? Math.floor(16 * random()) : 8 + Math.floor(4 * random())).toString(16);
+  return () => "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, digit);
+}

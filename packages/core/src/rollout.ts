@@ -114,3 +114,21 @@ export interface Rollout extends RolloutEstimate {
   /** The oldest first. */
   readonly events: readonly RolloutEvent[];
 }
+
+/** The little that serving needs of a running rollout. There is at most one for a prompt, under the prompt's name. */
+export interface LiveRollout {
+  readonly id: string;
+  readonly label: string;
+  /** Version ids. */
+  readonly baseline: string;
+  readonly candidate: string;
+  readonly share: number;
+}
+
+/** Records of a rollout that an application had to drop. */
+export interface Gap {
+  /** Reporting a gap again under its id changes nothing. */
+  readonly id: string;
+  readonly rollout: string;
+  readonly dropped: number;
+}

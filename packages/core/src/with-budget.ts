@@ -2,7 +2,8 @@ import type { Budget, Spend } from "./budget.js";
 import { hasRoom, nextChance, reserveCall } from "./budget-room.js";
 import { isWhetstoneError, WhetstoneError } from "./error.js";
 import { failureIn } from "./failure-in.js";
-import type { CallOptions, Model, ModelRequest, ModelResponse, Usage } from "./ports/model.js";
+import type { CallOptions, Model, ModelRequest, ModelResponse } from "./ports/model.js";
+import type { Usage } from "./price.js";
 import { costOf, mostCostOf } from "./price.js";
 
 /**

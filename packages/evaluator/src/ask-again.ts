@@ -1,5 +1,6 @@
 import { isWhetstoneError, type Prompt } from "@x/core";
-import { createRowRunner, type RowResult, type RunOptions } from "./run-rows.js";
+import type { RowResult } from "./row-result.js";
+import { createRowRunner, type RunOptions } from "./run-rows.js";
 
 /** If this many rows fail again as they did, the fault is the prompt's, and the others are not worth paying for. */
 const sampled = 3;

@@ -2,7 +2,7 @@ import { type Outcomes, WhetstoneError } from "@x/core";
 import { type Interval, type PairedUnit, pairedTest, rowsNeeded } from "@x/stats";
 import type { Evaluation } from "./evaluate.js";
 import type { Row } from "./row.js";
-import type { RowResult } from "./run-rows.js";
+import type { RowResult } from "./row-result.js";
 import { doubtAbout } from "./summary/doubt.js";
 import { tooManyErrors } from "./summary/errors.js";
 import { type HarmedSlice, harmedSlices } from "./summary/harm.js";

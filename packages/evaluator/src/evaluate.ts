@@ -1,7 +1,8 @@
 import { type Outcomes, type Prompt, type PromptFailure, WhetstoneError } from "@x/core";
 import type { Interval } from "@x/stats";
 import type { Row } from "./row.js";
-import { createPasses, type RowResult, type RunOptions } from "./run-rows.js";
+import type { RowResult } from "./row-result.js";
+import { createPasses, type RunOptions } from "./run-rows.js";
 import { type Confusion, confusionOf } from "./summary/confusion.js";
 import { doubtAbout } from "./summary/doubt.js";
 import { outcomesOf } from "./summary/outcomes.js";
@@ -36,16 +37,16 @@ export interface EvaluateOptions extends RunOptions {
 }
 
 /** When this many rows from the top all fail, the rest are not worth paying for. */
-const trialRows = 32;
+const firstRows = 32;
 
 /** Runs a prompt on every row and scores the answers. */
 export async function evaluate(prompt: Prompt, { rows, by, ...options }: EvaluateOptions): Promise<Evaluation> {
   const column = by === undefined ? undefined : requireColumn(rows, by);
   const { run, retryLost } = createPasses(prompt, options);
-  const trial = Math.max(trialRows, options.concurrency ?? 0);
-  const first = await run(rows.slice(0, trial));
+  const firstCount = Math.max(firstRows, options.concurrency ?? 0);
+  const first = await run(rows.slice(0, firstCount));
   requireScores(first);
-  const results = await retryLost(first.concat(await run(rows.slice(trial))));
+  const results = await retryLost(first.concat(await run(rows.slice(firstCount))));
   const scored = results.filter(isScored);
   return {
     rows: rows.length,

@@ -72,7 +72,7 @@ test("an answer outside the prompt's schema fails by the prompt, and a fenced on
     "invalid-output",
     "invalid-output",
   ]);
-  expect(results[2]?.reason).toContain("/a must be number");
+  expect(results[2]?.reason).toMatch(/"output.a".*must be number/);
 });
 
 test("rows that only one side lost count for neither, and cannot prove a gain", async () => {

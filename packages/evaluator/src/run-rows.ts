@@ -1,53 +1,30 @@
 import {
-  createRenderer,
   type DotpromptEngine,
   type ErrorCode,
-  forModel,
   isWhetstoneError,
   type Model,
   mapConcurrent,
   messageOf,
   type Prompt,
-  type PromptFailure,
-  type PromptStrategy,
-  type Renderer,
   type RetrieverLookup,
   type Variables,
   variablesOf,
   WhetstoneError,
 } from "@x/core";
+import { callsToRun, createRunner, outputOf } from "@x/runner";
 import type { Row } from "./row.js";
+import type { RowResult } from "./row-result.js";
 import { exactMatch } from "./scorers/exact.js";
 import type { Score, Scorer, ScorerInput } from "./scorers/scorer.js";
 import { causeOf, problemOf } from "./summary/outcomes.js";
 import { isFatal } from "./task/fatal.js";
-import { outputCheck } from "./task/output-schema.js";
 import { type Answer, answerOf, callsOf, runTask } from "./task/run-task.js";
-import type { Spending } from "./task/spending.js";
-import type { Task, TraceStep } from "./task/task.js";
-
-/**
- * A row ends in one of three ways. It is answered, and has a score. It fails by the prompt, and has a `failure` and
- * the score 0. Or the provider, the scorer or the task fails on it, and it has an `error` and no score.
- * Usage, cost and latency are sums over the calls that made its output; a judge's are not among them.
- */
-export interface RowResult extends Partial<Score>, Spending {
-  readonly row: Row;
-  readonly output?: string;
-  /** The tools that the task or the model called. */
-  readonly trace?: readonly TraceStep[];
-  readonly failure?: { readonly cause: PromptFailure; readonly message: string };
-  readonly error?: { readonly code: ErrorCode; readonly message: string };
-  /** The scorer would not give a full score to the row's own expected answer. */
-  readonly unwinnable?: boolean;
-}
+import type { Task } from "./task/task.js";
 
 export interface RunOptions {
   readonly model: Model;
   /** Answers a row. Default: one call of `model` with the rendered prompt. */
   readonly task?: Task;
-  /** Gives the task that answers for a prompt with a `strategy`. */
-  readonly strategyTask?: (strategy: PromptStrategy) => Task;
   /** Default: `exactMatch()`. */
   readonly scorer?: Scorer;
   /** The model that scorers consult. Default: `model`. */
@@ -62,24 +39,22 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
 }
 
-type Answering = Pick<RunOptions, "task" | "strategyTask">;
-
 /**
  * The most model calls that running and scoring one row takes.
  * @param prompt As its model gets it: see `forModel`.
  */
 export function callsPerRow(
-  options: Answering & Pick<RunOptions, "scorer">,
+  options: Pick<RunOptions, "task" | "scorer">,
   prompt: Pick<Prompt, "strategy"> = {},
 ): number {
-  return callsOf(taskFor(prompt, options)) + (options.scorer?.calls ?? 0);
+  const task = taskFor(prompt, options);
+  return (task ? callsOf(task) : callsToRun(prompt)) + (options.scorer?.calls ?? 0);
 }
 
-function taskFor({ strategy }: Pick<Prompt, "strategy">, { task, strategyTask }: Answering): Task | undefined {
-  if (!strategy) return task;
-  if (strategyTask && !task) return strategyTask(strategy);
+function taskFor({ strategy }: Pick<Prompt, "strategy">, { task }: Pick<RunOptions, "task">): Task | undefined {
+  if (!strategy || !task) return task;
   throw new WhetstoneError("INVALID_ARGUMENT", `The prompt is run by the strategy "${strategy.name}".`, {
-    hint: task ? "A task would run it otherwise: leave one of them out." : "Use the facade, or give a strategyTask.",
+    hint: "A task would run it otherwise: leave one of them out.",
   });
 }
 
@@ -97,10 +72,10 @@ const unreachableInARow = 3;
 
 /** The two passes over a batch: `run` tries each row, and `retryLost` those again that the provider failed on. */
 export function createPasses(given: Prompt, options: RunOptions) {
-  const prompt = forModel(given, options.model.id);
+  const runner = createRunner(given, options.model.id, options);
+  const { prompt } = runner;
   const task = taskFor(prompt, options);
-  const { model, judge = model, scorer = exactMatch(), retrievers, concurrency = 8, signal } = options;
-  let ready: Promise<[Renderer, OutputCheck | undefined]> | undefined;
+  const { model, judge = model, scorer = exactMatch(), concurrency = 8, signal } = options;
   let unreachable = 0;
   const lost = new WeakSet<Row>();
 
@@ -121,31 +96,32 @@ export function createPasses(given: Prompt, options: RunOptions) {
     return { code: thrown.code, message: thrown.message };
   }
 
-  async function answer({ input }: Row, renderer: Renderer): Promise<Answer> {
+  async function answer({ input }: Row): Promise<Answer> {
     // The column may be there for the other prompt of a comparison, or for the task.
     const own =
       "history" in input && !variablesOf(prompt).includes("history") ? { ...input, history: undefined } : input;
-    if (!task) return answerOf(await model.generate(await renderer(own, { signal }), { signal }));
-    const render = (variables?: Variables) => renderer({ ...own, ...variables }, { signal });
+    const render = (variables?: Variables) => runner.render({ ...own, ...variables }, { signal });
+    if (!task) return answerOf(await runner.respond(await render(), { model, signal }));
     return runTask(task, { prompt, input, model, render, signal });
   }
 
-  async function runRow(row: Row, render: Renderer, checkOutput?: OutputCheck): Promise<RowResult> {
+  async function runRow(row: Row): Promise<RowResult> {
     signal?.throwIfAborted();
     let answered: Answer | undefined;
     try {
-      answered = await answer(row, render);
+      answered = await answer(row);
       unreachable = 0;
       if (answered.failure) throw answered.failure;
-      checkOutput?.(answered);
+      // What a task returns need not be the model's reply.
+      if (!task) await outputOf(prompt, { text: answered.output, toolCalls: answered.toolCalls });
     } catch (thrown) {
       if (!isWhetstoneError(thrown) || !thrown.promptFailure) {
         return { row, error: errorOf(row, thrown, task ? "TASK_FAILED" : "MODEL_FAILED") };
       }
-      const { promptFailure: cause, problem, message } = thrown;
+      const { promptFailure: cause, message } = thrown;
       const { output, trace, usage, cost, latencyMs } = answered ?? {};
       // Optimisers show the reason to a model, which has no need of a server's address or words.
-      const reason = cause === "invalid-output" ? problem : problemOf(cause);
+      const reason = cause === "invalid-output" ? message : problemOf(cause);
       return { row, output, trace, score: 0, reason, failure: { cause, message }, usage, cost, latencyMs };
     }
     const { output, trace, toolCalls, usage, cost, latencyMs } = answered;
@@ -161,13 +137,8 @@ export function createPasses(given: Prompt, options: RunOptions) {
   }
 
   async function run(rows: readonly Row[]): Promise<RowResult[]> {
-    ready ??= Promise.all([
-      createRenderer({ ...prompt, strategy: undefined }, { retrievers, dotprompt: options.dotprompt, signal }),
-      // What a task returns need not be the model's reply.
-      prompt.outputSchema && !options.task ? outputCheck(prompt.outputSchema) : undefined,
-    ]);
-    const [render, checkOutput] = await ready;
-    return mapConcurrent(rows, concurrency, (row) => runRow(row, render, checkOutput));
+    await runner.load();
+    return mapConcurrent(rows, concurrency, (row) => runRow(row));
   }
 
   async function retryLost(results: RowResult[]): Promise<RowResult[]> {
@@ -186,8 +157,6 @@ export function createPasses(given: Prompt, options: RunOptions) {
 
   return { run, retryLost };
 }
-
-type OutputCheck = Awaited<ReturnType<typeof outputCheck>>;
 
 async function isUnwinnable(scorer: Scorer, scoring: ScorerInput): Promise<boolean> {
   const ideal = scoring.expected === "" ? undefined : scorer.ideal?.(scoring.expected);

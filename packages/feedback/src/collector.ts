@@ -1,3 +1,4 @@
+import type { Page, PageOptions } from "@x/core";
 import {
   type Clock,
   type ExecutionRecord,
@@ -12,7 +13,7 @@ import * as z from "zod";
 import { type RecordAudit, verifyRecords } from "./audit.js";
 import { check, feedbackFilter, key, name, recordFilter, share, time } from "./check.js";
 import { buildDataset, type Dataset, type DatasetOptions } from "./dataset.js";
-import { type Page, type PageOptions, pageOptions, readPage } from "./list.js";
+import { pageOptions, readPage } from "./list.js";
 import { memoryFeedbackStore } from "./memory-feedback-store.js";
 import { type FailurePatterns, findPatterns, type PatternOptions } from "./patterns.js";
 import {

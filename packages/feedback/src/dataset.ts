@@ -91,3 +91,8 @@ export function restoreRow(row: Variables, entry: FeedbackEntry): Record<string,
     }),
   );
 }
+
+/** The id of the feedback that a row was made of, or an empty text for any other row. */
+export function feedbackIdOf(row: Variables): string {
+  return asText(row[feedbackColumn] ?? "");
+}

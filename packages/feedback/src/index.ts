@@ -1,8 +1,7 @@
 export { allRecords, type RecordAudit, verifyRecords } from "./audit.js";
 export { type Collector, type CollectorOptions, createCollector } from "./collector.js";
-export { type Dataset, feedbackColumn, restoreRow } from "./dataset.js";
+export { type Dataset, feedbackColumn, feedbackIdOf, restoreRow } from "./dataset.js";
 export { holdExamples, type ResolvedExamples, resolveExamples } from "./examples.js";
-export type { Page, PageOptions } from "./list.js";
 export { memoryFeedbackStore } from "./memory-feedback-store.js";
 export type { FailurePatterns } from "./patterns.js";
 export type { UnderperformerOptions, VersionPerformance } from "./performance.js";
@@ -10,4 +9,5 @@ export type { FeedbackEntry } from "./read.js";
 export { type ExecutionInput, type FeedbackInput, sealNow } from "./record.js";
 export type { Redact } from "./redact.js";
 export type { FeedbackStats, Outliers } from "./stats.js";
+export { executionsJudgedBy, newRecords } from "./stored.js";
 export { feedbackTypes, isScreeningNote } from "./types.js";

@@ -1,21 +1,8 @@
+import type { Page, PageOptions } from "@x/core";
 import { limits, type RecordPage, type SealedRecord, WhetstoneError } from "@x/core";
 import * as z from "zod";
 import { key, time } from "./check.js";
 import { verified } from "./checksum.js";
-
-export interface PageOptions {
-  /** Default: 50. */
-  readonly limit?: number;
-  /** The `next` of the page before. */
-  readonly cursor?: string;
-}
-
-export interface Page<T> {
-  /** The newest first. */
-  readonly items: T[];
-  /** Absent on the last page. */
-  readonly next?: string;
-}
 
 export const pageOptions = { limit: z.int().min(1).max(limits.pageRecords).optional(), cursor: z.string().optional() };
 

@@ -1,5 +1,5 @@
 import type { FeedbackRecord, FeedbackStore, RecordFilter } from "@x/core";
-import { type Interval, meanInterval, wilsonInterval } from "@x/stats";
+import { type Interval, mean, meanInterval, sum, wilsonInterval } from "@x/stats";
 import { verified } from "./checksum.js";
 import { feedbackPages, pages } from "./read.js";
 import { isFailure, isScreeningNote } from "./types.js";
@@ -127,6 +127,3 @@ async function judgements(store: FeedbackStore, executionIds: string[]) {
 function ratingOf({ score, type }: FeedbackRecord): number | undefined {
   return score ?? (type === "USER_POSITIVE" ? 1 : type === "USER_NEGATIVE" ? 0 : undefined);
 }
-
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
-const mean = (values: readonly number[]) => sum(values) / values.length;

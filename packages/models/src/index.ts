@@ -1,4 +1,11 @@
-export type { AiSdkModel } from "./ai-sdk/from-ai-sdk.js";
+export type { AiSdkModel } from "./ai-sdk/types.js";
+export {
+  type CallSettings,
+  type CatalogOptions,
+  createModelCatalog,
+  type ModelCatalog,
+  type ModelSource,
+} from "./catalog.js";
 export { localEmbedder } from "./local/local-embedder.js";
 export { localModel } from "./local/local-model.js";
 export type { LocalOptions } from "./local/options.js";

@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
-import { decodeText, limits, messageOf, type Price, WhetstoneError, withoutFence } from "@x/core";
+import { limits, messageOf, type Price, WhetstoneError } from "@x/core";
+import { decodeText, withoutFence } from "@x/formats";
 
 /** US dollars per million tokens, by model id. */
 export type PriceTable = Readonly<Record<string, Price>>;

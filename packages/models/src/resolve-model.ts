@@ -1,6 +1,7 @@
 import { checkExtras, type Model, WhetstoneError } from "@x/core";
 import { connectionOf } from "./ai-sdk/connection.js";
-import { type AiSdkModel, adaptModel } from "./ai-sdk/from-ai-sdk.js";
+import { adaptModel } from "./ai-sdk/from-ai-sdk.js";
+import type { AiSdkModel } from "./ai-sdk/types.js";
 import { withExtras } from "./extras.js";
 import { hostedModel } from "./hosted/hosted-model.js";
 import { findServer } from "./hosted/server.js";

@@ -1,6 +1,6 @@
 import { WhetstoneError } from "@x/core";
+import { contextWriter } from "./block.js";
 import type { ChunkInput } from "./chunk.js";
-import { escaper, labelOf } from "./escape/escaper.js";
 import type { ContextOptions } from "./options.js";
 import type { Costs } from "./select/fill.js";
 import { type Dropped, fit } from "./select/fit.js";
@@ -44,24 +44,10 @@ export function assemble<T extends ChunkInput>(
   options: ContextOptions<T> & { readonly maxContextTokens?: number },
   frameOf: (quote: (text: string) => string) => Frame,
 ): Built<T> & { context: string } {
-  const { header = "<context>", footer = "</context>", separator = "\n\n", citations = true } = options;
   const { maxTokens, maxContextTokens = Infinity } = options;
   const count = counter(options.tokenizer);
-  const quote = remembering(escaper([header, footer], separator));
+  const { separator, quote, label, block, section } = contextWriter(options);
   const { wrap, uses = 1, alsoCount } = frameOf(quote);
-  const label = (id?: string) => (id === undefined ? undefined : quote(labelOf(id)));
-
-  function block({ id, text, truncated }: Pick<Passage, "id" | "text" | "truncated">, number: number): string {
-    const marker = citations ? `[Source ${number}${id === undefined ? "" : `: ${label(id)}`}]\n` : "";
-    return marker + quote(text) + (truncated ? " …" : "");
-  }
-
-  function section(passages: readonly Passage[]): string {
-    const body = passages.map((passage, at) => block(passage, at + 1)).join(separator);
-    // With nothing visible between them, two chunks could each hold half of a forgery.
-    const safe = citations || separator.trim() !== "" ? body : quote(body);
-    return [header, safe, footer].filter((part) => part !== "").join("\n");
-  }
 
   const tokensOf = (context: string) => Math.max(count(wrap(context)), alsoCount?.(context, count) ?? 0);
   const empty = section([]);
@@ -103,12 +89,4 @@ function requireRoom(option: string, budget: number, needed: number): void {
       hint: `Raise ${option}, or shorten what stands around the chunks.`,
     },
   );
-}
-
-function remembering(convert: (text: string) => string): (text: string) => string {
-  const known = new Map<string, string>();
-  return (text) => {
-    if (!known.has(text)) known.set(text, convert(text));
-    return known.get(text) as string;
-  };
 }

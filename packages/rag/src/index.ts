@@ -1,4 +1,5 @@
 export type { Built, Source } from "./assemble.js";
+export { contextWriter } from "./block.js";
 export { type BuiltPrompt, buildContext, buildFromTemplate, buildPrompt } from "./build.js";
 export { type Citation, type CitationCheck, checkCitations } from "./check-citations.js";
 export type { Chunk, ChunkInput } from "./chunk.js";

@@ -1,4 +1,5 @@
 import type { JsonSchema } from "@x/core";
+import { jsonOf, jsonValuesIn } from "@x/formats";
 import * as z from "zod";
 import { checkSchema } from "./check.js";
 
@@ -52,14 +53,12 @@ export function readerOf<T>(format: AnswerFormat<T> | undefined): Reader<T> {
   };
 }
 
-/** Models put JSON in code fences and between sentences. */
+/** Models put JSON in code fences and between sentences. An object comes first, since prose has brackets too. */
 function jsonIn(text: string): unknown {
-  const between = (open: string, close: string) => text.slice(text.indexOf(open), text.lastIndexOf(close) + 1);
-  const fenced = text.split("```")[1]?.replace(/^json/i, "") ?? "";
-  for (const candidate of [text, fenced, between("{", "}"), between("[", "]")]) {
-    try {
-      return JSON.parse(candidate);
-    } catch {}
-  }
-  return undefined;
+  const whole = [text, text.split("```")[1]?.replace(/^json/i, "") ?? ""]
+    .map(jsonOf)
+    .find((each) => each !== undefined);
+  if (whole !== undefined) return whole;
+  const values = jsonValuesIn(text);
+  return values.find((each) => !Array.isArray(each)) ?? values[0];
 }

@@ -1,16 +1,8 @@
 import { type BudgetLimits, createBudget, WhetstoneError } from "@x/core";
 import { checkBudget, checkCounts } from "./check.js";
 import { keyOf } from "./key-of.js";
-import {
-  checkKind,
-  type Found,
-  type Kind,
-  type Scope,
-  type Source,
-  type Space,
-  type Subjects,
-  watched,
-} from "./source.js";
+import { checkKind, watched } from "./source.js";
+import type { Found, Kind, Scope, Source, Space, Subjects } from "./types.js";
 
 function checkSource(source: unknown): void {
   if ("open" in Object(source)) return;

@@ -2,7 +2,8 @@ import type { Variables } from "@x/core";
 import type * as z from "zod";
 import { checkSchema } from "./check.js";
 import { type QueryOptions, query } from "./query.js";
-import { branch, type Strategy } from "./strategy.js";
+import { branch } from "./strategy.js";
+import type { Strategy } from "./types.js";
 
 export interface GuessOptions extends Pick<QueryOptions<unknown>, "name" | "prompting"> {
   /** The values that the model is shown, by name. Nothing else of the program is sent. */

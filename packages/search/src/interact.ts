@@ -3,8 +3,8 @@ import * as z from "zod";
 import { isRejection, jsonSchemaOf, type Rejection, reject } from "./answer.js";
 import { checkCounts, checkSchema } from "./check.js";
 import { type QueryOptions, querySpace, type Reply } from "./query.js";
-import type { Space } from "./source.js";
-import { branch, type Cancellable, compute, perform, type Strategy } from "./strategy.js";
+import { branch, compute, perform } from "./strategy.js";
+import type { Cancellable, Space, Strategy } from "./types.js";
 
 export interface InteractStats {
   /** Answers that could not be read, or that `check` turned down. */

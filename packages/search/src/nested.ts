@@ -1,8 +1,8 @@
 import { checkCounts } from "./check.js";
-import { type Found, firstOf, policyFor, type SearchPolicy, type Space } from "./source.js";
+import { firstOf, policyFor } from "./source.js";
 import { join, type Steps } from "./steps.js";
-import type { Strategy } from "./strategy.js";
 import { treeOf } from "./tree.js";
+import type { Found, SearchPolicy, Space, Strategy } from "./types.js";
 
 export interface NestedOptions {
   /** For `policies` and the trace. */

@@ -1,6 +1,7 @@
 import { WhetstoneError } from "@x/core";
 import { brief, sketch } from "./sketch.js";
-import { type Effect, isStrategy, type Strategy } from "./strategy.js";
+import { isStrategy } from "./strategy.js";
+import type { Effect, Strategy } from "./types.js";
 
 /** An item of a list is remembered by its place, so that each replay gets a fresh one that it may change. */
 export type Answer =

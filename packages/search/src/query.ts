@@ -4,18 +4,16 @@ import {
   definePrompt,
   failureIn,
   type Message,
-  type Model,
   type ModelRequest,
   type ModelResponse,
-  type ModelSettings,
   messageOf,
   type PromptInput,
   type Renderer,
   type Variables,
 } from "@x/core";
 import { type AnswerFormat, isRejection, type Reader, type Rejection, readerOf } from "./answer.js";
-import type { StoredPrompt } from "./run/runtime.js";
-import { type Found, type PromptingPolicy, policyFor, type Scope, type Space } from "./source.js";
+import { policyFor } from "./source.js";
+import type { Asking, PromptingPolicy, Query, QueryExample, Scope, Space, StoredPrompt } from "./types.js";
 
 export interface QueryOptions<T> {
   /** A template, a whole prompt, or a stored `name`, `name@label` or `name@id`. */
@@ -27,29 +25,6 @@ export interface QueryOptions<T> {
   readonly name?: string;
   /** Default: the run's. */
   readonly prompting?: PromptingPolicy;
-}
-
-export interface QueryExample {
-  readonly input: Variables;
-  readonly output: unknown;
-}
-
-export interface Asking {
-  /** Default: the run's. */
-  readonly model?: Model;
-  /** These override the prompt's. */
-  readonly settings?: ModelSettings;
-  /** Shown as earlier turns. A function chooses them for each query. */
-  readonly examples?:
-    | readonly QueryExample[]
-    | ((query: Pick<Query, "name" | "variables">) => readonly QueryExample[] | Promise<readonly QueryExample[]>);
-}
-
-/** What a prompting policy is given. */
-export interface Query {
-  readonly name: string;
-  readonly variables: Variables;
-  ask(scope: Scope, asking: Asking): Promise<Found<unknown> | "unreadable" | "refused">;
 }
 
 /** A response, with what was read from it unless it calls tools. */

@@ -26,3 +26,12 @@ export function flatten(steps: Steps | undefined): Step[] {
   }
   return flat;
 }
+
+export interface Solution<T> {
+  readonly value: T;
+  /** From the factors and values on its path. */
+  readonly confidence: number;
+  /** Whether it rests on a default of `nofail`. */
+  readonly isDefault: boolean;
+  readonly steps: readonly Step[];
+}

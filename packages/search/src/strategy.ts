@@ -1,26 +1,7 @@
-import { type CallOptions, messageOf } from "@x/core";
+import { messageOf } from "@x/core";
 import { logOf } from "./check.js";
-import { checkKind, type Space } from "./source.js";
-import type { Step } from "./steps.js";
-
-export interface BranchEffect {
-  readonly kind: "branch";
-  readonly name: string;
-  readonly choices: readonly unknown[] | Space<unknown>;
-  readonly description?: string;
-}
-
-export type Effect =
-  | BranchEffect
-  | { readonly kind: "fail"; readonly reason: string; readonly limit?: string }
-  | { readonly kind: "factor" | "value"; readonly log: number }
-  | { readonly kind: "compute"; readonly name?: string; readonly run: (options: Cancellable) => unknown }
-  | { readonly kind: "step"; readonly step: Step };
-
-export type Cancellable = Required<Pick<CallOptions, "signal">>;
-
-/** What a generator function returns when it uses `yield*` on `branch`, `fail`, `factor`, `value` and `compute`. */
-export type Strategy<T> = Generator<Effect, T, unknown>;
+import { checkKind } from "./source.js";
+import type { Cancellable, Space, Strategy, Work } from "./types.js";
 
 /** Goes on with one of `choices`. The policy decides which are tried, and when. */
 export function* branch<const T>(choices: Space<T> | Iterable<T> | AsyncIterable<T>, name?: string): Strategy<T> {
@@ -97,9 +78,6 @@ export function described<Args extends unknown[], T>(
     return next.value;
   };
 }
-
-/** What a callback may return: a value, a promise, or a strategy if it needs a model or choices of its own. */
-export type Work<T> = T | Promise<T> | Strategy<T>;
 
 export function isStrategy(candidate: unknown): candidate is Strategy<unknown> {
   return Object.prototype.toString.call(candidate) === "[object Generator]";

@@ -1,29 +1,7 @@
 import { type Answer, begin, type Path, type Paused, remember, replay, resume, signatureOf } from "./path.js";
 import { brief, sketch } from "./sketch.js";
-import type { Found, Scope } from "./source.js";
 import { join, type Steps } from "./steps.js";
-import type { BranchEffect, Strategy } from "./strategy.js";
-
-/** Starts a strategy afresh, and runs it to its first branch or its end. */
-export type Tree = (scope: Scope) => Promise<TreeNode>;
-
-export type TreeNode = Branching | { readonly kind: "success"; readonly found: Found<unknown> } | { kind: "failure" };
-
-export interface Branching {
-  readonly kind: "branch";
-  readonly name: string;
-  /** The branches above this one. */
-  readonly depth: number;
-  readonly logConfidence: number;
-  /** The candidates drawn so far. */
-  readonly children: number;
-  /** True once no candidate is left. A lazy space shows that only when it is asked for one more. */
-  readonly exhausted: boolean;
-  /** Draws the next candidate, if any. Call the result to run the strategy on with it. */
-  draw(): Promise<(() => Promise<TreeNode>) | undefined>;
-  /** Must be called on a node that is given up before it is exhausted. */
-  close(): Promise<void>;
-}
+import type { BranchEffect, Branching, Found, Scope, Strategy, Tree, TreeNode } from "./types.js";
 
 interface Position {
   readonly path?: Path;

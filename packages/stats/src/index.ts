@@ -1,3 +1,4 @@
+export { mean, sum } from "simple-statistics";
 export { alphaForLook } from "./alpha-for-look.js";
 export { cohensKappa } from "./cohens-kappa.js";
 export type { PairedUnit } from "./gaffke.js";

@@ -1,8 +1,7 @@
 import type { Ref } from "@x/core";
 import type { Kysely } from "kysely";
-import type { DocumentTables } from "./documents/migration.js";
+import type { DocumentTables } from "./documents/tables.js";
 import type { FeedbackTables } from "./feedback/tables.js";
-import type { PromptRecordRow } from "./prompt-records.js";
 
 export interface Tables extends FeedbackTables, DocumentTables {
   prompts: { name: string; created_at: number };
@@ -66,4 +65,14 @@ export interface Database {
   write<T>(work: Work<T>): Promise<T>;
   /** One transaction that excludes every `write`, but of its own kind only those that its locks do. */
   writeBeside<T>(work: Work<T>): Promise<T>;
+}
+
+export interface PromptRecordRow {
+  name: string;
+  revision: number;
+  /** JSON: the description, tags and metadata. */
+  details: string;
+  archived_at: number | null;
+  deleted_at: number | null;
+  last_number: number | null;
 }

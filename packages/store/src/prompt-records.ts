@@ -1,16 +1,6 @@
 import { canonicalJson, type PromptRecord, type PromptStore } from "@x/core";
 import type { Database, Queries } from "./database.js";
 
-export interface PromptRecordRow {
-  name: string;
-  revision: number;
-  /** JSON: the description, tags and metadata. */
-  details: string;
-  archived_at: number | null;
-  deleted_at: number | null;
-  last_number: number | null;
-}
-
 /** The name has no foreign key, because a tombstone outlives its prompt. */
 export async function createPromptRecords({ schema }: Queries): Promise<void> {
   await schema

@@ -6,9 +6,9 @@ import {
   type PromptStore,
   WhetstoneError,
 } from "@x/core";
+import { compileSchema } from "@x/formats";
 import type { Context } from "./context.js";
 import { checkName } from "./names.js";
-import { compileSchema } from "./validate/schema.js";
 
 const detailsSchema = {
   type: "object",

@@ -1,4 +1,4 @@
-import type { Page } from "@x/feedback";
+import type { Page } from "@x/core";
 import type { Whetstone } from "@x/integration";
 import { budget, type Write } from "./shared.js";
 

@@ -40,7 +40,9 @@ export function vectors(seed: number, scale: number) {
   const random = seededRandom(seed);
   const { pick, maybe, some } = choices(random);
   const times = <T>(count: number, make: () => T) => Array.from({ length: count * scale }, make);
-  const number = () => ((random() - 0.5) * 10 ** Math.floor(random() * 40 - 14)).toExponential(pick([0, 2, 16]));
+  // Parsed, since `10 ** n` differs in its last digit between releases of Node.
+  const number = () =>
+    ((random() - 0.5) * Number(`1e${Math.floor(random() * 40 - 14)}`)).toExponential(pick([0, 2, 16]));
   const plain = Object.fromEntries(names.flatMap((name, at) => (name.includes(".") ? [] : [[name, at]])));
   const pieces = [...templatePieces, ...times(30, () => some(6, () => pick(templatePieces)).join(""))];
   const user = (content: string) => ({ role: "user" as const, content });

@@ -1,9 +1,9 @@
-import { describePlace } from "@x/core";
+import { counted, describePlace, percent } from "@x/core";
 import type { DataFlags } from "../flags.js";
 import { dataOptions, withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
 import { usageLine } from "../print/comparison.js";
-import { counted, excerpt, paint, percent } from "../print/text.js";
+import { excerpt, paint } from "../print/text.js";
 
 interface Flags extends DataFlags {
   readonly scorer: string;

@@ -1,8 +1,8 @@
+import { counted } from "@x/core";
 import type { DataFlags } from "../flags.js";
 import { dataOptions } from "../open.js";
 import type { Outcome } from "../outcome.js";
 import { changedRows, comparisonJson, failureOf, scoreLines, usageLine, verdictLine } from "../print/comparison.js";
-import { counted } from "../print/text.js";
 import { promptSource } from "../prompt-source.js";
 import { prepareReport } from "../report.js";
 

@@ -1,3 +1,4 @@
+import { counted, percent } from "@x/core";
 import { summaryTables } from "@x/evaluator";
 import type { DataFlags } from "../flags.js";
 import { dataOptions } from "../open.js";
@@ -5,7 +6,7 @@ import type { Outcome } from "../outcome.js";
 import { usageLine } from "../print/comparison.js";
 import { failingRows, failureLines } from "../print/failures.js";
 import { tableLines } from "../print/table.js";
-import { counted, paint, percent } from "../print/text.js";
+import { paint } from "../print/text.js";
 import { promptSource } from "../prompt-source.js";
 import { prepareReport } from "../report.js";
 

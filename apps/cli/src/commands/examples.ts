@@ -1,8 +1,8 @@
+import { counted } from "@x/core";
 import type { ModelFlags } from "../flags.js";
 import { withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
 import { usageLine } from "../print/comparison.js";
-import { counted } from "../print/text.js";
 import { promptSource } from "../prompt-source.js";
 
 interface Flags extends ModelFlags {

@@ -1,3 +1,4 @@
+import { counted, percent } from "@x/core";
 import type { ImproveResult } from "@x/integration";
 import type { DataFlags } from "../flags.js";
 import { dataOptions, withWhetstone } from "../open.js";
@@ -13,7 +14,7 @@ import {
 } from "../print/comparison.js";
 import { dashboardLines } from "../print/dashboard.js";
 import { estimateLines } from "../print/estimate.js";
-import { counted, percent, shellWord, shortId } from "../print/text.js";
+import { shellWord, shortId } from "../print/text.js";
 import { promptSource } from "../prompt-source.js";
 import { prepareReport } from "../report.js";
 

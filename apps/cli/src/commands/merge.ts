@@ -1,9 +1,9 @@
-import { WhetstoneError } from "@x/core";
+import { counted, WhetstoneError } from "@x/core";
 import { type Conflict, type MergeOptions, readPromptFile } from "@x/versioning";
 import type { StoreFlags } from "../flags.js";
 import { withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
-import { counted, excerpt, paint, shellWord, shortId } from "../print/text.js";
+import { excerpt, paint, shellWord, shortId } from "../print/text.js";
 
 type Flags = StoreFlags & MergeOptions & { ours?: string[]; theirs?: string[]; file?: string };
 

@@ -1,8 +1,9 @@
 import { createReadStream } from "node:fs";
-import { decodeText, limits, messageOf, WhetstoneError } from "@x/core";
+import { counted, limits, messageOf, WhetstoneError } from "@x/core";
+import { decodeText } from "@x/formats";
 import { createDetector, type Source } from "@x/injection";
 import type { Outcome } from "../outcome.js";
-import { counted, excerpt } from "../print/text.js";
+import { excerpt } from "../print/text.js";
 
 interface Flags {
   readonly lines?: boolean;

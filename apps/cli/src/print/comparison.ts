@@ -1,9 +1,9 @@
-import { asText } from "@x/core";
+import { asText, counted, points } from "@x/core";
 import { type ChangedRow, type Comparison, summaryTables, verdictText } from "@x/evaluator";
 import type { RunReport } from "@x/integration";
 import { failureLines } from "./failures.js";
 import { tableLines } from "./table.js";
-import { counted, duration, excerpt, paint, points } from "./text.js";
+import { duration, excerpt, paint } from "./text.js";
 
 const shownRows = 3;
 

@@ -1,5 +1,5 @@
+import { counted } from "@x/core";
 import type { ImproveEstimate } from "@x/integration";
-import { counted } from "./text.js";
 
 export function estimateLines({ model, split, calls, callsPerRow, tokens, cost }: ImproveEstimate): string[] {
   const rounded = (count: number) => Number(count.toPrecision(2)).toLocaleString("en");

@@ -1,6 +1,6 @@
-import { asText, describePlace } from "@x/core";
+import { asText, counted, describePlace } from "@x/core";
 import { type Comparison, type Evaluation, failureNotes, type RowResult } from "@x/evaluator";
-import { counted, excerpt, paint } from "./text.js";
+import { excerpt, paint } from "./text.js";
 
 const shownRows = 3;
 

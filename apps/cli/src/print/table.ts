@@ -1,4 +1,5 @@
 import type { SummaryTable } from "@x/evaluator";
+import stringWidth from "string-width";
 import { excerpt, paint, printable } from "./text.js";
 
 /** Aligned columns: names to the left, figures to the right. */
@@ -7,22 +8,16 @@ export function tableLines({ header, rows, note }: SummaryTable): string[] {
     cells.map((cell) => (typeof cell === "string" ? cell : excerpt(printable(cell.text), 40))),
   );
   const columns = header.map((_, at) => ({
-    width: Math.max(...texts.map((cells) => widthOf(cells[at] ?? ""))),
+    width: Math.max(...texts.map((cells) => stringWidth(cells[at] ?? ""))),
     left: at === 0 || rows.some((cells) => typeof cells[at] !== "string"),
   }));
   const [head = "", ...body] = texts.map((cells) => {
     const padded = columns.map(({ width, left }, at) => {
       const text = cells[at] ?? "";
-      const space = " ".repeat(width - widthOf(text));
+      const space = " ".repeat(width - stringWidth(text));
       return left ? text + space : space + text;
     });
     return `  ${padded.join("  ")}`.trimEnd();
   });
   return [...(body.length > 0 ? [paint("dim", head), ...body] : []), ...(note ? [`  ${note}`] : [])];
-}
-
-/** Close enough for a terminal: marks take no cell, and East Asian letters two. */
-function widthOf(text: string): number {
-  const wide = text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu);
-  return [...text.replace(/\p{Mn}/gu, "")].length + (wide?.length ?? 0);
 }

@@ -21,14 +21,7 @@ export function excerpt(text: string, length: number): string {
   return line.length > length ? `${line.slice(0, length - 1).join("")}…` : line.join("");
 }
 
-export const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
-
-export const points = (lift: number) => `${lift < 0 ? "-" : "+"}${Math.abs(lift * 100).toFixed(1)}`;
-
 export const shortId = (id: string) => id.slice(0, 10);
-
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export function duration(seconds: number): string {
   if (seconds < 10) return `${seconds.toFixed(1)} s`;

@@ -1,4 +1,5 @@
-import { percent, points, shortPercent } from "../lib/format.js";
+import { plainPercent } from "@x/core";
+import { percent, points } from "../lib/format.js";
 import type { Tone } from "../ui/text.js";
 import { type Range, scaleOf, ticksAround } from "./scale.js";
 import { useWidth } from "./use-width.js";
@@ -23,7 +24,7 @@ export function IntervalPlot({ kind, value, interval: [low, high], confidence, t
   const x = scaleOf([ticks[0] ?? 0, ticks.at(-1) ?? 1], [22, width - 22]);
   const within = (at: number, margin: number) => Math.min(width - margin, Math.max(margin, at));
   const middle = within((x(low) + x(high)) / 2, 96);
-  const range = `${shortPercent(confidence)} interval ${show(low)} to ${show(high)}`;
+  const range = `${plainPercent(confidence)} interval ${show(low)} to ${show(high)}`;
   const estimate = `${show(value)}${isLift ? " points" : ""}`;
   return (
     <div class="plot" ref={ref}>
@@ -40,7 +41,7 @@ export function IntervalPlot({ kind, value, interval: [low, high], confidence, t
               <g key={tick} transform={`translate(${x(tick)} 100)`}>
                 <line class="axis" y2={5} />
                 <text y={19} text-anchor="middle">
-                  {isLift ? points(tick, 0) : shortPercent(tick)}
+                  {isLift ? points(tick, 0) : plainPercent(tick)}
                 </text>
               </g>
             ))}

@@ -1,7 +1,8 @@
 import type { FeedbackDataset, Variables } from "@x/client";
+import { counted } from "@x/core";
 import { get, send } from "../lib/api.js";
 import { csvLine, downloadCsv } from "../lib/csv.js";
-import { counted, textOf, whole } from "../lib/format.js";
+import { textOf, whole } from "../lib/format.js";
 import { newRunHref } from "../lib/links.js";
 import { href } from "../lib/route.js";
 import { useAction } from "../lib/use-action.js";

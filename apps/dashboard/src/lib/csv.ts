@@ -1,11 +1,8 @@
+import { csvCell } from "@x/core";
+
 /** One line of CSV. A text that a spreadsheet would run as a formula is led by an apostrophe. */
 export function csvLine(cells: readonly (string | number | undefined)[]): string {
-  return `${cells.map((cell) => (typeof cell === "string" ? quoted(cell) : (cell ?? ""))).join(",")}\r\n`;
-}
-
-function quoted(text: string): string {
-  const runs = /^[\t\r]|^[\s\p{Cc}]*[=+\-@＝＋－＠]/u.test(text) && !/^-\d+(\.\d+)?$/.test(text);
-  return `"${runs ? "'" : ""}${text.replaceAll('"', '""')}"`;
+  return `${cells.map((cell) => (typeof cell === "string" ? csvCell(cell) : (cell ?? ""))).join(",")}\r\n`;
 }
 
 /** Saves lines as a file. The byte order mark tells Excel that it is UTF-8. */

@@ -1,11 +1,10 @@
+import { counted, percent as percentOf } from "@x/core";
+
 /** Stands where there is no value. */
 export const none = "–";
 
 export const whole = (count: number) => count.toLocaleString("en");
-export const counted = (count: number, noun: string) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-export const percent = (share?: number | null) => (typeof share === "number" ? `${(share * 100).toFixed(1)}%` : none);
-/** With no trailing zero, for levels and axes: 95%, 97.5%. */
-export const shortPercent = (share: number) => `${Number((share * 100).toFixed(2))}%`;
+export const percent = (share?: number | null) => (typeof share === "number" ? percentOf(share) : none);
 export const shortId = (id: string) => id.slice(0, 10);
 
 /** A difference of two shares, in percentage points. */

@@ -1,7 +1,8 @@
 import type { ApiPage, ApiStanding } from "@x/client";
+import { counted } from "@x/core";
 import type { ComponentChildren } from "preact";
 import { get } from "../lib/api.js";
-import { counted, none, percent } from "../lib/format.js";
+import { none, percent } from "../lib/format.js";
 import { promptHref } from "../lib/links.js";
 import { href, hrefWith, useRoute } from "../lib/route.js";
 import { useLoad } from "../lib/use-load.js";

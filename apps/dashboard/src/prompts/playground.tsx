@@ -1,7 +1,8 @@
 import type { ApiPage, ApiTrial, ApiVariable, Variables } from "@x/client";
+import { counted } from "@x/core";
 import { useState } from "preact/hooks";
 import { get, send } from "../lib/api.js";
-import { counted, dollars, duration } from "../lib/format.js";
+import { dollars, duration } from "../lib/format.js";
 import { useRoute } from "../lib/route.js";
 import { useAction } from "../lib/use-action.js";
 import { useDraft } from "../lib/use-draft.js";

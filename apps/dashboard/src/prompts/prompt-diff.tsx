@@ -1,5 +1,6 @@
 import type { Prompt } from "@x/client";
-import { counted, whole } from "../lib/format.js";
+import { counted } from "@x/core";
+import { whole } from "../lib/format.js";
 import { Patch, WordDiff } from "../ui/diff.js";
 import { Notice } from "../ui/states.js";
 import { Name } from "../ui/text.js";

@@ -1,4 +1,5 @@
-import { counted, duration, percent, shortPercent } from "../lib/format.js";
+import { counted, plainPercent } from "@x/core";
+import { duration, percent } from "../lib/format.js";
 import { rolloutHref } from "../lib/links.js";
 import { useCaller } from "../shell/caller.js";
 import { Card, Facts } from "../ui/layout.js";
@@ -47,12 +48,12 @@ export function Summary({ prompt }: { prompt: Subject }) {
       {health?.state === "failing" && (
         <p class="muted small">
           Success, the share of answers that neither failed nor drew a complaint, is clearly below the aim of{" "}
-          {shortPercent(health.minSuccess)}.
+          {plainPercent(health.minSuccess)}.
         </p>
       )}
       {rollout && (
         <Notice>
-          {shortPercent(rollout.settings.share)} of users get version {rollout.candidate.number} in a{" "}
+          {plainPercent(rollout.settings.share)} of users get version {rollout.candidate.number} in a{" "}
           <a href={rolloutHref(rollout.id)}>running rollout</a>.
         </Notice>
       )}

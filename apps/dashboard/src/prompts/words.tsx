@@ -1,5 +1,5 @@
 import type { ApiStanding, Prompt } from "@x/client";
-import { shortPercent } from "../lib/format.js";
+import { plainPercent } from "@x/core";
 import { go, hrefWith } from "../lib/route.js";
 import { Choice } from "../ui/form.js";
 import { Badge, Name } from "../ui/text.js";
@@ -30,7 +30,7 @@ const states = {
 export function HealthBadge({ health: { state, minSuccess } }: { health: NonNullable<ApiStanding["health"]> }) {
   const [tone, label, why] = states[state];
   return (
-    <span title={`${why} ${shortPercent(minSuccess)}`}>
+    <span title={`${why} ${plainPercent(minSuccess)}`}>
       <Badge tone={tone}>{label}</Badge>
     </span>
   );

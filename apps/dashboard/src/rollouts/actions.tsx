@@ -1,6 +1,6 @@
 import type { Rollout } from "@x/client";
+import { plainPercent } from "@x/core";
 import { send } from "../lib/api.js";
-import { shortPercent } from "../lib/format.js";
 import { Confirm } from "../ui/confirm.js";
 import { Field } from "../ui/form.js";
 import { Name } from "../ui/text.js";
@@ -33,7 +33,7 @@ export function RolloutActions({ rollout, onChange }: { rollout: Rollout; onChan
       {proposed && (
         <Confirm label="Approve" tone="primary" title={`Roll out version ${candidate.number}?`} onConfirm={approve}>
           <p>
-            {shortPercent(settings.share)} of the users of <Name>{name}</Name> get it. Whetstone promotes it if their
+            {plainPercent(settings.share)} of the users of <Name>{name}</Name> get it. Whetstone promotes it if their
             feedback proves it better, and takes it back if it does harm.
           </p>
         </Confirm>

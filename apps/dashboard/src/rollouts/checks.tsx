@@ -1,5 +1,6 @@
 import type { Rollout, RolloutGuardrail } from "@x/client";
-import { counted, dollars, duration, none, percent, points, shortPercent } from "../lib/format.js";
+import { counted, plainPercent } from "@x/core";
+import { dollars, duration, none, percent, points } from "../lib/format.js";
 import { Card } from "../ui/layout.js";
 import { Notice } from "../ui/states.js";
 import { Table } from "../ui/table.js";
@@ -45,7 +46,7 @@ export function Checks({ rollout }: { rollout: Rollout }) {
   const ratio: Check = {
     label: "Sample ratio",
     state: mismatch ? "breached" : observed === null ? "waiting" : "ok",
-    rule: `About ${shortPercent(settings.share)} of users get the candidate`,
+    rule: `About ${plainPercent(settings.share)} of users get the candidate`,
     baseline: percent(observed === null ? null : 1 - observed),
     candidate: percent(observed),
   };

@@ -1,9 +1,10 @@
 import type { Rollout } from "@x/client";
+import { counted, plainPercent } from "@x/core";
 import { Band, Dots, Legend, Line } from "../chart/marks.js";
 import { type Axis, Plot } from "../chart/plot.js";
 import { rangeOf } from "../chart/scale.js";
 import { timeAxis } from "../chart/time-axis.js";
-import { counted, dateTime, points, shortPercent, whole } from "../lib/format.js";
+import { dateTime, points, whole } from "../lib/format.js";
 import { hrefWith, useRoute } from "../lib/route.js";
 import { Tabs } from "../ui/layout.js";
 import { liftTone } from "./words.js";
@@ -58,7 +59,7 @@ export function HistoryPlot({ rollout }: { rollout: Rollout }) {
         <Legend
           keys={[
             { label: "Lift", mark: "line", tone },
-            band.length > 0 && { label: `${shortPercent(rollout.confidence)} interval`, mark: "band", tone },
+            band.length > 0 && { label: `${plainPercent(rollout.confidence)} interval`, mark: "band", tone },
             { label: "No difference", mark: "dashed", tone: "neutral" },
           ]}
         />

@@ -1,7 +1,8 @@
 import type { ApiPage, Rollout } from "@x/client";
+import { plainPercent } from "@x/core";
 import { MiniInterval } from "../chart/interval.js";
 import { get } from "../lib/api.js";
-import { none, points, shortPercent, whole } from "../lib/format.js";
+import { none, points, whole } from "../lib/format.js";
 import { rolloutHref, runsHref } from "../lib/links.js";
 import { chosen, hrefWith, useRoute } from "../lib/route.js";
 import { useLoad } from "../lib/use-load.js";
@@ -91,7 +92,7 @@ function RolloutTable({ rollouts }: { rollouts: readonly Rollout[] }) {
         { label: "Prompt", kind: "wide", cell: titled },
         { label: "State", cell: ({ state }) => <RolloutBadge state={state} /> },
         { label: "Lift, points", cell: liftOf },
-        { label: "Share", kind: "number", cell: ({ settings }) => shortPercent(settings.share) },
+        { label: "Share", kind: "number", cell: ({ settings }) => plainPercent(settings.share) },
         { label: "Users", kind: "number", cell: ({ baseline, candidate }) => whole(baseline.users + candidate.users) },
         { label: "Created", kind: "number", cell: ({ createdAt }) => <Time at={createdAt} /> },
       ]}

@@ -1,6 +1,7 @@
 import type { Rollout } from "@x/client";
+import { counted, plainPercent } from "@x/core";
 import { get } from "../lib/api.js";
-import { counted, duration, shortPercent, typeset, whole } from "../lib/format.js";
+import { duration, typeset, whole } from "../lib/format.js";
 import { promptHref, rolloutsHref, runHref } from "../lib/links.js";
 import { useLoad } from "../lib/use-load.js";
 import { useCaller } from "../shell/caller.js";
@@ -93,11 +94,11 @@ function Rules({ share, test, sampleSize, alpha, windowSeconds, silentScore, max
     <Card title="Rules" note="Fixed from the start, so that watching cannot bend the result.">
       <Facts
         facts={[
-          { label: "Share of users", value: shortPercent(share) },
+          { label: "Share of users", value: plainPercent(share) },
           { label: "Test", value: test === "sequential" ? "Sequential" : `Once, at ${whole(sampleSize)} rated users` },
-          { label: "Risk of a false win", value: shortPercent(alpha) },
+          { label: "Risk of a false win", value: plainPercent(alpha) },
           { label: "A user is scored after", value: duration(windowSeconds * 1000) },
-          { label: "A silent user scores", value: shortPercent(silentScore) },
+          { label: "A silent user scores", value: plainPercent(silentScore) },
           { label: "Ends at the latest", value: `${counted(maxDays, "day")} or ${counted(maxUsers, "user")}` },
         ]}
       />

@@ -1,5 +1,6 @@
 import type { Rollout } from "@x/client";
-import { counted, duration, none, points, shortPercent, typeset, whole } from "../lib/format.js";
+import { counted, plainPercent } from "@x/core";
+import { duration, none, points, typeset, whole } from "../lib/format.js";
 import { Card, Facts } from "../ui/layout.js";
 import { Notice } from "../ui/states.js";
 import { Time } from "../ui/text.js";
@@ -29,7 +30,7 @@ export function Standing({ rollout }: { rollout: Rollout }) {
           large
           facts={[
             { label: "Lift", value: points(lift), note: "points, against the baseline" },
-            { label: `${shortPercent(confidence)} interval`, value: range ?? none, note: "where the true lift lies" },
+            { label: `${plainPercent(confidence)} interval`, value: range ?? none, note: "where the true lift lies" },
             { label: "Scored users", value: whole(users), note: `of ${whole(baseline.users + candidate.users)} seen` },
             {
               label: state === "running" ? "Running for" : "Ran for",
@@ -56,7 +57,7 @@ function wordsFor({ state, events, lift, users, candidate, settings }: Rollout):
     const wait = duration((settings.windowSeconds + settings.graceSeconds) * 1000);
     return [
       "Too early to say.",
-      `${shortPercent(settings.share)} of users get ${version}. Each is scored ${wait} after their first request.`,
+      `${plainPercent(settings.share)} of users get ${version}. Each is scored ${wait} after their first request.`,
     ];
   }
   return [

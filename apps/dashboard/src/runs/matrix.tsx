@@ -1,6 +1,7 @@
 import type { StoredRun } from "@x/client";
+import { counted } from "@x/core";
 import { Legend } from "../chart/marks.js";
-import { counted, whole } from "../lib/format.js";
+import { whole } from "../lib/format.js";
 import { Name } from "../ui/text.js";
 
 export const otherAnswer = "Something else";

@@ -1,5 +1,6 @@
 import type { StoredRun } from "@x/client";
-import { counted, dollars, duration, whole } from "../lib/format.js";
+import { counted } from "@x/core";
+import { dollars, duration, whole } from "../lib/format.js";
 import { Patch } from "../ui/diff.js";
 import { Card, Facts } from "../ui/layout.js";
 import { Failure, Notice } from "../ui/states.js";

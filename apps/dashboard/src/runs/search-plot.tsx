@@ -1,8 +1,9 @@
 import type { RunCandidate } from "@x/client";
+import { counted, plainPercent } from "@x/core";
 import { Dots, Legend, Line } from "../chart/marks.js";
 import { Plot, type Point } from "../chart/plot.js";
 import { rangeOf } from "../chart/scale.js";
-import { counted, percent, shortPercent, whole } from "../lib/format.js";
+import { percent, whole } from "../lib/format.js";
 
 /** Score against calls spent. A score on fewer rows is luckier, so it does not count as the best so far. */
 export function SearchPlot({ candidates }: { candidates: readonly RunCandidate[] }) {
@@ -32,7 +33,7 @@ export function SearchPlot({ candidates }: { candidates: readonly RunCandidate[]
       <Plot
         label={`Score against calls spent. The best went to ${percent(best.at(-1)?.y)} in ${counted(spent, "call")}.`}
         x={{ range: [0, spent], format: whole, step: 1, title: "Calls spent" }}
-        y={{ range: [Math.max(0, low - 0.05), Math.min(1, high + 0.05)], format: shortPercent, title: "Score" }}
+        y={{ range: [Math.max(0, low - 0.05), Math.min(1, high + 0.05)], format: plainPercent, title: "Score" }}
         tips={tips}
       >
         {(scales) => (

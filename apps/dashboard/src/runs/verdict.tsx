@@ -1,6 +1,7 @@
 import type { RunResult, RunSummary } from "@x/client";
+import { counted } from "@x/core";
 import { IntervalPlot } from "../chart/interval.js";
-import { counted, percent, typeset, whole } from "../lib/format.js";
+import { percent, typeset, whole } from "../lib/format.js";
 import { Card, Facts } from "../ui/layout.js";
 import { Notice } from "../ui/states.js";
 import { Name } from "../ui/text.js";

@@ -5,13 +5,6 @@ const share = z.number().min(0).max(1);
 const dollars = z.number().positive();
 const names = z.array(z.string().min(1).max(limits.nameLength)).max(1000).default([]);
 
-export const runsConfig = z.strictObject({
-  maxCalls: z.int().min(1).default(25_000),
-  keep: z.int().min(1).max(100_000).default(1000),
-  keepRows: z.int().min(0).max(100_000).default(50),
-  leaseSeconds: z.number().min(1).max(3600).default(30),
-});
-
 export const improvementConfig = z.strictObject({
   enabled: z.boolean().default(false),
   approval: z.enum(["person", "automatic"]).default("person"),

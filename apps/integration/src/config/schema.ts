@@ -1,14 +1,13 @@
+import { langfuseConfig } from "@x/langfuse";
+import { rolloutConfig } from "@x/rollouts";
+import { runsConfig } from "@x/runs";
+import { servingSchema } from "@x/serving";
 import * as z from "zod";
-import { improvementConfig, runsConfig } from "./improvement.js";
-import { langfuseConfig } from "./langfuse.js";
-import { rolloutConfig } from "./rollout.js";
-import { recordingConfig, screeningConfig, servingConfig } from "./serving.js";
+import { improvementConfig } from "./improvement.js";
 
 /** It can be changed over HTTP, so no field may name a file, an address, a model or code. */
 export const configSchema = z.strictObject({
-  serving: servingConfig.prefault({}),
-  screening: screeningConfig.prefault({}),
-  recording: recordingConfig.prefault({}),
+  ...servingSchema.shape,
   rollout: rolloutConfig.prefault({}),
   runs: runsConfig.prefault({}),
   improvement: improvementConfig.prefault({}),

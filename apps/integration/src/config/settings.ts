@@ -1,5 +1,4 @@
-import { type Clock, canonicalJson, type DocumentStore, messageOf } from "@x/core";
-import { parsed } from "../parsed.js";
+import { type Clock, canonicalJson, type DocumentStore, messageOf, parsed } from "@x/core";
 import { type Config, type ConfigInput, configSchema } from "./schema.js";
 
 /** Each field comes from the store, else from the `config` option, else from its default. */

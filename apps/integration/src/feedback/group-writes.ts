@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Clock, Store } from "@x/core";
 import {
   type FeedbackStore,
   isWhetstoneError,
@@ -8,17 +9,24 @@ import {
   type SealedRecord,
   WhetstoneError,
 } from "@x/core";
-import { type Collector, createCollector } from "@x/feedback";
-import type { Context } from "../context.js";
-import { byId, overriding, unstored } from "../feed-metrics.js";
+import { type Collector, createCollector, newRecords } from "@x/feedback";
+import type { Redaction } from "../redaction.js";
 
 interface Write {
   readonly batch: RecordBatch;
   readonly settle: (result: RecordCounts | Promise<RecordCounts>) => void;
 }
 
+interface WriteContext {
+  readonly store: Pick<Store, "feedback">;
+  readonly redaction: Redaction;
+  readonly clock: Clock;
+  newId(): string;
+  onClose(work: () => Promise<void>): void;
+}
+
 /** Batches that come together share a transaction, and so the wait for the disk. Each is checked alone, beforehand. */
-export function groupWrites({ store, clock, redaction, closing }: Context): Collector["addBatch"] {
+export function groupWrites({ store, clock, newId, redaction, onClose }: WriteContext): Collector["addBatch"] {
   const waiting: Write[] = [];
   let writing: Promise<void> | undefined;
 
@@ -39,10 +47,15 @@ export function groupWrites({ store, clock, redaction, closing }: Context): Coll
       waiting.push({ batch, settle });
       writing ??= drain();
     });
-  closing.push(async () => writing);
+  onClose(async () => writing);
 
   const currentRedact = redaction.current;
-  const { addBatch } = createCollector({ store: overriding(store.feedback, { add }), currentRedact, clock });
+  const { addBatch } = createCollector({
+    store: Object.create(store.feedback, { add: { value: add } }),
+    currentRedact,
+    clock,
+    newId,
+  });
   return (batch) =>
     addBatch(batch).catch(async (error) => {
       if (!isWhetstoneError(error) || !error.place?.row) throw error;
@@ -77,10 +90,7 @@ async function writeGroup(store: FeedbackStore, group: readonly Write[]): Promis
 async function addTogether(store: FeedbackStore, group: readonly Write[]): Promise<Set<SealedRecord>> {
   const executions = group.flatMap(({ batch }) => batch.executions ?? []);
   const feedback = group.flatMap(({ batch }) => batch.feedback ?? []);
-  const fresh = [
-    ...(await unstored(executions, (ids) => byId(ids, (page) => store.executions(page)))),
-    ...(await unstored(feedback, (ids) => byId(ids, (page) => store.feedback(page)))),
-  ];
+  const fresh = await newRecords(store, { executions, feedback });
   await store.add({ executions, feedback });
-  return new Set(fresh);
+  return new Set([...fresh.executions, ...fresh.feedback]);
 }

@@ -16,7 +16,7 @@ import { createRegistry } from "@x/versioning";
 const resolutions = new WeakMap<Prompt, ResolvedExamples>();
 
 /** The prompt as it is rendered. Nothing is remembered between calls, so an erasure takes effect at once. */
-export async function withHeldExamples({ store }: { store: Store }, stored: Prompt): Promise<Prompt> {
+export async function withHeldExamples({ store }: { store: Pick<Store, "feedback"> }, stored: Prompt): Promise<Prompt> {
   const resolved = await resolveExamples(store.feedback, stored);
   resolutions.set(resolved.prompt, resolved);
   return resolved.prompt;
@@ -59,7 +59,11 @@ interface Origins {
  * A candidate as it is stored. An example is traced by its input, since an optimiser may give a user's input an
  * answer of the model's own.
  */
-export function withReferences({ store }: { store: Store }, candidate: Prompt, origins: Origins): Promise<Prompt> {
+export function withReferences(
+  { store }: { store: Pick<Store, "feedback"> },
+  candidate: Prompt,
+  origins: Origins,
+): Promise<Prompt> {
   if (!candidate.examples) return Promise.resolve(candidate);
   const names = inputVariables(candidate);
   const textOf = (input: Variables) => canonicalJson(names.map((name) => lookUp(input, name)));

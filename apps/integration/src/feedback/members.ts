@@ -1,7 +1,8 @@
 import { type ExecutionRecord, type FeedbackRecord, optionalVariables, variablesOf, WhetstoneError } from "@x/core";
 import { newDataFile } from "@x/evaluator";
 import type { Collector, Dataset, ExecutionInput, FeedbackInput } from "@x/feedback";
-import type { Context } from "../context.js";
+import type { Serving } from "@x/serving";
+import type { Registry } from "@x/versioning";
 
 /** An execution's id, or a stored `name`, `name@label` or `name@id` where there is no execution. */
 export type FeedbackTarget = string | { readonly prompt: string };
@@ -29,7 +30,13 @@ export interface FeedbackMembers {
   exportFeedback(ref: string, options?: ExportFeedbackOptions): Promise<Dataset>;
 }
 
-export function feedbackMembers({ registry, records, serving }: Context): FeedbackMembers {
+export interface FeedbackContext {
+  readonly registry: Pick<Registry, "get">;
+  readonly records: Collector;
+  readonly serving: Pick<Serving, "flush">;
+}
+
+export function feedbackMembers({ registry, records, serving }: FeedbackContext): FeedbackMembers {
   async function versionOf(ref: string) {
     const { name, id } = await registry.get(ref);
     return { name, version: id };

@@ -1,11 +1,14 @@
-import { asText, hashOf, lookUp, type Prompt, type VersionInfo } from "@x/core";
+import type { Store } from "@x/core";
+import { asText, documentsOf, hashOf, lookUp, type Prompt, type VersionInfo } from "@x/core";
 import { normalizeInput, type Row } from "@x/evaluator";
-import type { Context } from "../context.js";
-import { documentsOf } from "../paging.js";
 import type { LoadedPrompt } from "../sources.js";
 
+export interface SearchLog {
+  readonly store: Pick<Store, "documents" | "prompts">;
+}
+
 /** Both kinds are listed under the prompt's name. The keys are apart, so that all searches can be listed cheaply. */
-export const searchKinds = { search: "search", keys: "search-keys" };
+const searchKinds = { search: "search", keys: "search-keys" };
 
 /** A search that found a prompt. */
 interface Search {
@@ -23,7 +26,7 @@ const shortKey = (key: string) => key.slice(0, 16);
 
 /** Keeps the keys of the rows that a search saw on its way to `version`. */
 export async function recordSearch(
-  { store }: Context,
+  { store }: SearchLog,
   { version, prompt, rows }: { version: VersionInfo; prompt: Prompt; rows: readonly Row[] },
 ): Promise<void> {
   const variables = [...new Set(rows.flatMap((row) => Object.keys(row.input)))].sort();
@@ -39,13 +42,14 @@ export async function recordSearch(
 
 /** Tells the rows that were seen by a search which found one of `prompts`, or a version that one descends from. */
 export async function wasSearchedFor(
-  context: Context,
+  context: SearchLog,
   prompts: readonly LoadedPrompt[],
   warn: (warning: string) => void,
 ): Promise<(row: Row) => boolean> {
   const { store } = context;
   const searches = [];
-  for await (const document of documentsOf<Search>(context, { kind: searchKinds.search })) searches.push(document);
+  for await (const document of documentsOf<Search>(context.store.documents, { kind: searchKinds.search }))
+    searches.push(document);
 
   const contents = prompts.flatMap(({ stored, prompt }) => [hashOf(stored), hashOf(prompt)]);
   const names = new Set([...prompts.map(({ version }) => version?.name), ...searches.map(({ group }) => group)]);
@@ -86,4 +90,8 @@ function lineageOf(contents: readonly string[], newestFirst: readonly VersionInf
 /** The key that a row has for a prompt with these variables, since a later version may have more or fewer. */
 function keyBy(variables: readonly string[], { input, columns }: Row): string {
   return hashOf(variables.map((name) => normalizeInput(asText(input[name] ?? lookUp(columns, name) ?? "", name))));
+}
+
+export async function forgetSearches({ store }: SearchLog, name: string): Promise<void> {
+  for (const kind of Object.values(searchKinds)) await store.documents.remove({ kind, group: name });
 }

@@ -1,12 +1,22 @@
-import { hashOf } from "@x/core";
+import type { Store } from "@x/core";
+import { counted, hashOf, percent } from "@x/core";
 import type { PlainBaselines, Row } from "@x/evaluator";
-import type { Context } from "../context.js";
+import type { Settings } from "../config/settings.js";
 import { marksOf, type ReviewMark, reviewKind } from "../review/marks.js";
-import type { Run } from "../run.js";
-import { counted, percent } from "../wording.js";
+import type { DataRun } from "../run.js";
+
+export interface SharingContext {
+  readonly store: Pick<Store, "documents">;
+  readonly settings: Settings;
+}
 
 /** Marks the rows that came from feedback with who wrote them, and with whether others may see them as examples. */
-export async function markUsersRows(context: Context, run: Run, name: string | undefined, rows: Row[]): Promise<Row[]> {
+export async function markUsersRows(
+  context: SharingContext,
+  run: DataRun,
+  name: string | undefined,
+  rows: Row[],
+): Promise<Row[]> {
   const entries = rows.map((row) => run.feedback.feedbackOf(row.columns));
   const ids = entries.flatMap((entry) => entry?.id ?? []);
   if (ids.length === 0) return rows;

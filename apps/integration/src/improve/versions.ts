@@ -1,8 +1,14 @@
 import { stat } from "node:fs/promises";
 import { hashOf, isWhetstoneError, WhetstoneError } from "@x/core";
-import type { Comparison } from "@x/evaluator";
-import { type Registry, readPromptDetails, type Version } from "@x/versioning";
-import type { LoadedPrompt, PromptSource } from "../sources.js";
+import type { Comparison, Row } from "@x/evaluator";
+import type { Optimized } from "@x/optimizer";
+import { labelBaseline, type Registry, readPromptDetails, type Version } from "@x/versioning";
+import { withReferences } from "../feedback/held-examples.js";
+import type { DataRun } from "../run.js";
+import type { LoadedPrompt, PromptSource, SourceContext } from "../sources.js";
+import { variesByModel, withWinner } from "./keep-variants.js";
+import type { SearchLog } from "./searched-rows.js";
+import { candidateMessage, recordSearch } from "./searched-rows.js";
 
 /** A file's `name` key comes first, as it does for a commit or a push. A pipe cannot be read again for it. */
 export async function nameOf(source: PromptSource, loaded: LoadedPrompt): Promise<string | undefined> {
@@ -31,6 +37,35 @@ export async function storeBaseline(
   return same ? { ...same, prompt } : registry.commit(name, prompt, { message: "Baseline" });
 }
 
+interface Finding {
+  readonly loaded: LoadedPrompt;
+  readonly baseline: Version;
+  readonly found: Optimized;
+  readonly seen: readonly Row[];
+}
+
+/** The version that holds what a search found. It becomes nobody's prompt until it is promoted. */
+export async function storeCandidate(
+  context: SourceContext & SearchLog,
+  run: DataRun,
+  { loaded, baseline, found, seen }: Finding,
+): Promise<Version> {
+  const { prompt, history } = found;
+  if (hashOf(prompt) === hashOf(loaded.prompt)) return baseline;
+  const origins = { baseline: loaded.prompt, rows: seen, feedbackOf: run.feedback.feedbackOf };
+  const stored = variesByModel(loaded.stored, run)
+    ? withWinner(loaded.stored, run.model.id, prompt)
+    : await withReferences(context, prompt, origins);
+  const message = `${candidateMessage}${history.find((entry) => entry.prompt === prompt)?.origin}`;
+  const version = await context.registry.commit(baseline.name, stored, {
+    parent: baseline.id,
+    advance: false,
+    message,
+  });
+  await recordSearch(context, { version, prompt, rows: seen });
+  return version;
+}
+
 interface Promotion {
   readonly baseline: Version;
   readonly candidate: Version;
@@ -44,10 +79,7 @@ export async function promoteCandidate(registry: Registry, promotion: Promotion)
   const { baseline, candidate, production, proof, warn } = promotion;
   const { name } = baseline;
   if (production === undefined) {
-    await registry.setLabel(name, "production", baseline.id, {
-      expected: null,
-      reason: "The baseline, to roll back to",
-    });
+    await labelBaseline(registry, baseline);
   } else if (production !== baseline.id && production !== candidate.id) {
     warn(`The candidate was proven against version ${baseline.number}, which is not the one that production had.`);
   }

@@ -1,7 +1,14 @@
 import { hash, randomBytes } from "node:crypto";
-import { type Clock, type DocumentStore, limits, type Scope, type StoredDocument, WhetstoneError } from "@x/core";
+import {
+  type Clock,
+  type DocumentStore,
+  limits,
+  parsed,
+  type Scope,
+  type StoredDocument,
+  WhetstoneError,
+} from "@x/core";
 import * as z from "zod";
-import { parsed } from "../parsed.js";
 
 /** A key to the server, without its secret. */
 export interface Key {

@@ -1,5 +1,5 @@
 import { type DocumentChange, type FeedbackRecord, type ReviewItem, WhetstoneError } from "@x/core";
-import type { Context } from "../context.js";
+import type { RecordsContext } from "../feedback/rows.js";
 import { handledKind, marksOf, type ReviewMark, reviewKind, subjectOf } from "./marks.js";
 
 export interface Review {
@@ -13,7 +13,7 @@ export interface Review {
   readonly reviewer?: string;
 }
 
-export async function addReview(context: Context, review: Review): Promise<FeedbackRecord | undefined> {
+export async function addReview(context: RecordsContext, review: Review): Promise<FeedbackRecord | undefined> {
   const { target, verdict, correction, shareable, reviewer } = review;
   if ((verdict === "correct") !== (correction !== undefined)) {
     const problem = 'The verdict "correct" needs a correction, and no other takes one.';
@@ -66,7 +66,7 @@ export async function addReview(context: Context, review: Review): Promise<Feedb
   return given;
 }
 
-async function find({ records, store }: Context, target: Review["target"]) {
+async function find({ records, store }: RecordsContext, target: Review["target"]) {
   if ("feedbackId" in target) {
     const [complaint] = await records.find([target.feedbackId]);
     return { complaint, execution: complaint?.execution };

@@ -1,8 +1,8 @@
-import type { FeedbackDataset, FeedbackRecord, ReviewItem, TrendStep } from "@x/core";
-import type { Page } from "@x/feedback";
-import type { Context } from "../context.js";
+import type { FeedbackDataset, FeedbackRecord, Page, ReviewItem, TrendStep } from "@x/core";
+import type { FeedbackContext } from "../feedback/members.js";
 import { feedbackMembers } from "../feedback/members.js";
-import { feedbackRows, leftOutWarnings } from "../runs/feedback-rows.js";
+import type { RecordsContext } from "../feedback/rows.js";
+import { feedbackRows, leftOutWarnings } from "../feedback/rows.js";
 import { addReview, type Review } from "./add.js";
 import { type QueueOptions, reviewQueue } from "./queue.js";
 import { feedbackTrend, type TrendOptions } from "./trend.js";
@@ -17,7 +17,7 @@ export interface Reviews {
   dataset(name: string): Promise<FeedbackDataset>;
 }
 
-export function reviewsOf(context: Context): Reviews {
+export function reviewsOf(context: RecordsContext & FeedbackContext): Reviews {
   return {
     queue: (options = {}) => reviewQueue(context, options),
     add: (review) => addReview(context, review),

@@ -1,6 +1,5 @@
-import type { ReviewItem } from "@x/core";
-import type { Page } from "@x/feedback";
-import type { Context } from "../context.js";
+import type { Page, ReviewItem } from "@x/core";
+import type { RecordsContext } from "../feedback/rows.js";
 import { handledKind, marksOf, subjectOf } from "./marks.js";
 
 export interface QueueOptions {
@@ -14,7 +13,7 @@ const limit = 100;
 const mostPages = 30;
 
 /** The newest answers that wait. One call reads only so far, so a page may be empty and still have a `next`. */
-export async function reviewQueue(context: Context, options: QueueOptions): Promise<Page<ReviewItem>> {
+export async function reviewQueue(context: RecordsContext, options: QueueOptions): Promise<Page<ReviewItem>> {
   let { cursor } = options;
   for (let pages = 1; ; pages++) {
     const { items, next } = await (options.unrated ? unrated : flagged)(context, options.name, cursor);
@@ -32,7 +31,7 @@ export async function reviewQueue(context: Context, options: QueueOptions): Prom
   }
 }
 
-async function flagged({ records }: Context, only?: string, cursor?: string): Promise<Page<ReviewItem>> {
+async function flagged({ records }: RecordsContext, only?: string, cursor?: string): Promise<Page<ReviewItem>> {
   const page = await records.list({ name: only, cursor, limit });
   const items = page.items.flatMap((entry) => {
     const { id, at, type, comment, correction, execution } = entry;
@@ -46,7 +45,7 @@ async function flagged({ records }: Context, only?: string, cursor?: string): Pr
   return { items, next: page.next };
 }
 
-async function unrated({ records }: Context, only?: string, cursor?: string): Promise<Page<ReviewItem>> {
+async function unrated({ records }: RecordsContext, only?: string, cursor?: string): Promise<Page<ReviewItem>> {
   const page = await records.executions({ name: only, cursor, limit });
   const open = new Set(page.items.map(({ id }) => id));
   for (let more = open.size > 0; more; ) {

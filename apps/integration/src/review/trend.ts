@@ -1,6 +1,6 @@
 import type { StoredDocument, TrendStep } from "@x/core";
-import type { Context } from "../context.js";
-import { documentsOf } from "../paging.js";
+import { documentsOf } from "@x/core";
+import type { RecordsContext } from "../feedback/rows.js";
 import { type ReviewMark, reviewKind } from "./marks.js";
 
 export interface TrendOptions {
@@ -11,11 +11,14 @@ export interface TrendOptions {
 }
 
 /** Counted in the database. Reviews are taken out, or a day of reviewing would look like a day of complaints. */
-export async function feedbackTrend(context: Context, options: TrendOptions): Promise<TrendStep[]> {
+export async function feedbackTrend(context: RecordsContext, options: TrendOptions): Promise<TrendStep[]> {
   const { name, since, stepMs, steps } = options;
   // Read first: a review is marked after its feedback is stored, so each of these is among the counts.
   const marks: StoredDocument<ReviewMark>[] = [];
-  for await (const mark of documentsOf<ReviewMark>(context, { kind: reviewKind, group: name?.normalize("NFC") })) {
+  for await (const mark of documentsOf<ReviewMark>(context.store.documents, {
+    kind: reviewKind,
+    group: name?.normalize("NFC"),
+  })) {
     if (mark.at < since) break;
     marks.push(mark);
   }

@@ -1,12 +1,12 @@
 import { limits } from "@x/core";
-import type { Context } from "../context.js";
 import { feed } from "../feed-metrics.js";
+import type { WorkerContext } from "./context.js";
 
 /** Feedback may reach the store this long after it was given. */
 const overlapMs = 300_000;
 
 /** Makes a function that shows the alerts the newest ratings in the store, since other processes write most of them. */
-export function ratingsFollower({ records, options: { metrics }, now }: Context): () => Promise<void> {
+export function ratingsFollower({ records, metrics, now }: WorkerContext): () => Promise<void> {
   let readAt: number | undefined;
   return async () => {
     if (!metrics) return;

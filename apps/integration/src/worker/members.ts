@@ -1,7 +1,6 @@
-import type { ImprovementDecision } from "@x/core";
-import type { Page } from "@x/feedback";
-import type { Context } from "../context.js";
-import { type ListOptions, listPage } from "../paging.js";
+import type { ImprovementDecision, Page } from "@x/core";
+import { type ListOptions, listPage } from "@x/core";
+import type { WorkerContext } from "./context.js";
 import { consider, type ImprovementData, scanPrompts } from "./improvement/consider.js";
 import { decisionKind } from "./improvement/state.js";
 import { startWorker, type Worker, type WorkerOptions } from "./worker.js";
@@ -22,7 +21,7 @@ export interface WorkerMembers {
   readonly improvements: Improvements;
 }
 
-export function workerMembers(context: Context): WorkerMembers {
+export function workerMembers(context: WorkerContext): WorkerMembers {
   return {
     startWorker: (options) => startWorker(context, options),
     improvements: {
@@ -31,7 +30,7 @@ export function workerMembers(context: Context): WorkerMembers {
         await context.settings.read();
         return consider(context, (await context.registry.info(name)).name, options);
       },
-      decisions: (options) => listPage(context, decisionKind, options),
+      decisions: (options) => listPage(context.store.documents, decisionKind, options),
     },
   };
 }

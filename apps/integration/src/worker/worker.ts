@@ -1,11 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isWhetstoneError, type JobHandler, messageOf } from "@x/core";
+import { isWhetstoneError, messageOf, parsed } from "@x/core";
 import * as z from "zod";
-import type { Context } from "../context.js";
-import { parsed } from "../parsed.js";
-import { runJob, runJobType } from "../runs/enqueue.js";
+import type { WorkerContext } from "./context.js";
 import { dutiesOf, type WorkerEvent } from "./duties.js";
-import { type Slice, sliceJobType, takeSlice } from "./spread.js";
 
 export interface WorkerOptions {
   /** Runs under way at once. Default: 2. */
@@ -36,8 +33,6 @@ const schema = z.strictObject({
 });
 
 const sweepSeconds = 1;
-/** A sweep offers the oldest runs again, in case their jobs were lost or found the prompt locked. */
-const mostOffered = 50;
 
 /** Longer than an application waits between two attempts to store its records. */
 const recoveryMs = 15_000;
@@ -46,20 +41,29 @@ function emitWarnings({ type, message }: WorkerEvent): void {
   if (type === "warning") process.emitWarning(message, "WhetstoneWarning");
 }
 
-export function startWorker(context: Context, { onEvent = emitWarnings, ...options }: WorkerOptions = {}): Worker {
+export function startWorker(
+  context: WorkerContext,
+  { onEvent = emitWarnings, ...options }: WorkerOptions = {},
+): Worker {
   const { runs, checkSeconds, scanSeconds, manual } = parsed(schema, options);
-  const { jobs } = context.store;
-  const duties = dutiesOf(context, (event) => {
+  function tell(event: WorkerEvent): void {
     try {
       onEvent(event);
     } catch (error) {
       emitWarnings({ type: "warning", message: `A worker's listener threw: ${messageOf(error)}` });
     }
-  });
+  }
+  const duties = dutiesOf(context, tell);
   const stopping = new AbortController();
   const { signal } = stopping;
+  const queue = context.runs.worker({
+    model: () => context.models.model(),
+    concurrency: runs,
+    signal,
+    onEvent: tell,
+    onLeave: async ({ origin }) => (origin === "self-improvement" ? duties.conclude() : undefined),
+  });
   const busy = new Set<Promise<unknown>>();
-  const listeners = new Map<string, { stop(): Promise<void> }>();
 
   function tracked(work: Promise<void>): Promise<void> {
     busy.add(work);
@@ -95,30 +99,9 @@ export function startWorker(context: Context, { onEvent = emitWarnings, ...optio
     });
   }
 
-  async function listen(type: string, concurrency: number, handler: JobHandler): Promise<void> {
-    if (listeners.has(type)) return;
-    listeners.set(type, await jobs.work({ [type]: handler }, { concurrency, onError: duties.warn }));
-  }
-
-  async function sweep(): Promise<void> {
-    const waiting = await duties.waiting();
-    const model = await context.model();
-    // Slices have a place of their own, so a run that waits for them never keeps its worker from taking them.
-    if (jobs.shared)
-      await listen(sliceJobType(model), 1, (slice, job) => takeSlice(context, slice as Slice, job.signal));
-    await listen(runJobType(model.id), runs, (run, job) =>
-      duties.take((run as { id: string }).id, job.signal, jobs.shared),
-    );
-    await jobs.add(waiting.slice(0, mostOffered).map(runJob));
-  }
-
-  async function takeAll(): Promise<void> {
-    for (const { id } of await duties.waiting()) if (!signal.aborted) await duties.take(id, signal, false);
-  }
-
   async function tick(): Promise<void> {
     const faults: unknown[] = [];
-    for (const duty of [duties.checkRollouts, duties.conclude, duties.scan, takeAll]) {
+    for (const duty of [duties.checkRollouts, duties.conclude, duties.scan, queue.takeAll]) {
       if (!signal.aborted) await duty().catch((error) => faults.push(error));
     }
     if (faults.length > 0) throw faults[0];
@@ -128,16 +111,16 @@ export function startWorker(context: Context, { onEvent = emitWarnings, ...optio
   async function halt(): Promise<void> {
     stopping.abort();
     await Promise.allSettled(busy);
-    await Promise.all([...listeners.values()].map((listener) => listener.stop()));
+    await queue.stop();
   }
   const stop = () => (stopped ??= halt());
 
   if (!manual) {
-    tracked(every(sweepSeconds, sweep));
+    tracked(every(sweepSeconds, queue.sweep));
     tracked(every(checkSeconds, checkWhenSettled));
     tracked(every(checkSeconds, duties.conclude));
     tracked(every(scanSeconds, duties.scan));
   }
-  context.closing.push(stop);
+  context.onClose(stop);
   return { tick: () => tracked(tick()), stop };
 }

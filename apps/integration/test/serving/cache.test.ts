@@ -2,7 +2,6 @@ import { definePrompt, getsCandidate } from "@x/core";
 import { holdExamples } from "@x/feedback";
 import { expect, test } from "vitest";
 import { openContext } from "../../src/context.js";
-import { servingMembers } from "../../src/serving/members.js";
 import { echo, live, settle, setUp } from "./setup.js";
 
 test("a plain name serves main until it has a production label, and never again after", async () => {
@@ -82,7 +81,7 @@ test("a rollout splits the users of its label and baseline, from the moment that
   await whetstone.promote("p@1", { label: "staging" });
   const second = await whetstone.commit("p", "Two: {{text}}");
   const context = await openContext({ db: store, model: echo() });
-  const { served, execute, flush } = servingMembers(context);
+  const { served, execute, flush } = context.serving;
   expect((await served("p")).rollout).toBeUndefined();
   await context.store.documents.write([live(first.id, second.id)]);
 

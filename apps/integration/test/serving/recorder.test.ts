@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { gapKind } from "@x/rollouts";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createWhetstone } from "../../src/index.js";
-import { gapKind } from "../../src/rollout/gaps.js";
 import { attack, echo, live, setUp } from "./setup.js";
 
 test("records wait for their batch, and are then stored unasked", async () => {

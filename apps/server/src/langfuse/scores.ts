@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { limits, messageOf, WhetstoneError } from "@x/core";
 import type { LangfuseScore, Whetstone } from "@x/integration";
 import * as z from "zod";
@@ -23,11 +22,11 @@ const score = z
 const event = z.object({ id: key, type: z.string(), timestamp: moment, body: z.unknown() });
 const list = z.array(z.unknown()).max(limits.pageRecords);
 
-function read(given: unknown, delivery?: z.output<typeof event>): LangfuseScore {
+function read(given: unknown, newId: () => string, delivery?: z.output<typeof event>): LangfuseScore {
   const { id, traceId, observationId, name, value, dataType, comment, metadata, timestamp } = check(score, given);
   const time = delivery?.timestamp ?? timestamp;
   return {
-    id: id ?? delivery?.id ?? randomUUID(),
+    id: id ?? delivery?.id ?? newId(),
     eventId: delivery?.id,
     traceId: traceId?.toLowerCase(),
     observationId: observationId?.toLowerCase(),
@@ -42,13 +41,13 @@ function read(given: unknown, delivery?: z.output<typeof event>): LangfuseScore 
 
 /** For each item, why it was refused, or undefined. One bad item costs no other. */
 async function addEach<Item>(
-  { forServer: { langfuse } }: Whetstone,
+  { forServer: { langfuse, newId } }: Whetstone,
   items: readonly Item[],
-  toScore: (item: Item) => LangfuseScore,
+  toScore: (item: Item, newId: () => string) => LangfuseScore,
 ) {
   const scores = items.map((item) => {
     try {
-      return toScore(item);
+      return toScore(item, newId);
     } catch (error) {
       return messageOf(error);
     }
@@ -86,7 +85,7 @@ export const scoreRoutes = [
     },
     async handle({ body }, { whetstone }) {
       if (!Array.isArray(body)) {
-        const id = body.id ?? randomUUID();
+        const id = body.id ?? whetstone.forServer.newId();
         const [problem] = await addEach(whetstone, [{ ...body, id }], read);
         if (problem) throw new WhetstoneError("INVALID_ARGUMENT", problem);
         return { id: String(id) };
@@ -110,7 +109,7 @@ export const scoreRoutes = [
       const scores = batch.filter((each) => Object(each).type === "score-create");
       const problems = await addEach(whetstone, scores, (each) => {
         const delivery = check(event, each);
-        return read(delivery.body, delivery);
+        return read(delivery.body, whetstone.forServer.newId, delivery);
       });
       await whetstone.forServer.langfuse.countNotKept({ otherEvents: batch.length - scores.length });
       const found = new Map(scores.map((each, at) => [each, problems[at]]));

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { type ApiRecorded, isWhetstoneError, limits, type Place, WhetstoneError } from "@x/core";
 import * as z from "zod";
 import { Refusal } from "../errors.js";
@@ -42,7 +41,8 @@ export const recordingRoutes = [
     body: executionInput,
     reply: created,
     status: 201,
-    async handle({ body: { id = randomUUID(), ...execution } }, { whetstone }) {
+    async handle({ body: { id: given, ...execution } }, { whetstone }) {
+      const id = given ?? whetstone.forServer.newId();
       await whetstone.forServer.addRecords({ executions: [{ id, ...execution }] }).catch(refuseOne);
       return { id };
     },
@@ -56,7 +56,8 @@ export const recordingRoutes = [
     body: feedbackInput,
     reply: created,
     status: 201,
-    async handle({ body: { id = randomUUID(), ...feedback } }, { whetstone }) {
+    async handle({ body: { id: given, ...feedback } }, { whetstone }) {
+      const id = given ?? whetstone.forServer.newId();
       await whetstone.forServer.addRecords({ feedback: [{ id, ...feedback }] }).catch(refuseOne);
       return { id };
     },

@@ -1,4 +1,4 @@
-import type { Price } from "../price.js";
+import type { Price, Usage } from "../price.js";
 
 export type Role = "system" | "user" | "assistant" | "tool";
 
@@ -54,18 +54,6 @@ export interface ModelRequest {
   readonly sample?: number;
   /** The reply is of use only when whole, so a model whose own default limit is short allows a longer one. */
   readonly wholeReply?: boolean;
-}
-
-export interface Usage {
-  /** All of the input, whether or not the provider had it in its cache. */
-  readonly inputTokens: number;
-  /** All of the output, reasoning included. */
-  readonly outputTokens: number;
-  /** Of `inputTokens`, those that the provider read from its cache, and those that it wrote there. */
-  readonly cacheReadTokens?: number;
-  readonly cacheWriteTokens?: number;
-  /** Of `outputTokens`, those spent on reasoning. */
-  readonly reasoningTokens?: number;
 }
 
 export interface ModelResponse {

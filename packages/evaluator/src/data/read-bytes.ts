@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
-import { decodeText, limits, messageOf, WhetstoneError, withoutFence } from "@x/core";
+import { limits, messageOf, WhetstoneError } from "@x/core";
+import { decodeText, withoutFence } from "@x/formats";
 import { emptyFile } from "./table.js";
 
 /** A path, or a name with its contents. */

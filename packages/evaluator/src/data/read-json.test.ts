@@ -1,7 +1,7 @@
 import { isWhetstoneError } from "@x/core";
+import { parseJson } from "@x/formats";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseJson } from "./parse-json.js";
 import { readJson, readJsonLines } from "./read-json.js";
 
 test("JSON is placed by row and JSONL by line, whatever the extension says", () => {
@@ -41,7 +41,7 @@ test.each([
   ['[\n{"a": "C:\\data"}]', "f, line 2: This is not valid JSON: it needs a backslash written twice"],
   ['[\n{"a": 1},\n', "f, line 2: This is not valid JSON"],
   ['{"a": 1}\n{"a": 2}\n{"a": "3', "f, line 3: This is not valid JSON: it needs a closing quote"],
-  ['[{"a": 1,\n"\\u0061": 2}]', 'f, line 2: An object has the key "a" twice.'],
+  ['[{"a": 1,\n"\\u0061": 2}]', 'f, line 2: The key "a" is given twice.'],
   ["[".repeat(100_000), "f, line 1: A value is nested more than 64 levels deep."],
   ['[{"a": 1}, 2]', "f, row 2: A row must be an object, not a number."],
   ['{"x": [{}], "y": [{}]}', 'f: The file holds several lists of rows: "x", "y".'],

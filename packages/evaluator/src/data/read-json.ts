@@ -1,5 +1,5 @@
 import { WhetstoneError } from "@x/core";
-import { parseJson } from "./parse-json.js";
+import { parseJson } from "@x/formats";
 import { checkRowCount, isObject, quoted, recordOf, type Table, type TableRecord, tableOfRecords } from "./table.js";
 
 /** Reads a list of objects, or an object that holds exactly one such list. */
@@ -34,7 +34,7 @@ function readLines(text: string, file: string): Table {
     const json = content.trim();
     if (json === "") continue;
     checkRowCount(records.length + 1, file);
-    records.push(recordOf(parseJson(json, file, line), { file, line }));
+    records.push(recordOf(parseJson(json, file, { firstLine: line }), { file, line }));
   }
   return tableOfRecords(records, file);
 }

@@ -1,9 +1,8 @@
 import { extname } from "node:path";
 import { limits, WhetstoneError } from "@x/core";
+import { parseJson, parseYaml } from "@x/formats";
 import { isSuite, readSuite } from "../promptfoo/read-suite.js";
 import { flattenTests } from "../promptfoo/tests.js";
-import { parseJson } from "./parse-json.js";
-import { parseYaml } from "./parse-yaml.js";
 import { checkFile, readBytes, readText } from "./read-bytes.js";
 import { readCsv } from "./read-csv.js";
 import { isJsonLines, readJson, readJsonLines, tableIn } from "./read-json.js";

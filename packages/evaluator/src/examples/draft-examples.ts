@@ -14,12 +14,13 @@ import {
   variablesOf,
   WhetstoneError,
 } from "@x/core";
+import { jsonValuesIn } from "@x/formats";
+import { isObject } from "../data/table.js";
 import { excerpt } from "../report/excerpt.js";
 import { normalizeInput } from "../row.js";
 import { normalizeAnswer } from "../scorers/normalize.js";
 import { isFatal } from "../task/fatal.js";
 import { draftMark } from "./mark.js";
-import { objectsIn } from "./objects-in.js";
 import { draftRequest, styles } from "./request.js";
 
 export interface DraftOptions {
@@ -91,7 +92,9 @@ export async function draftExamples(given: Prompt, options: DraftOptions): Promi
       const request = { messages, settings: { temperature: 0.9 }, wholeReply: true, sample: tally.calls++ };
       const reply = await model.generate(request, { signal });
       requireAnswer(reply, model);
-      for (const record of objectsIn(reply.text).flatMap((object) => recordOf(object, prompt, label) ?? [])) {
+      for (const record of jsonValuesIn(reply.text)
+        .flatMap(objectsIn)
+        .flatMap((object) => recordOf(object, prompt, label) ?? [])) {
         if (seen.has(keyOf(record))) tally.repeats++;
         else if (share.left > 0) {
           seen.add(keyOf(record));
@@ -164,4 +167,11 @@ function check(variables: readonly string[], { count, labels, calls = 1 }: Draft
       hint: `It needs at least one, such as {{text}}, and none named "expected" or "${draftMark.column}".`,
     });
   }
+}
+
+/** Every object in a value, at any depth, since models wrap their rows in lists and in other objects. */
+function objectsIn(value: unknown): Record<string, unknown>[] {
+  if (typeof value !== "object" || value === null) return [];
+  const inner = Object.values(value).flatMap(objectsIn);
+  return isObject(value) ? [...inner, value] : inner;
 }

@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { asText, type Embedder, WhetstoneError } from "@x/core";
-import { parseYaml } from "../data/parse-yaml.js";
+import { parseYaml, stretchesIn } from "@x/formats";
 import { isObject, quoted } from "../data/table.js";
 import { askJudge } from "../judge/ask-judge.js";
 import { similarities } from "../scorers/embedding.js";
-import { stretchesIn } from "../scorers/find-json.js";
-import { compileSchema, jsonFault, type Validate } from "../scorers/json.js";
+import { jsonFault, type Validate, validatorOf } from "../scorers/json.js";
 import { editDistance } from "../scorers/levenshtein.js";
 import { compileRegex, matches } from "../scorers/regex.js";
 import { type ScorerInput, shown } from "../scorers/scorer.js";
@@ -95,7 +94,7 @@ export async function checkOf(assertion: Assertion, options: CheckOptions): Prom
 
 async function jsonCheck(type: string, value: unknown): Promise<Check> {
   const schema = value && typeof value === "string" ? await parseYaml(value) : value;
-  const validate: Validate = schema ? await compileSchema(schema) : () => undefined;
+  const validate: Validate = schema ? await validatorOf(schema) : () => undefined;
   const fitting = schema ? " that fits the schema" : "";
   if (type === "is-json") {
     const run = ({ output }: ScorerInput) => {

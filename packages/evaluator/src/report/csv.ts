@@ -1,4 +1,4 @@
-import { asText } from "@x/core";
+import { asText, csvCell } from "@x/core";
 
 /** CSV for a spreadsheet. The byte order mark makes Excel read it as UTF-8. */
 export function* csvLines(header: readonly string[], rows: Iterable<readonly unknown[]>): Generator<string> {
@@ -13,7 +13,5 @@ function line(values: readonly unknown[]): string {
 function cell(value: unknown): string {
   const text = value === undefined || value === null ? "" : asText(value);
   if (/^(-?\d+(\.\d+)?(e[+-]?\d+)?)?$/.test(text)) return text;
-  // Quotes alone do not keep a spreadsheet from running a formula; a leading apostrophe does.
-  const formula = /^(?:[\t\r]|[\s\p{Cc}]*[=+\-@＝＋－＠])/u.test(text);
-  return `"${formula ? "'" : ""}${text.replaceAll('"', '""')}"`;
+  return csvCell(text);
 }

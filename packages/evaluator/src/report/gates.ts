@@ -1,9 +1,8 @@
-import { WhetstoneError } from "@x/core";
+import { percent, points, WhetstoneError } from "@x/core";
 import type { Comparison } from "../compare.js";
 import type { Evaluation } from "../evaluate.js";
 import { tooManyErrors } from "../summary/errors.js";
 import { bothScored } from "../summary/pairs.js";
-import { percent, points } from "./figures.js";
 import { harmText } from "./verdict.js";
 
 export type Result = Evaluation | Comparison;

@@ -1,6 +1,6 @@
 import { describePlace } from "@x/core";
 import type { Row } from "../row.js";
-import type { RowResult } from "../run-rows.js";
+import type { RowResult } from "../row-result.js";
 import type { RowPair } from "../summary/pairs.js";
 import { excerpt, inputText } from "./excerpt.js";
 import type { GateResult, Result } from "./gates.js";

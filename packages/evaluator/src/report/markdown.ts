@@ -1,10 +1,11 @@
+import { percent, points } from "@x/core";
 import type { ChangedRow, Comparison } from "../compare.js";
 import type { Evaluation } from "../evaluate.js";
 import { excerpt, inputText } from "./excerpt.js";
-import { percent, points } from "./figures.js";
 import type { GateResult, Result } from "./gates.js";
 import { failureNotes } from "./outcomes.js";
-import { type Cell, type SummaryTable, summaryTables } from "./tables.js";
+import type { Cell, SummaryTable } from "./table.js";
+import { summaryTables } from "./tables.js";
 import { harmText, verdictText } from "./verdict.js";
 
 const shownRows = 10;

@@ -1,8 +1,8 @@
 import { describePlace, type FailureCause, type Outcomes } from "@x/core";
-import type { RowResult } from "../run-rows.js";
+import type { RowResult } from "../row-result.js";
 import { causeOf } from "../summary/outcomes.js";
 import type { Result } from "./gates.js";
-import type { SummaryTable } from "./tables.js";
+import type { SummaryTable } from "./table.js";
 
 interface Side {
   readonly name: string;

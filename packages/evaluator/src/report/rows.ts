@@ -1,5 +1,5 @@
 import { lookUp } from "@x/core";
-import type { RowResult } from "../run-rows.js";
+import type { RowResult } from "../row-result.js";
 import { causeOf } from "../summary/outcomes.js";
 import { csvLines } from "./csv.js";
 import type { GateResult, Result } from "./gates.js";

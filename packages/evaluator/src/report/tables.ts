@@ -1,19 +1,10 @@
+import { percent, points } from "@x/core";
 import type { Confusion } from "../summary/confusion.js";
 import type { PerRow } from "../summary/per-row.js";
 import type { Breakdown, LiftSlice, ScoreSlice } from "../summary/slices.js";
-import { percent, points } from "./figures.js";
 import type { Result } from "./gates.js";
 import { outcomesTable } from "./outcomes.js";
-
-/** Users' text is marked, so that each medium can make it inert in its own way. */
-export type Cell = string | { readonly text: string };
-
-/** A table for people, short enough to read. */
-export interface SummaryTable {
-  readonly header: readonly Cell[];
-  readonly rows: readonly (readonly Cell[])[];
-  readonly note?: string;
-}
+import type { SummaryTable } from "./table.js";
 
 const mostLines = 20;
 const widestMatrix = 12;

@@ -1,6 +1,6 @@
+import { percent } from "@x/core";
 import type { Comparison } from "../compare.js";
 import { shown } from "../scorers/scorer.js";
-import { percent } from "./figures.js";
 
 const mostNamed = 5;
 

@@ -1,5 +1,5 @@
 import { isWhetstoneError } from "@x/core";
-import { parseJson } from "../data/parse-json.js";
+import { parseJson, unfenced } from "@x/formats";
 import { isObject } from "../data/table.js";
 import { normalizeAnswer } from "./normalize.js";
 
@@ -8,7 +8,7 @@ import { normalizeAnswer } from "./normalize.js";
  * long number keeps its digits, and a repeated key makes the text no JSON.
  */
 export function structureOf(text: string): Record<string, unknown> | unknown[] | undefined {
-  const bare = text.trim().replace(/^```\w*(.*)```$/s, "$1");
+  const bare = unfenced(text);
   if (!/^\s*[[{]/.test(bare)) return undefined;
   try {
     return parseJson(bare, "the answer") as Record<string, unknown> | unknown[];

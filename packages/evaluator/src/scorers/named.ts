@@ -1,6 +1,5 @@
 import { type Embedder, isWhetstoneError, type JsonSchema, limits, WhetstoneError } from "@x/core";
-import { parseJson } from "../data/parse-json.js";
-import { parseYaml } from "../data/parse-yaml.js";
+import { parseJson, parseYaml } from "@x/formats";
 import { readText } from "../data/read-bytes.js";
 import { rubricJudge } from "../judge/rubric.js";
 import { blend } from "./blend.js";

@@ -56,7 +56,8 @@ test.each([
   ["embedding", "northeast", "east", Math.SQRT1_2],
   ["embedding", "west", "east", 0],
   ["json", " [1] ", "", 1],
-  ["json", "```json\n{}\n```", "", 0],
+  ["json", "```json\n{}\n```", "", 1],
+  ["json", "Here it is:\n```json\n{}\n```", "", 0],
   ["after:answer is | exact", "The answer is 1? No, the Answer is: **(B)**.\nDone", "(B)", 1],
   ["after:答案是 | number", "3", "3", 0],
   ["match:\\((\\w)\\) | exact", "(A) or (C)", "c", 1],
@@ -146,7 +147,7 @@ test("a schema's faults are named, and a misspelt schema is refused", async () =
   };
   const spec = `json-schema:${join(tempFolder({ "s.json": JSON.stringify(schema) }), "s.json")}`;
   expect(await score(spec, '{"to": "a@example.com"}')).toEqual({ score: 1 });
-  expect((await score(spec, '{"to": "a", "cc": 1}')).reason).toMatch(/"cc".*\/to must match format/);
+  expect((await score(spec, '{"to": "a", "cc": 1}')).reason).toMatch(/cc: No such field.*to: It must match format/);
   await expect(jsonSchemaMatch({ requierd: ["a"] })).rejects.toThrow("requierd");
 });
 

@@ -1,5 +1,5 @@
 import { labelsOf } from "../labels.js";
-import type { RowResult } from "../run-rows.js";
+import type { RowResult } from "../row-result.js";
 import { normalizeAnswer } from "../scorers/normalize.js";
 import { isScored } from "./units.js";
 

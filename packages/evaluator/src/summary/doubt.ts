@@ -1,5 +1,5 @@
 import { describePlace } from "@x/core";
-import type { RowResult } from "../run-rows.js";
+import type { RowResult } from "../row-result.js";
 import { shown } from "../scorers/scorer.js";
 
 /**

@@ -1,5 +1,5 @@
 import type { FailureCause, Outcomes, PromptFailure } from "@x/core";
-import type { RowResult } from "../run-rows.js";
+import type { RowResult } from "../row-result.js";
 
 /** For each cause: what happened to a row, and what to do about it. Neither quotes a row, so both can be stored. */
 const causes: Record<FailureCause, { readonly problem: string; readonly hint: string }> = {

@@ -1,6 +1,6 @@
 import { WhetstoneError } from "@x/core";
 import type { Row } from "../row.js";
-import type { RowResult } from "../run-rows.js";
+import type { RowResult } from "../row-result.js";
 import { isScored, type Scored } from "./units.js";
 
 /** One row's results on the two sides of a comparison. */

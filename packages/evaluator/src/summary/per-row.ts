@@ -1,5 +1,5 @@
-import type { RowResult } from "../run-rows.js";
-import { totalSpending } from "../task/spending.js";
+import { totalSpending } from "@x/runner";
+import type { RowResult } from "../row-result.js";
 
 /** What one answer takes on average, whether it was made now or came from the cache. `null` is unknown. */
 export interface PerRow {

@@ -2,7 +2,7 @@ import { asText, lookUp, WhetstoneError } from "@x/core";
 import { type Interval, pairedTest } from "@x/stats";
 import { columnKey, findColumn, quoted } from "../data/table.js";
 import type { Row } from "../row.js";
-import type { RowResult } from "../run-rows.js";
+import type { RowResult } from "../row-result.js";
 import { bothScored, gainOf, type RowPair } from "./pairs.js";
 import { isScored, mean, scoreOf, unitsOf } from "./units.js";
 

@@ -1,6 +1,6 @@
 import { type Interval, meanInterval, type PairedUnit, pairedTest } from "@x/stats";
 import { type Row, unitOf } from "../row.js";
-import type { RowResult } from "../run-rows.js";
+import type { RowResult } from "../row-result.js";
 
 export type Scored = RowResult & { readonly score: number };
 

@@ -1,7 +1,7 @@
 import { failureIn, type Model, type ModelResponse, type ToolCall, WhetstoneError } from "@x/core";
+import { type Spending, totalSpending } from "@x/runner";
 import type { ScoredCall } from "../scorers/scorer.js";
 import { isFatal } from "./fatal.js";
-import { type Spending, totalSpending } from "./spending.js";
 import type { Task, TaskInput, TaskOutput, TraceStep } from "./task.js";
 
 /** What came of one row, before it is scored. */
@@ -20,8 +20,8 @@ export function answerOf(response: ModelResponse): Answer {
 }
 
 /** The most model calls that a row takes before it is scored. */
-export function callsOf(task?: Task): number {
-  const calls = task?.calls ?? 1;
+export function callsOf(task: Task): number {
+  const calls = task.calls ?? 1;
   if (Number.isInteger(calls) && calls >= 0) return calls;
   throw new WhetstoneError("INVALID_ARGUMENT", `The task's "calls" is ${JSON.stringify(calls)}.`, {
     hint: "Set it to the most model calls that one row takes, as a whole number.",

@@ -1,7 +1,7 @@
 import type { JSONObject, SharedV3ProviderOptions } from "@ai-sdk/provider";
 import { claudeEffort } from "./claude.js";
-import type { AiSdkObject } from "./from-ai-sdk.js";
 import type { WireRequest } from "./refused-settings.js";
+import type { AiSdkObject } from "./types.js";
 
 export const speaksAnthropic = ({ provider }: AiSdkObject) => provider.includes("anthropic");
 

@@ -1,6 +1,7 @@
 import type { JSONObject } from "@ai-sdk/provider";
 import type { Model } from "@x/core";
-import { type AiSdkModel, adaptModel } from "../ai-sdk/from-ai-sdk.js";
+import { adaptModel } from "../ai-sdk/from-ai-sdk.js";
+import type { AiSdkModel } from "../ai-sdk/types.js";
 import { mergeFields } from "../extras.js";
 import { loadOpenAi } from "./openai.js";
 import type { Server, Vendor } from "./server.js";

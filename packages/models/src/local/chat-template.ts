@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { decodeText, type Message, type ModelRequest, messageOf, WhetstoneError } from "@x/core";
+import { type Message, type ModelRequest, messageOf, WhetstoneError } from "@x/core";
+import { decodeText } from "@x/formats";
 import { z } from "zod";
 import type { Runtime } from "./runtime.js";
 import type { Source } from "./source.js";

@@ -1,4 +1,5 @@
 import { type FileHandle, writeFile } from "node:fs/promises";
+import protobuf from "protobufjs/minimal.js";
 
 // The few messages of onnx.proto that one graph needs. The numbers are that file's field numbers.
 
@@ -13,7 +14,7 @@ const pageBytes = 4096;
 
 /** Collects a graph. Large tensors go straight to `weights`, the file named `weightsFile` beside the graph's. */
 export function onnxWriter(weights: FileHandle) {
-  const graph: Buffer[] = [];
+  const graph: Uint8Array[] = [];
   let names = 0;
   let weightBytes = 0;
 
@@ -67,26 +68,10 @@ export function onnxWriter(weights: FileHandle) {
   };
 }
 
-function varint(value: number): Buffer {
-  const bytes: number[] = [];
-  let rest = BigInt.asUintN(64, BigInt(value));
-  for (; rest > 127n; rest >>= 7n) bytes.push(Number(rest & 127n) | 128);
-  return Buffer.from([...bytes, Number(rest)]);
-}
+/** A field's tag is its number, followed by three bits that say how its value is encoded. */
+const tagged = (field: number, wireType: number) => protobuf.Writer.create().uint32(field * 8 + wireType);
 
-function integer(field: number, value: number): Buffer {
-  return Buffer.concat([varint(field * 8), varint(value)]);
-}
-
-function float(field: number, value: number): Buffer {
-  return Buffer.concat([varint(field * 8 + 5), new Uint8Array(Float32Array.of(value).buffer)]);
-}
-
-function nested(field: number, ...parts: Buffer[]): Buffer {
-  const body = Buffer.concat(parts);
-  return Buffer.concat([varint(field * 8 + 2), varint(body.length), body]);
-}
-
-function text(field: number, value: string): Buffer {
-  return nested(field, Buffer.from(value));
-}
+const integer = (field: number, value: number) => tagged(field, 0).int64(value).finish();
+const float = (field: number, value: number) => tagged(field, 5).float(value).finish();
+const text = (field: number, value: string) => tagged(field, 2).string(value).finish();
+const nested = (field: number, ...parts: Uint8Array[]) => tagged(field, 2).bytes(Buffer.concat(parts)).finish();

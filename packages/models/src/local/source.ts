@@ -1,7 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { decodeText, hashOf, isWhetstoneError, messageOf, WhetstoneError } from "@x/core";
+import { hashOf, isWhetstoneError, messageOf, WhetstoneError } from "@x/core";
+import { decodeText } from "@x/formats";
 import { z } from "zod";
 import { cacheDirOf } from "./cache-dir.js";
 import { download } from "./download.js";

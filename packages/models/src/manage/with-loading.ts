@@ -1,13 +1,13 @@
 import { type CallOptions, type Model, untilAborted } from "@x/core";
 import { shareCalls } from "./share-calls.js";
 
-/** Makes the calls of `model` wait for one successful run of `prepare`. */
-export function withLoading(model: Model, prepare: NonNullable<Model["load"]>): Model {
+/** Makes the calls of `model` wait for one successful run of `loadModel`. */
+export function withLoading(model: Model, loadModel: NonNullable<Model["load"]>): Model {
   const share = shareCalls<void>();
   let loaded = false;
   async function load(options?: CallOptions): Promise<void> {
     if (loaded) return;
-    await share("load", (signal) => untilAborted(prepare({ ...options, signal }), signal), options?.signal);
+    await share("load", (signal) => untilAborted(loadModel({ ...options, signal }), signal), options?.signal);
     loaded = true;
   }
   const { stream } = model;

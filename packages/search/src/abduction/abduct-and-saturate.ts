@@ -1,5 +1,5 @@
 import { checkCounts } from "../check.js";
-import type { AbductionPolicy } from "../source.js";
+import type { AbductionPolicy } from "../types.js";
 import { createFacts, type Entry, type FactSet } from "./facts.js";
 
 /** The four sets of facts after one step of a rollout. */

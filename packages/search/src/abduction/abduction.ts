@@ -1,22 +1,7 @@
-import { type AbductionPolicy, policyFor, type Space } from "../source.js";
-import { branch, type Cancellable, type Strategy, type Work } from "../strategy.js";
+import { policyFor } from "../source.js";
+import { branch } from "../strategy.js";
+import type { AbductionPolicy, Problem, Space, Strategy } from "../types.js";
 import { abductAndSaturate } from "./abduct-and-saturate.js";
-
-export type ProofAttempt<Proof, Feedback> =
-  | { readonly status: "proved"; readonly proof: Proof }
-  | { readonly status: "disproved" }
-  | { readonly status: "open"; readonly feedback: Feedback };
-
-export interface Problem<Fact = unknown, Proof = unknown, Feedback = unknown> {
-  readonly goal: Fact;
-  prove(fact: Fact, proved: ReadonlyMap<Fact, Proof>, options: Cancellable): Work<ProofAttempt<Proof, Feedback>>;
-  /** Facts that might help, from the feedback on one that is still open. */
-  suggest(feedback: Feedback, options: Cancellable): Work<readonly Fact[]>;
-  /** The first of `known` that means the same as `fact`, if any. Facts with equal JSON are the same without it. */
-  equivalent?(fact: Fact, known: readonly Fact[], options: Cancellable): Work<Fact | undefined>;
-  /** Whether the proved facts imply `fact`, which then is not worth proving. */
-  redundant?(fact: Fact, proved: readonly Fact[], options: Cancellable): Work<boolean>;
-}
 
 export interface AbductionOptions<Fact, Proof, Feedback> extends Problem<Fact, Proof, Feedback> {
   /** For `policies` and the trace. Default: `abduction`. */

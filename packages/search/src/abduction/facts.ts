@@ -2,10 +2,10 @@ import { WhetstoneError } from "@x/core";
 import { keyOf } from "../key-of.js";
 import { nested } from "../nested.js";
 import { brief, sketch } from "../sketch.js";
-import { type Found, firstOf, type Scope, watched } from "../source.js";
+import { firstOf, watched } from "../source.js";
 import { join, type Steps } from "../steps.js";
-import { type Cancellable, perform, type Work } from "../strategy.js";
-import type { Problem } from "./abduction.js";
+import { perform } from "../strategy.js";
+import type { Cancellable, Found, Problem, Scope, Work } from "../types.js";
 
 export type FactSet = "proved" | "disproved" | "redundant" | "candidates";
 

@@ -1,6 +1,5 @@
 import { logOf } from "../check.js";
-import type { SearchPolicy } from "../source.js";
-import type { Branching, TreeNode } from "../tree.js";
+import type { Branching, SearchPolicy, TreeNode } from "../types.js";
 import { type Bounds, bounded, closeAll } from "./bounds.js";
 import { heap } from "./heap.js";
 

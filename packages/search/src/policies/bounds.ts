@@ -1,6 +1,5 @@
 import { checkCounts } from "../check.js";
-import type { Scope } from "../source.js";
-import type { Branching } from "../tree.js";
+import type { Branching, Scope } from "../types.js";
 
 export interface Bounds {
   /** The most branches on one path. Default: 1,000. */

@@ -1,6 +1,5 @@
 import { WhetstoneError } from "@x/core";
-import type { SearchPolicy } from "../source.js";
-import type { Branching, TreeNode } from "../tree.js";
+import type { Branching, SearchPolicy, TreeNode } from "../types.js";
 import { type Bounds, bounded, closeAll } from "./bounds.js";
 
 /** Tries each candidate to the end before it draws the next. */

@@ -1,7 +1,6 @@
 import { checkCounts } from "../check.js";
 import { linkedController } from "../run/signals.js";
-import type { Found, SearchPolicy } from "../source.js";
-import type { Branching, TreeNode } from "../tree.js";
+import type { Branching, Found, SearchPolicy, TreeNode } from "../types.js";
 import { type Bounds, bounded, closeAll } from "./bounds.js";
 
 export interface ParallelOptions extends Bounds {

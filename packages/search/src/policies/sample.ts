@@ -1,8 +1,7 @@
 import { WhetstoneError } from "@x/core";
 import { checkCounts, checkModel } from "../check.js";
-import type { Asking } from "../query.js";
 import { linkedController } from "../run/signals.js";
-import type { PromptingPolicy } from "../source.js";
+import type { Asking, PromptingPolicy } from "../types.js";
 
 export interface SampleOptions extends Asking {
   /** The most answers to ask for, unreadable ones included. Each is asked for only when it is needed. Default: 1. */

@@ -4,24 +4,13 @@ import {
   isWhetstoneError,
   type Model,
   type ModelRequest,
-  type ModelResponse,
   WhetstoneError,
   withBudget,
 } from "@x/core";
 import { checkModel } from "../check.js";
-import type { Scope } from "../source.js";
+import type { Caller, Scope, SearchOptions, StoredPrompt } from "../types.js";
 import { gate } from "./gate.js";
 import { recordedAnswers } from "./recorded-answers.js";
-import type { SearchOptions, StoredPrompt } from "./runtime.js";
-
-export interface Caller {
-  /** The run's model. */
-  model(): Promise<Model>;
-  /** A name is looked up once for each model, so that a label that moves does not change a search halfway. */
-  prompt(ref: string, model: string): Promise<StoredPrompt>;
-  /** Gives nothing when the budget refuses for good. */
-  call(scope: Scope, query: string, model: Model, request: ModelRequest): Promise<ModelResponse | undefined>;
-}
 
 export function createCaller({ model: given, host, replay, concurrency = 8 }: SearchOptions): Caller {
   const recorded = replay === undefined ? undefined : recordedAnswers(replay);

@@ -3,22 +3,13 @@ import { checkBudget, checkCounts } from "../check.js";
 import { depthFirst } from "../policies/depth-first.js";
 import { sample } from "../policies/sample.js";
 import { checkKind, firstOf } from "../source.js";
-import { flatten, type Step } from "../steps.js";
-import type { Strategy } from "../strategy.js";
+import type { Solution } from "../steps.js";
+import { flatten } from "../steps.js";
 import { treeOf } from "../tree.js";
+import type { Runtime, SearchOptions, Strategy } from "../types.js";
 import { createCaller } from "./caller.js";
-import type { Runtime, SearchOptions } from "./runtime.js";
 import { linkedController } from "./signals.js";
 import { createRecorder, type SearchTrace } from "./trace.js";
-
-export interface Solution<T> {
-  readonly value: T;
-  /** From the factors and values on its path. */
-  readonly confidence: number;
-  /** Whether it rests on a default of `nofail`. */
-  readonly isDefault: boolean;
-  readonly steps: readonly Step[];
-}
 
 /** Starts when it is first read, and can be read once. */
 export interface SearchRun<T> extends AsyncIterable<Solution<T>> {

@@ -1,7 +1,7 @@
 import { canonicalJson, type Model, type ModelRequest, type ModelResponse, type Spend, WhetstoneError } from "@x/core";
 import * as z from "zod";
 import { brief, sketch } from "../sketch.js";
-import type { Solution } from "./search.js";
+import type { Solution } from "../steps.js";
 
 export interface TraceNode {
   readonly kind: "branch" | "success" | "failure";

@@ -1,19 +1,6 @@
 import type { Queries } from "../database.js";
 import { required } from "../required.js";
 
-export interface DocumentTables {
-  documents: {
-    kind: string;
-    id: string;
-    group_id: string | null;
-    at: number;
-    revision: number;
-    user_id: string | null;
-    body: string;
-  };
-  document_sources: { kind: string; id: string; feedback_id: string };
-}
-
 export async function createDocumentTables({ schema }: Queries): Promise<void> {
   const keyed = (table: string) =>
     schema.createTable(table).addColumn("kind", "text", required).addColumn("id", "text", required);

@@ -17,7 +17,7 @@ export async function formatAfter(session: Session, { schema, shown }: Address, 
 }
 
 /** Brings the schema to the current format. Of several processes, only the first finds work to do. */
-export async function prepare(session: Session, address: Address, create: boolean): Promise<void> {
+export async function migrateSchema(session: Session, address: Address, create: boolean): Promise<void> {
   const { schema, shown } = address;
   const { format: found } = await inspect(session, address);
   if (found === migrations.length) return;

@@ -8,7 +8,7 @@ import { type StoreTools, storeTools } from "../transfer/transfer.js";
 import { parseAddress } from "./address.js";
 import { postgresAtExit } from "./at-exit.js";
 import { postgresDatabase } from "./database.js";
-import { prepare } from "./format.js";
+import { migrateSchema } from "./format.js";
 import { gateCall } from "./locks.js";
 import { openPool, type Pool } from "./pool.js";
 import { toColumn } from "./text.js";
@@ -17,7 +17,7 @@ export async function openPostgresStore(url: string, create: boolean): Promise<S
   const address = parseAddress(url);
   const pool = openPool(address);
   try {
-    await pool.use((session) => prepare(session, address, create));
+    await pool.use((session) => migrateSchema(session, address, create));
   } catch (error) {
     await pool.close();
     throw error;

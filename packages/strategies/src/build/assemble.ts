@@ -1,9 +1,10 @@
 import { type Message, WhetstoneError } from "@x/core";
+import type { Source } from "@x/rag";
+import { contextWriter } from "@x/rag";
 import { languageOf, say, type Wording } from "../language.js";
 import { phrases } from "../phrases.js";
 import { type Strategy, strategyOf } from "../strategies.js";
 import { requestCounter } from "../tokenizer.js";
-import { fenced, unusedTag } from "./fence.js";
 import { type Dropped, droppedFrom, fit, type Optional } from "./fit.js";
 import type { BuildOptions } from "./options.js";
 
@@ -11,8 +12,10 @@ export interface BuiltPrompt {
   readonly messages: readonly Message[];
   /** Of the whole request. Present when a tokenizer was given. */
   readonly tokens?: number;
-  /** What `[Source N]` stands for: the passages that were sent, by N. */
-  readonly sources: Readonly<Record<number, { readonly index: number; readonly source?: string }>>;
+  /** What `[Source N]` stands for: the passages that were sent, by N. `checkCitations` of `@x/rag` takes its values. */
+  readonly sources: Readonly<
+    Record<number, Pick<Source, "number" | "id" | "label"> & { readonly index: number; readonly source?: string }>
+  >;
   readonly dropped: readonly Dropped[];
 }
 
@@ -57,17 +60,15 @@ export function createAssembler(options: BuildOptions): Assembler {
     )
     .filter(({ text }) => text.trim() !== "");
   const all: Optional = { passages, history };
-  const tag = unusedTag("source", [question, ...passages.map(({ text }) => text)]);
+  const { quote, label, section } = contextWriter();
   const count = tokenizer && requestCounter(tokenizer, options.framing);
 
   function messagesOf(kept: Optional, cue: string, turns: readonly Message[]): Message[] {
-    const blocks = kept.passages.map(({ text, source, index }) =>
-      fenced(tag, text, { n: `${index + 1}`, from: source }),
-    );
+    const shown = kept.passages.map(({ text, source, index }) => ({ text, id: source, number: index + 1 }));
     const asked =
-      blocks.length === 0
+      shown.length === 0
         ? question
-        : [words(phrases.context), ...blocks, `${words(phrases.question)}\n${question}`].join("\n\n");
+        : [words(phrases.context), section(shown), `${words(phrases.question)}\n${quote(question)}`].join("\n\n");
     return [
       { role: "system", content: system },
       ...kept.history,
@@ -94,7 +95,12 @@ export function createAssembler(options: BuildOptions): Assembler {
           },
         );
       }
-      const sources = Object.fromEntries(kept.passages.map(({ index, source }) => [index + 1, { index, source }]));
+      const sources = Object.fromEntries(
+        kept.passages.map(({ index, source }) => [
+          index + 1,
+          { index, source, number: index + 1, id: source, label: label(source) },
+        ]),
+      );
       return { messages: messagesOf(kept, cue, turns), tokens, sources, dropped: droppedFrom(all, kept) };
     },
   };

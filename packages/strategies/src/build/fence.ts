@@ -7,8 +7,4 @@ export function unusedTag(name: string, texts: readonly string[]): string {
   return tag;
 }
 
-export function fenced(tag: string, text: string, attributes: Record<string, string | undefined> = {}): string {
-  const quoted = (value: string) => JSON.stringify(value).replaceAll("<", "\\u003c").replaceAll(">", "\\u003e");
-  const written = Object.entries(attributes).map(([key, value]) => (value ? ` ${key}=${quoted(value)}` : ""));
-  return `<${tag}${written.join("")}>\n${text}\n</${tag}>`;
-}
+export const fenced = (tag: string, text: string) => `<${tag}>\n${text}\n</${tag}>`;

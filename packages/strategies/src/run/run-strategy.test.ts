@@ -95,7 +95,7 @@ test("react runs a tool only on valid arguments, and ignores a result that the m
   });
   expect(result.toolSteps?.map((step) => step.error ?? step.result)).toEqual([
     "There is no such tool. Choose from: double.",
-    "arguments/n must be integer.",
+    "n: It must be integer.",
     "The arguments are not a JSON object.",
     "Negative.",
     '{"twice":4}',

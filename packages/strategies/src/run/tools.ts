@@ -1,4 +1,5 @@
 import { asText, type CallOptions, messageOf, type Tool, WhetstoneError } from "@x/core";
+import { compileSchema, faultsText, jsonOf, stretchesIn } from "@x/formats";
 
 export interface RunnableTool extends Tool {
   /** Gets only arguments that fit `parameters`. The message of what it throws is shown to the model. */
@@ -19,7 +20,7 @@ export async function toolRunner(tools: readonly RunnableTool[], signal?: AbortS
     await Promise.all(tools.map(async (tool, at) => [tool.name, await compile(tool, at)] as const)),
   );
   return async (name: string, written: string): Promise<ToolStep> => {
-    const input = firstJson(written);
+    const input = argumentsIn(written);
     const step = { tool: name, arguments: input === undefined ? written : input };
     const { tool, faultsOf } = known.get(name) ?? {};
     if (!tool) return { ...step, error: `There is no such tool. Choose from: ${[...known.keys()].join(", ")}.` };
@@ -40,40 +41,17 @@ async function compile(tool: RunnableTool, at: number) {
   if (typeof tool.execute !== "function") {
     throw new WhetstoneError("INVALID_ARGUMENT", `The tool "${tool.name}" has no function "execute".`, { place });
   }
-  // "$async" would make every verdict a promise, which is truthy.
-  const { $schema, $async: _, ...schema } = tool.parameters;
-  const isRecent = /2020-12/.test(String($schema)) || JSON.stringify(schema).includes('"prefixItems"');
-  const Ajv = isRecent ? (await import("ajv/dist/2020.js")).Ajv2020 : (await import("ajv")).Ajv;
-  const ajv = new Ajv({ strict: false, allErrors: true, logger: false, ownProperties: true });
-  (await import("ajv-formats")).default.default(ajv);
   try {
-    const validate = ajv.compile(schema);
-    const faultsOf = (input: unknown) =>
-      validate(input) ? undefined : `${ajv.errorsText(validate.errors?.slice(0, 5), { dataVar: "arguments" })}.`;
-    return { tool, faultsOf };
+    const check = await compileSchema(tool.parameters);
+    return { tool, faultsOf: (input: unknown) => faultsText(check(input), "arguments") };
   } catch (cause) {
-    const problem = `The parameters of "${tool.name}" are no JSON Schema: ${messageOf(cause)}.`;
+    const problem = `The parameters of "${tool.name}" are no JSON Schema. ${messageOf(cause)}`;
     throw new WhetstoneError("INVALID_ARGUMENT", problem, { place, cause });
   }
 }
 
 /** The object that a text starts with, perhaps in a code fence. No text at all is an empty object. */
-function firstJson(written: string): unknown {
+function argumentsIn(written: string): unknown {
   const text = written.replace(/^[\s`]*(?:json\s*)?/i, "");
-  if (text === "") return {};
-  let [depth, inString] = [0, false];
-  for (let at = 0; text.startsWith("{") && at < text.length; at++) {
-    const char = text[at];
-    if (char === "\\") at++;
-    else if (char === '"') inString = !inString;
-    else if (!inString && char === "{") depth++;
-    else if (!inString && char === "}" && --depth === 0) {
-      try {
-        return JSON.parse(text.slice(0, at + 1));
-      } catch {
-        break;
-      }
-    }
-  }
-  return undefined;
+  return text === "" ? {} : stretchesIn(text, /^\{/g, jsonOf)[0];
 }

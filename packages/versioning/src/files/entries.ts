@@ -1,9 +1,9 @@
 import { basename, extname } from "node:path";
 import { isWhetstoneError, type Prompt, type PromptDetails, WhetstoneError } from "@x/core";
+import type { Parsed } from "@x/formats";
 import { checkName } from "../names.js";
 import { detailsIn } from "./details.js";
 import { isMapping, metadataKeys } from "./front-matter.js";
-import type { Parsed } from "./parsed.js";
 import { isCollection, located, parseFile, promptOf } from "./read-prompt-file.js";
 import { readBytes } from "./read-text.js";
 

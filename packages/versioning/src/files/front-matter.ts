@@ -1,6 +1,6 @@
 import { WhetstoneError } from "@x/core";
-import { parseYaml } from "./parse-yaml.js";
-import type { Parsed } from "./parsed.js";
+import type { Parsed } from "@x/formats";
+import { readYamlFile } from "@x/formats";
 
 export interface TextFile extends Pick<Parsed, "lineOf"> {
   /** Absent where the file has no front matter. */
@@ -40,7 +40,10 @@ export async function splitFrontMatter(text: string, file: string, preamble = /^
 
   const end = lines.findIndex((line, at) => at > start && line.trimEnd() === "---");
   if (end < 0) refuse("The front matter that starts here is never closed.");
-  const { data, lineOf } = await parseYaml(`${lines.slice(start + 1, end).join("\n")}\n`, file, start + 1);
+  const { data, lineOf } = await readYamlFile(`${lines.slice(start + 1, end).join("\n")}\n`, file, {
+    holds: "prompt",
+    firstLine: start + 2,
+  });
   const fields = data ?? {};
   if (!isMapping(fields)) refuse("The front matter that starts here has no keys.");
   let bodyAt = end + 1;

@@ -1,24 +1,23 @@
 import { extname } from "node:path";
 import { definePrompt, isWhetstoneError, type Prompt, type PromptFields, WhetstoneError } from "@x/core";
+import type { Parsed } from "@x/formats";
+import { readJsonFile, readYamlFile } from "@x/formats";
 import { parseDotprompt } from "./dotprompt/parse.js";
 import { refreshed } from "./dotprompt/source.js";
 import { isMapping, metadataKeys, splitFrontMatter } from "./front-matter.js";
-import { parseJson } from "./parse-json.js";
-import { parseYaml } from "./parse-yaml.js";
-import type { Parsed } from "./parsed.js";
 import { readBytes, textOf } from "./read-text.js";
 
 type Parser = (text: string, file: string) => Promise<Parsed>;
 
 /** Editors add a last line end, which makes no other prompt. */
 const trimmed = (text: string) => text.replace(/\n$/, "");
-const parseYamlFile: Parser = (text, file) => parseYaml(`${trimmed(text)}\n`, file);
+const parseYamlFile: Parser = (text, file) => readYamlFile(`${trimmed(text)}\n`, file, { holds: "prompt" });
 const parsers = new Map<string, Parser>([
   [".txt", parseText],
   [".md", parseText],
   [".yaml", parseYamlFile],
   [".yml", parseYamlFile],
-  [".json", (text, file) => parseJson(trimmed(text), file)],
+  [".json", (text, file) => readJsonFile(trimmed(text), file, { holds: "prompt" })],
   [".prompt", parseDotprompt],
 ]);
 

@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
-import { decodeText, limits, messageOf, WhetstoneError, withoutFence } from "@x/core";
+import { limits, messageOf, WhetstoneError } from "@x/core";
+import { decodeText, withoutFence } from "@x/formats";
 
 /** Editors and git change encodings and line ends. Neither makes another prompt. In prose, a fence is part of it. */
 export function textOf(bytes: Uint8Array, file: string): string {

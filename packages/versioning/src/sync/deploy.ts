@@ -1,5 +1,6 @@
 import { definePrompt, hashOf, type Prompt, type Version, WhetstoneError } from "@x/core";
 import type { PromptEntry } from "../files/entries.js";
+import { labelBaseline } from "../label-baseline.js";
 import type { Registry } from "../registry.js";
 import { ifNotFound, type Stored, type SyncState } from "./compare.js";
 import { targetOf } from "./folder-includes.js";
@@ -114,7 +115,7 @@ async function checkRollbacks(deploying: Deploy, entry: PromptEntry, path: reado
 async function keepServed({ registry, label, author }: Deploy, head: Version): Promise<number | undefined> {
   if (!(await registry.servesHead(head.name))) return undefined;
   const reason = `What was served before a push for "${label}"`;
-  await registry.setLabel(head.name, "production", head.id, { expected: null, reason, author });
+  await labelBaseline(registry, head, { reason, author });
   return head.number;
 }
 

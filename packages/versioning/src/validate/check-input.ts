@@ -1,6 +1,6 @@
 import { type Prompt, type Variables, WhetstoneError } from "@x/core";
+import { type Check, compileSchema, type Fault } from "@x/formats";
 import { own } from "../json.js";
-import { type Check, compileSchema, type Fault } from "./schema.js";
 
 const mostListed = 5;
 

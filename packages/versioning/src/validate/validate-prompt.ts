@@ -8,10 +8,10 @@ import {
   type PromptInput,
   variablesOf,
 } from "@x/core";
+import { type Check, compileSchema } from "@x/formats";
 import { isFields, own } from "../json.js";
 import { inputFaults } from "./check-input.js";
 import { type Finding, finding } from "./finding.js";
-import { type Check, compileSchema } from "./schema.js";
 import { matchWarnings, templateWarnings } from "./slips.js";
 
 export interface Validation {

@@ -1,6 +1,6 @@
+import { counted } from "@x/core";
 import { withWhetstone } from "../../open.js";
 import type { Outcome } from "../../outcome.js";
-import { counted } from "../../print/text.js";
 import { type FilterFlags, rangeOf } from "./filter.js";
 
 export async function run(prompt: string, flags: FilterFlags & { out: string; expected?: string }): Promise<Outcome> {

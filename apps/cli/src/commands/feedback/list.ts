@@ -1,4 +1,4 @@
-import type { PageOptions } from "@x/feedback";
+import type { PageOptions } from "@x/core";
 import { withWhetstone } from "../../open.js";
 import type { Outcome } from "../../outcome.js";
 import { type FilterFlags, filterOf, typeOf } from "./filter.js";

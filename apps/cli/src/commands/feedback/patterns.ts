@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
+import { counted } from "@x/core";
 import { withWhetstone } from "../../open.js";
 import type { Outcome } from "../../outcome.js";
-import { counted } from "../../print/text.js";
 import { type FilterFlags, filterOf, typeOf } from "./filter.js";
 
 export async function run(

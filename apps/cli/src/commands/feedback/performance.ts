@@ -1,7 +1,8 @@
+import { counted, percent } from "@x/core";
 import type { UnderperformerOptions, VersionPerformance } from "@x/feedback";
 import { withWhetstone } from "../../open.js";
 import type { Outcome } from "../../outcome.js";
-import { counted, paint, percent, shortId } from "../../print/text.js";
+import { paint, shortId } from "../../print/text.js";
 import { type FilterFlags, filterOf } from "./filter.js";
 
 type Flags = FilterFlags & Omit<UnderperformerOptions, "since" | "until">;

@@ -1,7 +1,8 @@
 import type { Removed } from "@x/core";
+import { counted } from "@x/core";
 import type { FeedbackEntry } from "@x/feedback";
 import type { Outcome } from "../../outcome.js";
-import { counted, excerpt, paint, shortId } from "../../print/text.js";
+import { excerpt, paint, shortId } from "../../print/text.js";
 
 export function entryLine(entry: FeedbackEntry): string {
   const { name, version = "" } = entry.name === undefined ? (entry.execution ?? entry) : entry;

@@ -1,6 +1,6 @@
+import { counted, percent } from "@x/core";
 import { withWhetstone } from "../../open.js";
 import type { Outcome } from "../../outcome.js";
-import { counted, percent } from "../../print/text.js";
 import { type FilterFlags, filterOf, typeOf } from "./filter.js";
 import { entryLine } from "./print.js";
 

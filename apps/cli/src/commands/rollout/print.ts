@@ -1,7 +1,8 @@
 import type { Rollout, RolloutArm, RolloutEstimate } from "@x/core";
+import { counted, percent, points } from "@x/core";
 import type { Outcome } from "../../outcome.js";
 import { tableLines } from "../../print/table.js";
-import { counted, paint, percent, points, shellWord } from "../../print/text.js";
+import { paint, shellWord } from "../../print/text.js";
 
 const whole = (count: number) => count.toLocaleString("en");
 const or = (value: number | null, show: (value: number) => string) => (value === null ? "-" : show(value));

@@ -1,8 +1,8 @@
 import type { RunResult } from "@x/core";
+import { percent, points } from "@x/core";
 import { withWhetstone } from "../../open.js";
 import type { Outcome } from "../../outcome.js";
 import { tableLines } from "../../print/table.js";
-import { percent, points } from "../../print/text.js";
 import { moreLines, type PageFlags, stateOf, timeOf } from "./print.js";
 
 const brief = ({ score, verdict, lift = 0 }: RunResult) =>

@@ -1,7 +1,8 @@
 import type { RunSummary, StoredRun } from "@x/core";
+import { counted } from "@x/core";
 import type { StoreFlags } from "../../flags.js";
 import { colouredDiff } from "../../print/comparison.js";
-import { counted, paint } from "../../print/text.js";
+import { paint } from "../../print/text.js";
 
 export interface PageFlags extends StoreFlags {
   readonly limit: number;

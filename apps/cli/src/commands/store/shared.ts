@@ -1,7 +1,7 @@
+import { counted } from "@x/core";
 import { storeLocation, type Verification } from "@x/integration";
 import { openStore } from "@x/store";
 import type { StoreFlags } from "../../flags.js";
-import { counted } from "../../print/text.js";
 
 /** Opening a mistyped location would make an empty store, which exports and verifies without complaint. */
 export async function requireStore({ db }: StoreFlags): Promise<void> {

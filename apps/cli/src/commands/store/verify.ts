@@ -1,7 +1,7 @@
+import { counted } from "@x/core";
 import type { StoreFlags } from "../../flags.js";
 import { withWhetstone } from "../../open.js";
 import type { Outcome } from "../../outcome.js";
-import { counted } from "../../print/text.js";
 import { describeRows, faultLines, requireStore } from "./shared.js";
 
 export async function run(flags: StoreFlags): Promise<Outcome> {

@@ -1,9 +1,9 @@
 import type { Rollout } from "@x/core";
+import { counted } from "@x/core";
 import { folderStatus, pullFolder, pushFolder, type SyncEntry } from "@x/versioning";
 import type { StoreFlags } from "../../flags.js";
 import { withWhetstone } from "../../open.js";
 import type { Outcome } from "../../outcome.js";
-import { counted } from "../../print/text.js";
 
 type Flags = StoreFlags & { name?: string[]; message?: string; author?: string; label?: string };
 

@@ -1,11 +1,10 @@
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { isWhetstoneError, messageOf, WhetstoneError } from "@x/core";
+import { counted, isWhetstoneError, messageOf, WhetstoneError } from "@x/core";
 import { formatTypes } from "@x/versioning";
 import type { StoreFlags } from "../../flags.js";
 import { withWhetstone } from "../../open.js";
 import type { Outcome } from "../../outcome.js";
-import { counted } from "../../print/text.js";
 
 export async function run(flags: StoreFlags & { out: string; label?: string }): Promise<Outcome> {
   const { out, label } = flags;

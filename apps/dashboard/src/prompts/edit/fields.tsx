@@ -1,6 +1,6 @@
 import type { Prompt } from "@x/client";
+import { counted } from "@x/core";
 import { useRef } from "preact/hooks";
-import { counted } from "../../lib/format.js";
 import { Field } from "../../ui/form.js";
 import { Icon } from "../../ui/icon.js";
 import { roles, titleOf } from "../words.js";

@@ -1,6 +1,7 @@
+import { counted } from "@x/core";
 import { useState } from "preact/hooks";
 import { send } from "../../lib/api.js";
-import { counted, textOf } from "../../lib/format.js";
+import { textOf } from "../../lib/format.js";
 import { useAction } from "../../lib/use-action.js";
 import { Icon } from "../../ui/icon.js";
 import { Failure, Notice } from "../../ui/states.js";

@@ -1,23 +1,22 @@
-import { type ImprovementDecision, isWhetstoneError } from "@x/core";
-import type { Context } from "../../context.js";
-import { documentsOf } from "../../paging.js";
-import { listRollouts } from "../../rollout/list.js";
-import { expectations, settingsFor } from "../../rollout/proof.js";
-import { proposeRollout, startRollout } from "../../rollout/start.js";
-import { findRun, hasEnded, type RunRecord } from "../../runs/record.js";
-import { loadServed } from "../../serving/load-served.js";
+import type { RunSummary } from "@x/core";
+import { documentsOf, type ImprovementDecision, isWhetstoneError } from "@x/core";
+import { costObjection } from "@x/rollouts";
+import { hasEnded } from "@x/runs";
+import type { WorkerContext } from "../context.js";
 import { deciding, type Pending, type State, spendOn, standingOf, stateKind } from "./state.js";
 
 type Conclusion = Pick<ImprovementDecision, "action" | "reason" | "rollout">;
 
 /** Acts on each of self-improvement's runs that has ended. */
-export async function concludeImprovements(context: Context): Promise<ImprovementDecision[]> {
+export async function concludeImprovements(context: WorkerContext): Promise<ImprovementDecision[]> {
   const { documents } = context.store;
   const decisions: ImprovementDecision[] = [];
-  for await (const { id: name, body: state, revision } of documentsOf<State>(context, { kind: stateKind })) {
+  for await (const { id: name, body: state, revision } of documentsOf<State>(context.store.documents, {
+    kind: stateKind,
+  })) {
     const { pending } = state;
     if (!pending || (pending.claimedUntil ?? 0) > context.now()) continue;
-    const run = await findRun(context, pending.run);
+    const run = await context.runs.find(pending.run);
     if (run && !hasEnded(run)) continue;
     const claimedUntil = context.now() + (await context.settings.read()).runs.leaseSeconds * 1000;
     const body = { ...state, pending: { ...pending, claimedUntil } };
@@ -29,7 +28,7 @@ export async function concludeImprovements(context: Context): Promise<Improvemen
   return decisions;
 }
 
-async function act(context: Context, name: string, pending: Pending, run?: RunRecord): Promise<Conclusion> {
+async function act(context: WorkerContext, name: string, pending: Pending, run?: RunSummary): Promise<Conclusion> {
   const { minLift, approval } = context.settings.current.improvement;
   const discarded = (reason: string): Conclusion => ({ action: "discarded", reason });
   if (run?.state === "cancelled") return discarded("The run was cancelled.");
@@ -42,7 +41,7 @@ async function act(context: Context, name: string, pending: Pending, run?: RunRe
   if (lift < minLift)
     return discarded(`${reason} A rollout takes a gain of ${Number((minLift * 100).toFixed(2))} points.`);
 
-  const earlier = (await listRollouts(context, { name, limit: 100 })).items;
+  const earlier = (await context.rollouts.list({ name, limit: 100 })).items;
   // A worker may have died between making the rollout and logging it.
   const made = earlier.find((rollout) => rollout.run === pending.run);
   if (made)
@@ -54,20 +53,20 @@ async function act(context: Context, name: string, pending: Pending, run?: RunRe
     return discarded(
       `Version ${candidate.number} was found again, and its rollout ${refused.id} was ${refused.state}.`,
     );
-  // Latency offline, with many calls at once, says too little to give up on.
-  const settings = settingsFor(context.settings.current.rollout, result);
-  const tooDear = expectations(settings, result).find(({ name, isPast }) => name === "cost" && isPast);
-  if (tooDear) return discarded(`${reason} ${tooDear.sentence}`);
+  const tooDear = costObjection(context.settings.current.rollout, result);
+  if (tooDear) return discarded(`${reason} ${tooDear}`);
   try {
-    if ((await loadServed(context, name)).version.id !== pending.version) {
+    if ((await context.serving.load(name)).version.id !== pending.version) {
       return discarded(`${reason} But the version that it beat is no longer served.`);
     }
     const [action, begin] =
-      approval === "automatic" ? (["rolled-out", startRollout] as const) : (["proposed", proposeRollout] as const);
+      approval === "automatic"
+        ? (["rolled-out", context.rollouts.start] as const)
+        : (["proposed", context.rollouts.propose] as const);
     return {
       action,
       reason,
-      rollout: (await begin(context, name, { id: candidate.version }, { reason, run: pending.run })).id,
+      rollout: (await begin(name, { id: candidate.version }, { reason, run: pending.run })).id,
     };
   } catch (error) {
     if (!isWhetstoneError(error) || error.code === "STORE_FAILED") throw error;
@@ -76,7 +75,7 @@ async function act(context: Context, name: string, pending: Pending, run?: RunRe
 }
 
 /** Also gives the day back what the run did not spend. False if another worker logged it first. */
-async function log(context: Context, decision: ImprovementDecision, run?: RunRecord): Promise<boolean> {
+async function log(context: WorkerContext, decision: ImprovementDecision, run?: RunSummary): Promise<boolean> {
   for (;;) {
     const standing = await standingOf(context, decision.name);
     const { pending } = standing.state;

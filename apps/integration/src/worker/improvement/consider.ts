@@ -1,9 +1,8 @@
 import { type ImprovementDecision, isWhetstoneError, type RunRequest } from "@x/core";
-import type { Context } from "../../context.js";
-import { type Draft, draftRun, enqueue } from "../../runs/enqueue.js";
-import { feedbackRows } from "../../runs/feedback-rows.js";
-import type { Records } from "../../runs/input.js";
-import { loadServed } from "../../serving/load-served.js";
+import type { Draft, Records } from "@x/runs";
+import { feedbackRows } from "../../feedback/rows.js";
+import { pinWith } from "../../queued-runs.js";
+import type { WorkerContext } from "../context.js";
 import { busyWith, judge, type Objection, windowStart } from "./objections.js";
 import { dayMs, deciding, decisionKind, type Standing, spendOn, standingOf } from "./state.js";
 
@@ -15,7 +14,7 @@ export type ImprovementData = Partial<
 const logDays = 90;
 
 /** Decides about every prompt that was used lately. */
-export async function scanPrompts(context: Context): Promise<ImprovementDecision[]> {
+export async function scanPrompts(context: WorkerContext): Promise<ImprovementDecision[]> {
   await context.settings.read();
   const used = await context.store.feedback.executedVersions({ since: windowStart(context) });
   const decisions: ImprovementDecision[] = [];
@@ -28,7 +27,11 @@ export async function scanPrompts(context: Context): Promise<ImprovementDecision
 }
 
 /** @param asked Present where a person asks for the run, whatever the prompt's record and cooldown. */
-export async function consider(context: Context, name: string, asked?: ImprovementData): Promise<ImprovementDecision> {
+export async function consider(
+  context: WorkerContext,
+  name: string,
+  asked?: ImprovementData,
+): Promise<ImprovementDecision> {
   for (;;) {
     const decision = await attempt(context, await standingOf(context, name), asked);
     if (decision) return decision;
@@ -36,7 +39,7 @@ export async function consider(context: Context, name: string, asked?: Improveme
 }
 
 /** Undefined if another process decided first. */
-async function attempt(context: Context, standing: Standing, asked?: ImprovementData) {
+async function attempt(context: WorkerContext, standing: Standing, asked?: ImprovementData) {
   const { name, state } = standing;
   const { scorer, optimizer, by, callsPerRun, callsPerDay, costPerRun, costPerDay } =
     context.settings.current.improvement;
@@ -57,7 +60,7 @@ async function attempt(context: Context, standing: Standing, asked?: Improvement
   let draft: Draft;
   let reason: string;
   try {
-    const served = await context.registry.get({ name, id: (await loadServed(context, name)).version.id });
+    const served = await context.registry.get({ name, id: (await context.serving.load(name)).version.id });
     known = { ...known, version: served.id };
     const due = (await busyWith(context, name)) ?? (asked ? "It was asked for." : await judge(context, served, state));
     if (typeof due !== "string") return await passOver(due);
@@ -86,7 +89,7 @@ async function attempt(context: Context, standing: Standing, asked?: Improvement
       by: by.filter((column) => rows.some((row) => Object.hasOwn(row, column))),
       budget: { calls: callsPerRun, cost },
     } as const;
-    [draft, reason] = [await draftRun(context, request, "self-improvement", found), due];
+    [draft, reason] = [await context.runs.draft(request, "self-improvement", pinWith(context, found)), due];
   } catch (error) {
     if (asked || !isWhetstoneError(error) || error.code === "STORE_FAILED") throw error;
     return passOver([error.code, `No run can be made: ${error.problem}`]);
@@ -96,5 +99,5 @@ async function attempt(context: Context, standing: Standing, asked?: Improvement
   const taken = { day: spent.day, calls: callsPerRun, cost: cost ?? 0 };
   const pending = { run: decision.run, version: known.version as string, taken };
   const changes = [...deciding(standing, decision, { queuedAt: known.at, pending }), adding(taken.calls, taken.cost)];
-  return (await enqueue(context, draft, changes)) ? decision : undefined;
+  return (await context.runs.enqueue(draft, changes)) ? decision : undefined;
 }

@@ -1,29 +1,27 @@
+import { percent } from "@x/core";
 import type { Version } from "@x/versioning";
-import type { Context } from "../../context.js";
-import { listRollouts } from "../../rollout/list.js";
-import { openRuns } from "../../runs/lapse.js";
-import { percent } from "../../wording.js";
+import type { WorkerContext } from "../context.js";
 import { dayMs, type State } from "./state.js";
 
 /** Why a prompt is passed over: a key for the cause, and a sentence. */
 export type Objection = readonly [cause: string, reason: string];
 
-export const windowStart = (context: Context) =>
+export const windowStart = (context: WorkerContext) =>
   Math.max(0, Math.floor(context.now() - context.settings.current.improvement.windowDays * dayMs));
 
 /** What keeps a prompt from being improved now, whoever asks. */
-export async function busyWith(context: Context, name: string): Promise<Objection | undefined> {
+export async function busyWith(context: WorkerContext, name: string): Promise<Objection | undefined> {
   if ((await context.registry.info(name)).archivedAt !== undefined) return ["archived", "It is archived."];
   for (const state of ["running", "proposed"] as const) {
-    const [rollout] = (await listRollouts(context, { name, state, limit: 1 })).items;
+    const [rollout] = (await context.rollouts.list({ name, state, limit: 1 })).items;
     if (rollout) return [state, `Rollout ${rollout.id} ${state === "running" ? "is running" : "waits for approval"}.`];
   }
-  const run = (await openRuns(context, name)).find(({ kind }) => kind === "improve");
+  const run = (await context.runs.open(name)).find(({ kind }) => kind === "improve");
   return run && ["improving", `Run ${run.id} is improving it.`];
 }
 
 /** Whether the served version is due for an improvement: an objection, or else a sentence that says why it is. */
-export async function judge(context: Context, served: Version, { queuedAt }: State): Promise<Objection | string> {
+export async function judge(context: WorkerContext, served: Version, { queuedAt }: State): Promise<Objection | string> {
   const { minExecutions, minSuccess, cooldownHours } = context.settings.current.improvement;
   const coolsAt = (queuedAt ?? -Infinity) + cooldownHours * 3_600_000;
   if (context.now() < coolsAt) return ["cooldown", `Its cooldown lasts until ${new Date(coolsAt).toISOString()}.`];
@@ -41,7 +39,7 @@ export async function judge(context: Context, served: Version, { queuedAt }: Sta
   const record = `${title} succeeds in ${percent(rate)} of ${measured.executions} executions`;
   if (interval[1] >= minSuccess) return ["healthy", `${record}, which is not clearly below ${percent(minSuccess)}.`];
 
-  const own = (await context.model()).id;
+  const own = (await context.models.model()).id;
   const models = (await context.store.feedback.executions({ ...filter, limit: 100 })).flatMap(
     ({ model }) => model ?? [],
   );

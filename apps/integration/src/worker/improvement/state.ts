@@ -1,5 +1,5 @@
 import { type DocumentChange, hashOf, type ImprovementDecision } from "@x/core";
-import type { Context } from "../../context.js";
+import type { WorkerContext } from "../context.js";
 
 export const stateKind = "improvement";
 export const decisionKind = "improvement-decision";
@@ -28,7 +28,7 @@ export interface Standing {
   readonly revision: number | null;
 }
 
-export async function standingOf({ store }: Context, name: string): Promise<Standing> {
+export async function standingOf({ store }: WorkerContext, name: string): Promise<Standing> {
   const found = await store.documents.get<State>(stateKind, name);
   return { name, state: found?.body ?? {}, revision: found?.revision ?? null };
 }
@@ -58,7 +58,7 @@ export interface DaySpend {
 }
 
 /** What all prompts' runs have taken on a day, and the change that adds to it. */
-export async function spendOn({ store }: Context, day: number) {
+export async function spendOn({ store }: WorkerContext, day: number) {
   const key = { kind: "improvement-spend", id: "day" };
   const found = await store.documents.get<DaySpend>(key.kind, key.id);
   // A clock that is behind another's charges the later day, and never starts the earlier one afresh.
@@ -68,4 +68,9 @@ export async function spendOn({ store }: Context, day: number) {
     return { ...key, at: 0, expected: found?.revision ?? null, body };
   };
   return { spent, adding };
+}
+
+export async function forgetImprovements({ store }: Pick<WorkerContext, "store">, name: string): Promise<void> {
+  await store.documents.write([{ kind: stateKind, id: name, at: 0 }]);
+  await store.documents.remove({ kind: decisionKind, group: name });
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { compileTemplate, isWhetstoneError, type TextSection } from "@x/core";
+import type { Parsed } from "@x/formats";
 import { splitFrontMatter } from "../front-matter.js";
-import type { Parsed } from "../parsed.js";
 import { readBytes, textOf } from "../read-text.js";
 import { readFrontMatter, settingNames } from "./front-matter.js";
 import { helperNames, inspect, roles } from "./inspect.js";

@@ -1,0 +1,21 @@
+import type { ErrorCode, PromptFailure } from "@x/core";
+import type { Spending } from "@x/runner";
+import type { Row } from "./row.js";
+import type { Score } from "./scorers/scorer.js";
+import type { TraceStep } from "./task/task.js";
+
+/**
+ * A row ends in one of three ways. It is answered, and has a score. It fails by the prompt, and has a `failure` and
+ * the score 0. Or the provider, the scorer or the task fails on it, and it has an `error` and no score.
+ * Usage, cost and latency are sums over the calls that made its output; a judge's are not among them.
+ */
+export interface RowResult extends Partial<Score>, Spending {
+  readonly row: Row;
+  readonly output?: string;
+  /** The tools that the task or the model called. */
+  readonly trace?: readonly TraceStep[];
+  readonly failure?: { readonly cause: PromptFailure; readonly message: string };
+  readonly error?: { readonly code: ErrorCode; readonly message: string };
+  /** The scorer would not give a full score to the row's own expected answer. */
+  readonly unwinnable?: boolean;
+}

@@ -1,0 +1,6 @@
+export { parseJson, readJsonFile } from "./json.js";
+export { jsonOf, jsonValuesIn, stretchesIn, unfenced } from "./reply.js";
+export { type Check, compileSchema, type Fault, faultsText } from "./schema.js";
+export type { Parsed, ReadOptions } from "./source.js";
+export { decodeText, withoutFence } from "./text.js";
+export { parseYaml, readYamlFile } from "./yaml.js";

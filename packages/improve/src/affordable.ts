@@ -1,0 +1,43 @@
+import { costOf, type Prompt, reservedReplyTokens } from "@x/core";
+import { callsPerRow, evaluate, type Row } from "@x/evaluator";
+import { fewestHoldoutUnits, type Plan, sampleOf } from "./divide-budget.js";
+import type { Run } from "./run.js";
+
+const measuredRows = 8;
+/** The holdout's rows may be longer than the measured ones. */
+const spare = 1.25;
+
+/**
+ * As much of the holdout as the tokens and dollars that are left can pay for. What a row costs is known only once the
+ * search has a winner, and is measured on validation rows, most of which are cached.
+ */
+export async function affordableHoldout(
+  run: Run,
+  prompts: readonly Prompt[],
+  { holdout, validation }: Pick<Plan, "holdout" | "validation">,
+): Promise<readonly Row[]> {
+  const limited = (["tokens", "cost"] as const).filter((measure) => run.budget.remaining[measure] < Infinity);
+  if (limited.length === 0) return holdout;
+  const perPair = { calls: 0, tokens: 0, cost: 0 };
+  for (const prompt of prompts) {
+    const { perRow } = await evaluate(prompt, { ...run.running(), rows: validation.slice(0, measuredRows) });
+    const calls = callsPerRow(run, prompt);
+    // A judge's calls are taken to cost what the answer's do.
+    const withJudge = calls / Math.max(1, calls - (run.scorer.calls ?? 0));
+    perPair.calls += calls;
+    for (const measure of limited) perPair[measure] += spare * withJudge * (perRow[measure] ?? 0);
+  }
+  const { remaining } = run.budget;
+  // Even the last call must have room for the longest reply that it allows, and for a generous count of its input.
+  const outputTokens = Math.max(...prompts.map(({ settings }) => settings?.maxTokens ?? reservedReplyTokens));
+  const usage = { inputTokens: reservedReplyTokens, outputTokens };
+  const { price } = run.model;
+  const kept = { calls: 0, tokens: usage.inputTokens + outputTokens, cost: price ? costOf(usage, price) : 0 };
+  const paid = Math.min(
+    ...(["calls", ...limited] as const).map((measure) => (remaining[measure] - kept[measure]) / perPair[measure]),
+  );
+  const size = Math.max(fewestHoldoutUnits, Math.floor(paid));
+  if (!(size < holdout.length)) return holdout;
+  run.warn(`What is left of the budget pays for a proof on ${size} of the ${holdout.length} holdout rows.`);
+  return sampleOf(holdout, size);
+}

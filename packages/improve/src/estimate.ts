@@ -1,0 +1,93 @@
+import { asText, costOf, createRenderer, definePrompt, type Prompt, variablesOf } from "@x/core";
+import type { Row } from "@x/evaluator";
+import { dotpromptEngine } from "@x/versioning";
+import type { ImproveSetup } from "./options.js";
+import { planRun } from "./plan-run.js";
+import type { Run } from "./run.js";
+import { reasoningTokens } from "./strategy-optimizer.js";
+
+type Range = readonly [low: number, high: number];
+
+/** What `improve` would use if nothing were cached. */
+export interface ImproveEstimate {
+  readonly model: string;
+  readonly split: { readonly train: number; readonly validation: number; readonly holdout: number };
+  /** The most that the search and the proof make, and the most in all, with retries. */
+  readonly calls: { readonly search: number; readonly proof: number; readonly total: number };
+  /** The most calls that running and scoring one row takes. They differ where strategies are tried. */
+  readonly callsPerRow: { readonly baseline: number; readonly candidate: number };
+  /** From no candidate being longer than the prompt, to all of them carrying eight examples and, under a strategy, long reasoning. */
+  readonly tokens: Range;
+  /** In US dollars, at the dearest of the run's models; `null` where a price is unknown. */
+  readonly cost: Range | null;
+  readonly warnings: readonly string[];
+}
+
+const bytesPerToken = 4;
+/** Identifiers, numbers and many scripts take about three bytes a token. */
+const denseText = 4 / 3;
+const tokensPerMessage = 4;
+const sampledRows = 100;
+const examplesAtMost = 8;
+/** Assumed where neither the rows nor `maxTokens` say how long an answer may be. */
+const longAnswer = 256;
+
+/** Works from the very plan that `improve` follows, and calls no model. */
+export async function estimate(run: Run, prompt: Prompt, setup: ImproveSetup): Promise<ImproveEstimate> {
+  const { train, validation, holdout, calls, rewriter, perRow, reasons } = await planRun(run, prompt, setup);
+
+  const rows = train.slice(0, sampledRows);
+  const mean = (size: (row: Row) => number) => rows.reduce((sum, row) => sum + size(row), 0) / rows.length;
+  const render = await createRenderer({ ...asShown(prompt), strategy: undefined }, { dotprompt: dotpromptEngine });
+  // A task may fill some variables itself, with text whose length is not known here.
+  const blanks = Object.fromEntries(variablesOf(prompt).map((name) => [name, ""]));
+  const unplaced = "history" in blanks ? {} : { history: undefined };
+  const requests = await Promise.all(rows.map((row) => render({ ...blanks, ...row.input, ...unplaced })));
+  const input =
+    requests.flatMap(({ messages }) => messages).reduce((sum, { content }) => sum + tokensIn(content), 0) / rows.length;
+  const answer = mean((row) => tokensIn(row.expected ?? ""));
+  const example =
+    answer +
+    mean((row) =>
+      tokensIn(
+        Object.values(row.input)
+          .map((value) => asText(value))
+          .join(" "),
+      ),
+    );
+  const planned = calls.search + calls.proof;
+  const low = { inputTokens: input, outputTokens: answer };
+  const reply = (prompt.settings?.maxTokens ?? Math.max(2 * answer, longAnswer)) + (reasons ? reasoningTokens : 0);
+  // Each call of a strategy repeats the replies before it: on average, half of a row's.
+  const repeated = reasons ? (reply * (perRow.candidate - 1)) / 2 + longAnswer : 0;
+  const high = {
+    inputTokens: denseText * (input + examplesAtMost * example + repeated),
+    outputTokens: reply,
+  };
+
+  const prices = [run.model, run.judge, rewriter].map((model) => model.price);
+  // One call is priced and then multiplied, since a rate can depend on the length of a call's input.
+  const cost = (usage: typeof low) => planned * Math.max(...prices.map((price) => (price ? costOf(usage, price) : 0)));
+  const tokens = (usage: typeof low) => Math.round(planned * (usage.inputTokens + usage.outputTokens));
+  return {
+    model: run.model.id,
+    split: { train: train.length, validation: validation.length, holdout: holdout.length },
+    calls,
+    callsPerRow: perRow,
+    tokens: [tokens(low), tokens(high)],
+    cost: prices.includes(undefined) ? null : [cost(low), cost(high)],
+    warnings: run.report().warnings,
+  };
+}
+
+/** The prompt with as many examples as an input is shown, so that it renders without a retriever. */
+function asShown(prompt: Prompt): Prompt {
+  const { examples } = prompt;
+  return examples?.nearest
+    ? definePrompt({ ...prompt, examples: examples.pool.slice(0, examples.nearest.count) })
+    : prompt;
+}
+
+function tokensIn(text: string): number {
+  return Buffer.byteLength(text) / bytesPerToken + tokensPerMessage;
+}

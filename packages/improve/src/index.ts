@@ -1,0 +1,8 @@
+export { warnOfCopies, withCopies } from "./copies.js";
+export { estimate, type ImproveEstimate } from "./estimate.js";
+export { type ImproveOptions, improve } from "./improve.js";
+export { improveRows } from "./improve-rows.js";
+export { type Ledger, memoryLedger } from "./looks.js";
+export type { Candidate, Improvement, ImproveSetup, SearchOptions } from "./options.js";
+export { bindingFor, bindRows, type Columns, type DataSource, isExampleOf, loadTable } from "./rows.js";
+export { createRun, type Progress, type Run, type RunControls, type RunReport } from "./run.js";

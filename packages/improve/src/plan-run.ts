@@ -1,0 +1,73 @@
+import type { Prompt } from "@x/core";
+import { hashOf } from "@x/core";
+import { familyOf, type Row, splitRows } from "@x/evaluator";
+import { alphaForLook, detectableLift } from "@x/stats";
+import { warnOfCopies, withCopies } from "./copies.js";
+import { divideBudget, type Plan } from "./divide-budget.js";
+import { effectiveUnits, unrepresentedShare } from "./large-groups.js";
+import { chooseMethod, type Method } from "./method.js";
+import type { ImproveSetup } from "./options.js";
+import { isExampleOf } from "./rows.js";
+import type { Run } from "./run.js";
+
+/** The share of rows on which two prompts typically differ; only the advance warning rests on it. */
+const usualDisagreement = 0.25;
+
+/** Splits the rows, and says what they can prove, before any call is spent. */
+export async function planRun(
+  run: Run,
+  prompt: Prompt,
+  options: ImproveSetup,
+): Promise<Plan & Method & { unrepresented: number }> {
+  const { rows, holdout: given, file } = options;
+  const split = splitRows(rows, { holdout: given });
+  const learnable = new Set(split.train.map(familyOf));
+  const judging = [
+    ...split.validation,
+    ...split.holdout,
+    ...split.leftOut.filter((row) => !learnable.has(familyOf(row))),
+  ];
+  const method = await chooseMethod(run, prompt, options, judging);
+  const all = [...split.train, ...split.validation, ...split.holdout, ...split.leftOut];
+  warnOfCopies(all, run.warn);
+  if (split.leftOut.length > 0) {
+    run.warn(`${split.leftOut.length} rows are left out, so that the search sees no copy of a holdout row.`);
+  }
+
+  const examples = withCopies(all, isExampleOf([prompt], run.task?.inputs));
+  const unseen = split.holdout.filter((row) => !examples.has(row));
+  const validation = split.validation.filter((row) => !examples.has(row));
+  const shown = split.holdout.length - unseen.length + split.validation.length - validation.length;
+  if (shown > 0) run.warn(`${shown} rows are among the prompt's own examples, so they judge nothing.`);
+
+  const holdout = distinct(unseen);
+  if (holdout.length < unseen.length)
+    run.warn(`${unseen.length - holdout.length} holdout rows repeat another, and count once.`);
+
+  const plan = divideBudget(
+    { ...split, holdout, validation },
+    { calls: options.budget?.calls, perRow: method.perRow, holdoutGiven: !!given, file },
+  );
+  if (plan.holdout.length < holdout.length) {
+    run.warn(`The budget pays for a proof on ${plan.holdout.length} of the ${holdout.length} holdout rows.`);
+  }
+  const parts = { all: distinct(all), holdout, proof: plan.holdout, holdoutGiven: !!given };
+  const unrepresented = unrepresentedShare(parts, run.warn);
+  const look = await options.ledger.looks.peek(plan.holdout.map((row) => row.key));
+  const lift = detectableLift({
+    rows: effectiveUnits(plan.holdout),
+    disagreement: usualDisagreement,
+    alpha: alphaForLook(look),
+  });
+  if (lift > 0.2) {
+    const size = lift < 0.5 ? `of about ${Math.round(lift * 100)} points or more` : "that is very large";
+    run.warn(`${plan.holdout.length} holdout rows can prove only a gain ${size}. More rows would prove a smaller one.`);
+  }
+  return { ...plan, ...method, unrepresented };
+}
+
+/** A copy is no new evidence, and many copies of one row would weigh so much that nothing could be proven. */
+function distinct(rows: readonly Row[]): Row[] {
+  const keyOf = (row: Row) => hashOf([familyOf(row), row.expected ?? row.columns]);
+  return [...new Map(rows.map((row) => [keyOf(row), row])).values()];
+}

@@ -1,0 +1,61 @@
+import type { Prompt } from "@x/core";
+import { inputVariables, optionalVariables, textOfInput, variablesOf } from "@x/core";
+import type { Row, Table } from "@x/evaluator";
+import { normalizeInput, readTable, rowsOf, tableOf } from "@x/evaluator";
+import { misfitWarning } from "./misfits.js";
+import type { Run } from "./run.js";
+
+/** The path of a data file, or its records. */
+export type DataSource = string | readonly Record<string, unknown>[];
+
+/** Which columns of a table hold what. */
+export interface Columns {
+  /** The answer column. Default: `expected`. */
+  readonly expected?: string;
+  /** A column whose equal values mark related rows. */
+  readonly group?: string;
+}
+
+/** How a table's columns become the inputs of `prompts`, or of the run's task. */
+export function bindingFor({ task }: Run, prompts: readonly Prompt[], { expected, group }: Columns) {
+  const inputs = task?.inputs;
+  const variables = [...new Set(inputs ?? prompts.flatMap(variablesOf))];
+  const needed =
+    inputs ?? prompts.flatMap((each) => variablesOf(each).filter((name) => !optionalVariables(each).includes(name)));
+  const optional = variables.filter((name) => !needed.includes(name));
+  const columns = [...variables, expected ?? "expected", ...(group ? [group] : [])];
+  return { prompts, variables, optional, expected, group, columns };
+}
+
+type Binding = ReturnType<typeof bindingFor> & { readonly groupOptional?: boolean };
+
+/** The table's rows as the run's scorer needs them, with a warning for whatever may mislead. */
+export async function bindRows({ scorer, warn }: Run, table: Table, binding: Binding): Promise<Row[]> {
+  const { prompts, optional } = binding;
+  const { needsExpected, answerColumns } = scorer;
+  const rows = rowsOf(table, { ...binding, answersOptional: !needsExpected, answerColumns });
+  const absent = optional.filter((name) => !rows.some((row) => Object.hasOwn(row.input, name)));
+  if (absent.length > 0) warn(`No row has a value for "${absent.join('", "')}", so the prompt does without.`);
+  for (const warning of new Set(await Promise.all(prompts.map((prompt) => misfitWarning(prompt, rows))))) {
+    if (warning) warn(warning);
+  }
+  return rows;
+}
+
+/** @param columns The names that will be looked for. */
+export async function loadTable(run: Run, source: DataSource, columns: readonly string[]): Promise<Table> {
+  const table = typeof source === "string" ? await readTable(source, { columns }) : tableOf(source);
+  for (const warning of table.warnings) run.warn(warning);
+  return table;
+}
+
+/** Tells the rows whose answer one of `prompts` holds as an example. */
+export function isExampleOf(prompts: readonly Prompt[], inputs?: readonly string[]): (row: Row) => boolean {
+  const checks = prompts.map((prompt) => {
+    const names = inputVariables(prompt).filter((name) => inputs?.includes(name) ?? true);
+    const keyOf = (input: Row["input"]) => normalizeInput(textOfInput(input, names));
+    const shown = new Set(prompt.examples?.pool.map((example) => keyOf(example.input)));
+    return (row: Row) => shown.size > 0 && shown.has(keyOf(row.input));
+  });
+  return (row) => checks.some((check) => check(row));
+}

@@ -1,0 +1,68 @@
+import type { Clock, Model, ModelResponse, RetrieverLookup } from "@x/core";
+import type { ModelOptions } from "./options.js";
+import { defaultModel, resolveModel } from "./resolve-model.js";
+import { retrieverLookup } from "./retrieval/retriever-lookup.js";
+
+export type ModelSource = Parameters<typeof resolveModel>[0];
+
+export interface CatalogOptions extends ModelOptions {
+  /** `openai:NAME`, `anthropic:NAME`, `local:NAME`, a `Model` or an AI SDK model. Default: `WHETSTONE_MODEL`, else a small local model. */
+  readonly model?: ModelSource;
+  /** `openai:NAME` or `local:NAME`, to choose examples by meaning; `none` for words alone. Default: a local one for a local model, else none. */
+  readonly embedder?: string;
+}
+
+/** A main model, and the others that are used beside it. Each is set up once. */
+export interface ModelCatalog {
+  readonly retrievers: RetrieverLookup;
+  /** The given model, or else the configured one. */
+  model(source?: ModelSource): Promise<Model>;
+  /** The id of the configured model. A name needs no key for this. */
+  modelId(): Promise<string>;
+  /** The options for a model or embedder of this name: the key, address and headers only if they are its provider's. */
+  optionsFor(source: ModelSource): ModelOptions;
+  /** The retrievers worth trying beside `model`, the preferred one first. */
+  retrieverIds(model: Pick<Model, "id">): [string, ...string[]];
+}
+
+const localEmbedder = "local:Xenova/all-MiniLM-L6-v2";
+
+export function createModelCatalog(options: CatalogOptions = {}): ModelCatalog {
+  const env = options.env ?? process.env;
+  const main = options.model ?? (env.WHETSTONE_MODEL || defaultModel);
+  const provider = typeof main === "string" ? /^(openai|anthropic):/.exec(main)?.[0] : undefined;
+  // The key, the address and the rest are the main model's: they must not travel to another provider's judge or embedder.
+  const extras = { reasoningEffort: undefined, headers: undefined, extraBody: undefined };
+  function optionsFor(source: ModelSource): ModelOptions {
+    if (typeof main !== "string") return source === main ? options : { ...options, ...extras };
+    const isSameProvider = provider === undefined || String(source).startsWith(provider);
+    return isSameProvider ? options : { ...options, ...extras, apiKey: undefined, baseUrl: undefined };
+  }
+  const models = new Map<ModelSource, Promise<Model>>();
+  return {
+    retrievers: retrieverLookup(optionsFor("openai:")),
+    model(source = main) {
+      const model = models.get(source) ?? resolveModel(source, optionsFor(source));
+      models.set(source, model);
+      return model;
+    },
+    modelId: async () => (typeof main === "string" ? main : (await resolveModel(main, optionsFor(main))).id),
+    optionsFor,
+    retrieverIds(model) {
+      const embedder = options.embedder ?? (model.id.startsWith("local:") ? localEmbedder : "none");
+      return embedder === "none" ? ["lexical"] : [`embedding:${embedder}`, "lexical"];
+    },
+  };
+}
+
+/** How calls to any model are made, and who hears of them. */
+export interface CallSettings {
+  /** Calls under way at once. */
+  readonly concurrency?: number;
+  readonly retries?: number;
+  /** For one attempt. */
+  readonly timeoutMs?: number;
+  readonly clock?: Clock;
+  /** Hears of each attempt, and of each answer from a cache. An attempt that failed has no `response`. */
+  readonly onCall?: (call: { model: string; cached: boolean; response?: ModelResponse }) => void;
+}

@@ -1,0 +1,83 @@
+import type { LiveRollout, Rollout } from "@x/core";
+import { documentsOf } from "@x/core";
+import { readArrivals } from "./arrivals.js";
+import type { RolloutContext } from "./context.js";
+import { carryOut, end, isUnmoved, movedSentence, movesOf } from "./end.js";
+import { gapKind } from "./gaps.js";
+import { liveKind } from "./live.js";
+import { readExecutions } from "./read-executions.js";
+import { scoreUsers } from "./score-users.js";
+import { load, type Running, save } from "./stored.js";
+import { forgetUsers } from "./users.js";
+import { figuresOf } from "./view.js";
+import { withWarnings } from "./warnings.js";
+
+/** Guardrails wait this long for a record, or the grace if that is shorter. What comes later is swept up. */
+const freshMs = 15_000;
+
+/** Reads what is new, and acts if that settles the rollout. One that is not running is returned as it is. */
+export async function checkRollout(context: RolloutContext, id: string): Promise<Rollout> {
+  for (;;) {
+    const { progress, ...stored } = await load(context, id);
+    if (!progress) {
+      // In case the process that ended it got no further.
+      if (stored.rollout.state !== "proposed") await forgetUsers(context, stored.rollout);
+      return stored.rollout;
+    }
+    const rollout = await advance(context, { ...stored, progress });
+    if (rollout) return rollout;
+  }
+}
+
+/** Checks every running rollout. If one fails, the others are still checked before its error is thrown. */
+export async function checkRollouts(context: RolloutContext): Promise<Rollout[]> {
+  const checked: Rollout[] = [];
+  const failures: unknown[] = [];
+  for await (const { body } of documentsOf<LiveRollout>(context.store.documents, { kind: liveKind })) {
+    await checkRollout(context, body.id).then(
+      (rollout) => checked.push(rollout),
+      (error) => failures.push(error),
+    );
+  }
+  if (failures.length > 0) throw failures[0];
+  return checked;
+}
+
+/** Undefined if another check wrote first. */
+async function advance(context: RolloutContext, running: Running): Promise<Rollout | undefined> {
+  const { progress } = running;
+  if (progress.decision) return carryOut(context, running, progress.decision);
+  if (!isUnmoved(await movesOf(context, running.rollout), running)) {
+    return end(context, running, "stopped", movedSentence(running.rollout));
+  }
+  const now = context.now();
+  const { settings, startedAt = now } = running.rollout;
+  const deadline = startedAt + Math.ceil(settings.maxDays * 86_400_000);
+  const graceMs = Math.ceil(settings.graceSeconds * 1000);
+  const upTo = (lag: number) => Math.min(now, deadline) - lag;
+  running.rollout = { ...running.rollout, checkedAt: now };
+  if (now < deadline && !(await readArrivals(context, running, now))) return undefined;
+  if (graceMs > freshMs && !(await readExecutions(context, running, "fresh", upTo(freshMs)))) return undefined;
+  if (!(await readExecutions(context, running, "swept", upTo(graceMs)))) return undefined;
+  await countDropped(context, running);
+  if (!progress.decision && !(await scoreUsers(context, running))) return undefined;
+  running.rollout = { ...running.rollout, ...figuresOf(running.rollout, progress.tally) };
+  if (running.rollout.guardrails.some(({ state }) => state === "breached")) progress.decision ??= "guardrail";
+  if (now >= deadline) progress.decision ??= "days";
+  const told = running.rollout.events.length;
+  running.rollout = withWarnings(running, now);
+  if (!(await save(context, running))) return undefined;
+  for (const { message } of running.rollout.events.slice(told)) {
+    context.onUpdate({ prompt: running.rollout.name, event: "warning", message });
+  }
+  return progress.decision ? carryOut(context, running, progress.decision) : running.rollout;
+}
+
+async function countDropped(context: RolloutContext, running: Running): Promise<void> {
+  const { rollout } = running;
+  const query = { kind: gapKind, group: rollout.id };
+  let dropped = 0;
+  for await (const { body } of documentsOf<{ dropped: number }>(context.store.documents, query))
+    dropped += body.dropped;
+  if (dropped > rollout.dropped) running.rollout = { ...rollout, dropped };
+}

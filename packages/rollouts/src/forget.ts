@@ -1,0 +1,18 @@
+import { documentsOf } from "@x/core";
+import type { RolloutContext } from "./context.js";
+import { gapKind } from "./gaps.js";
+import { liveKind } from "./live.js";
+import type { Stored } from "./stored.js";
+import { rolloutKind } from "./stored.js";
+import { forgetUsers } from "./users.js";
+
+/** Deletes the rollouts of a prompt that is being deleted, or they would pass to the next prompt of its name. */
+export async function forgetRollouts(context: RolloutContext, name: string): Promise<void> {
+  const { documents } = context.store;
+  await documents.write([{ kind: liveKind, id: name, at: 0 }]);
+  for await (const { id, body } of documentsOf<Stored>(documents, { kind: rolloutKind, group: name })) {
+    await forgetUsers(context, body.rollout);
+    await documents.remove({ kind: gapKind, group: id });
+    await documents.write([{ kind: rolloutKind, id, at: 0 }]);
+  }
+}

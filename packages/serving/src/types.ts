@@ -1,0 +1,92 @@
+import type {
+  CallOptions,
+  ModelRequest,
+  ModelResponse,
+  Prompt,
+  PromptFields,
+  ToolCall,
+  Usage,
+  Variables,
+} from "@x/core";
+import type { ModelSource } from "@x/models";
+
+/** A prompt that stands in your code. Its contents become a version of `name` when they are first seen. */
+export interface InlinePrompt extends PromptFields {
+  readonly name: string;
+}
+
+export interface ExecuteOptions extends CallOptions {
+  /** Keeps a user on one side of a rollout, and lets their records be erased. */
+  readonly user?: string;
+  /** Stored with the execution. */
+  readonly metadata?: Variables;
+  /** The execution's id, which must be unique. Default: a new UUID. */
+  readonly id?: string;
+  /** Variables that are not screened and may hold system messages, beside those of `screening.trusted`. */
+  readonly trusted?: readonly string[];
+  /** Default: the facade's model. */
+  readonly model?: ModelSource;
+}
+
+/** A text that screening took for an injection. */
+export interface Flag {
+  /** `input.NAME`, `output` or `toolCalls`. */
+  readonly field: string;
+  readonly riskScore: number;
+  readonly rules: readonly string[];
+}
+
+export interface Execution {
+  /** What `feedback` takes. */
+  readonly id: string;
+  readonly text: string;
+  /** The parsed and validated JSON, where the prompt has an `outputSchema` and the model called no tool. */
+  readonly output?: unknown;
+  readonly toolCalls: readonly ToolCall[];
+  readonly finishReason?: ModelResponse["finishReason"];
+  readonly name: string;
+  /** The version's whole id. */
+  readonly version: string;
+  /** The id of the rollout that chose the version. */
+  readonly rollout?: string;
+  readonly model: string;
+  readonly usage?: Usage;
+  /** In US dollars. Absent, it is unknown. */
+  readonly cost?: number;
+  /** The wait for the model, retries included. */
+  readonly latencyMs: number;
+  readonly flags: readonly Flag[];
+}
+
+export type ExecutionPart =
+  { readonly type: "text"; readonly text: string } | { readonly type: "finish"; readonly execution: Execution };
+
+/** Yields text as it comes, then one `finish` part. It can be read once. */
+export interface ExecutionStream extends AsyncIterable<ExecutionPart> {
+  readonly id: string;
+}
+
+export interface ResolveOptions extends Pick<ExecuteOptions, "user" | "trusted"> {
+  /** The id of the model that you will call, such as `openai:gpt-4o`, to choose its variant. Default: the facade's model. */
+  readonly model?: string;
+}
+
+/** The version of a prompt that one user gets. */
+export interface Resolved extends Pick<Execution, "name" | "version" | "rollout">, Omit<ResolveOptions, "model"> {
+  readonly prompt: Prompt;
+  /** Checks, screens and renders the values. A failure is recorded as an execution. */
+  render(variables?: Variables, options?: CallOptions): Promise<ModelRequest>;
+}
+
+/** What came of a call that you made yourself. */
+export interface Outcome
+  extends Pick<ExecuteOptions, "id" | "metadata">,
+    Partial<Pick<Execution, "toolCalls" | "finishReason" | "model" | "usage" | "cost" | "latencyMs">> {
+  readonly input?: Variables;
+  /** The answer's text. */
+  readonly output?: string;
+  /** What the call threw, or a message. */
+  readonly error?: unknown;
+  /** You stopped the call, or its reader left. Default: whether `error` is an `AbortError`. */
+  readonly stopped?: boolean;
+}
