@@ -249,9 +249,6 @@ importers:
 
   apps/cli:
     dependencies:
-      '@x/formats':
-        specifier: workspace:^
-        version: link:../../packages/formats
       better-sqlite3:
         specifier: ^12.6.0
         version: 12.11.1
@@ -286,6 +283,9 @@ importers:
       '@x/feedback':
         specifier: workspace:^
         version: link:../../packages/feedback
+      '@x/formats':
+        specifier: workspace:^
+        version: link:../../packages/formats
       '@x/injection':
         specifier: workspace:^
         version: link:../../packages/injection

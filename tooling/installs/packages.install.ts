@@ -42,8 +42,10 @@ test.each(names(packages))("the tarball of %s is whole, and passes publint and a
   expect(readdirSync(folder)).toEqual(expect.arrayContaining(["LICENSE", "README.md"]));
   expect(brokenLinks(folder)).toEqual([]);
   // An example reaches only some imports, and npm may have put an undeclared one within reach by chance.
-  const { dependencies, peerDependencies } = manifestOf(folder);
-  expect(importsOf(folder).filter((each) => !(each in { ...dependencies, ...peerDependencies }))).toEqual([]);
+  const { dependencies, peerDependencies, peerDependenciesMeta } = manifestOf(folder);
+  expect(
+    importsOf(folder).filter((each) => !(each in { ...dependencies, ...peerDependencies, ...peerDependenciesMeta })),
+  ).toEqual([]);
 
   const complaint = ({ stdout, stderr }: { stdout: string; stderr: string }) => expect.fail(stdout + stderr);
   await run(tool("publint"), "--strict", tarball).catch(complaint);

@@ -42,9 +42,10 @@ function packedManifest(manifest: Manifest): object {
   const peerDependenciesMeta = { ...manifest.peerDependenciesMeta };
   for (const name of Object.keys({ ...dependencies, ...optionalDependencies })) {
     if (!name.startsWith("@x/")) continue;
+    // npm asks the registry about an optional peer that is not given, so one that is truly optional gets no version.
+    if (name in dependencies) peerDependencies[name] = packageNamed(name).version;
     delete dependencies[name];
     delete optionalDependencies[name];
-    peerDependencies[name] = packageNamed(name).version;
     peerDependenciesMeta[name] = { optional: true };
   }
   const forTheWorkspace = { files: undefined, scripts: undefined, devDependencies: undefined };
