@@ -534,6 +534,9 @@ importers:
       '@x/versioning':
         specifier: workspace:^
         version: link:../versioning
+      zod:
+        specifier: ^4.6.0
+        version: 4.6.7
 
   packages/injection:
     dependencies:

@@ -1,5 +1,7 @@
+import { isWhetstoneError } from "@x/core";
 import type { CallSettings, ModelCatalog, ModelSource } from "@x/models";
 import { manageModel } from "@x/models";
+import { outputOf } from "@x/runner";
 import { type Host, type SearchOptions, type SearchRun, type Strategy, search } from "@x/search";
 import type { Serving } from "@x/serving";
 
@@ -36,6 +38,11 @@ export function searchWithStore<T>(
       const resolved = await serving.resolve(ref, { user, model: modelId });
       return {
         render: resolved.render,
+        faultOf: (response) =>
+          outputOf(resolved.prompt, response).then(
+            () => undefined,
+            (error) => (isWhetstoneError(error, "INVALID_OUTPUT") ? error : Promise.reject(error)),
+          ),
         async record({ response, ...use }) {
           const { text: output, toolCalls, finishReason, usage, latencyMs, cost } = response ?? {};
           const id = await serving.record(resolved, {

@@ -85,3 +85,18 @@ test("a search gets what execute would: the promoted version, a rollout's arm, a
   await expect(sent(attack)).rejects.toMatchObject({ code: "INJECTION_BLOCKED" });
   expect(model.requests).toHaveLength(2);
 });
+
+test.each([
+  ['{"total": 1}', true],
+  ['```json\n{"total": 1}\n```', true],
+  ['{"total": "1"}', false],
+  ['{"total": 1,}', false],
+])("evaluate, execute and search agree on whether %j fits the schema", async (reply, fits) => {
+  const { whetstone } = await start(scriptedModel(() => reply));
+  const outputSchema = { type: "object", properties: { total: { type: "number" } }, required: ["total"] };
+  await whetstone.commit("total", { template: "{{text}}", outputSchema });
+  const executed = await whetstone.execute("total", { text: "a" }).catch(() => undefined);
+  const found = await whetstone.search(() => colour("a", "total")).first();
+  const { score } = await whetstone.evaluate("total", { data: [{ text: "a" }], scorer: "json" });
+  expect([executed !== undefined, found !== undefined, score === 1]).toEqual([fits, fits, fits]);
+});

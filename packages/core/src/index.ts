@@ -18,7 +18,7 @@ export { limits } from "./limits.js";
 export { mapConcurrent } from "./map-concurrent.js";
 export { memoryDocuments } from "./memory-documents.js";
 export { documentsOf, type ListOptions, listPage, type Page, type PageOptions, pagesOf } from "./paging.js";
-export { parsed } from "./parsed.js";
+export { parsed, withDefaults } from "./parsed.js";
 export type * from "./ports/clock.js";
 export type * from "./ports/database-snapshot.js";
 export type * from "./ports/document-store.js";

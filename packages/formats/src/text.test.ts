@@ -23,6 +23,10 @@ test.each([
   ["shift_jis", "text,expected\n請求書の金額が間違っています,billing\n荷物がまだ届きません,shipping\n"],
   ["gbk", "text,expected\n我的订单上个星期就应该送到了,shipping\n发票上的金额不对,billing\n"],
   ["windows-1251", "text,expected\nГде моя посылка? Она не пришла,shipping\nС карты списали деньги дважды,billing\n"],
+  [
+    "windows-1251",
+    `${"Where is the card that I ordered last week?,card\n".repeat(400)}Где моя посылка? Она не пришла,shipping\n`,
+  ],
   ["utf-8", "There is a pending 1£ charge on my statement that I have not seen before. What is that about?"],
 ])("reads what Excel saves as %s", (encoding, content) => {
   expect(decodeText(iconv.encode(content, encoding))).toBe(content);

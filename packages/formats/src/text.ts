@@ -3,17 +3,24 @@ import { WhetstoneError } from "@x/core";
 import { detect } from "chardet";
 import iconv from "iconv-lite";
 
-/** chardet takes half a second for each megabyte, so it sees this much around the first byte that is not ASCII. */
-const sampleBytes = 2 ** 17;
+/**
+ * What chardet is shown: the first lines that are not plain ASCII. English lines would outvote a few Russian ones, and
+ * it takes half a second for each megabyte.
+ */
+function sampleOf(bytes: Uint8Array): Buffer {
+  const lines = Buffer.from(bytes)
+    .toString("latin1")
+    .split(/[\r\n]/);
+  const telling = lines.filter((line) => /[\x80-\xff]/.test(line));
+  return Buffer.from(telling.join("\n").slice(0, 2 ** 18), "latin1");
+}
 
 /** Reads a file's bytes in whichever encoding they have, and drops a byte order mark. */
 export function decodeText(bytes: Uint8Array, file?: string): string {
   // chardet often calls UTF-8 with only a few accents Windows-1252, also after a byte order mark.
   const isValid = isUtf8(bytes);
-  const first = isValid ? 0 : bytes.findIndex((byte) => byte > 127);
   const isMarked = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
-  const encoding =
-    isValid || isMarked ? "UTF-8" : detect(bytes.subarray(Math.max(0, first - sampleBytes), first + sampleBytes));
+  const encoding = isValid || isMarked ? "UTF-8" : detect(sampleOf(bytes));
   const refuse = (problem: string, line?: number) =>
     new WhetstoneError("FILE_UNREADABLE", problem, { place: { file, line }, hint: "Save the file as UTF-8 text." });
   if (!encoding || !iconv.encodingExists(encoding)) throw refuse("The file's encoding is not known.");

@@ -1,3 +1,4 @@
+import { scriptedModel } from "@x/core";
 import { memoryCache } from "@x/models";
 import { expect, test } from "vitest";
 import { guessingModel, improvableModel, labelledRows, simulatedPrompt } from "../../../tooling/testing/simulated.js";
@@ -35,4 +36,17 @@ test("runs that name no ledger still count their looks together", async () => {
 test("several prompts are refused", async () => {
   const two = { prompts: { ...prompts, other: simulatedPrompt }, model: guessingModel(1) };
   await expect(improve(two, options())).rejects.toThrow("One prompt is improved at a time");
+});
+
+test.each([
+  [{ budget: 50 }, "budget"],
+  [{ budget: { call: 50 } }, '"call"'],
+  [{ dryRun: true }, '"dryRun"'],
+  [{ calls: 50 }, "calls"],
+  [{ scorer: "exact" }, "scorer"],
+  [{ ledger: "looks.db" }, "ledger"],
+])("the option %j is refused before any call", async (mistake, named) => {
+  const model = scriptedModel(() => "");
+  await expect(improve({ prompts, model }, { ...options(), ...mistake })).rejects.toThrow(named);
+  expect(model.requests).toEqual([]);
 });

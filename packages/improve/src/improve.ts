@@ -1,5 +1,6 @@
 import type { Model, PromptInput } from "@x/core";
-import { definePrompt } from "@x/core";
+import { definePrompt, parsed } from "@x/core";
+import * as z from "zod";
 import { improveRows } from "./improve-rows.js";
 import type { Ledger } from "./looks.js";
 import { memoryLedger } from "./looks.js";
@@ -21,6 +22,36 @@ export interface ImproveOptions
   readonly ledger?: Ledger;
 }
 
+const having = (method: string, message: string) =>
+  z.custom((value) => typeof Object(value)[method] === "function", message);
+const aModel = having("generate", "Give a model, such as resolveModel of @x/models makes");
+const aFunction = z.custom((value) => typeof value === "function", "Give a function");
+const baselineSchema = z.strictObject({ prompts: z.record(z.string(), z.unknown()), model: aModel });
+
+/** It refuses what would do nothing, or would fail later with a row to blame. Each step checks its own values. */
+const optionsSchema = z
+  .strictObject({
+    ...{ scorer: aFunction, task: aFunction, onProgress: aFunction, onWarning: aFunction, retrievers: aFunction },
+    ...{ judge: aModel, rewriter: aModel },
+    cache: having("get", 'Give a cache of answers, such as a store\'s "answers"'),
+    ledger: z.custom((value) => "looks" in Object(value) && "documents" in Object(value), "Give a store or a ledger"),
+    calls: z
+      .strictObject({
+        concurrency: z.int().min(1),
+        retries: z.int().min(0),
+        timeoutMs: z.number(),
+        clock: aFunction,
+        onCall: aFunction,
+      })
+      .partial(),
+    ...Object.fromEntries(
+      "data holdout expected group optimizer criteria traces maxLength target patience margin by budget seed signal retrieverIds"
+        .split(" ")
+        .map((name) => [name, z.unknown()]),
+    ),
+  })
+  .partial();
+
 let processLedger: Ledger | undefined;
 
 /** Searches for a better prompt, and tests it on rows that the search never saw. */
@@ -28,6 +59,8 @@ export async function improve(
   baseline: { readonly prompts: Readonly<Record<string, PromptInput>>; readonly model: Model },
   options: ImproveOptions,
 ): Promise<Improvement & RunReport> {
+  parsed(baselineSchema, baseline, "baseline");
+  parsed(optionsSchema, options);
   const prompts = Object.fromEntries(
     Object.entries(baseline.prompts).map(([name, each]) => [name, definePrompt(each)]),
   );

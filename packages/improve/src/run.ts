@@ -1,10 +1,11 @@
 import type { AnswerCache, Budget, BudgetLimits, Model, ModelResponse, RetrieverLookup, RunProgress } from "@x/core";
-import { costOf, createBudget } from "@x/core";
+import { costOf, createBudget, parsed } from "@x/core";
 import type { RunOptions, Scorer, Task } from "@x/evaluator";
 import { exactMatch } from "@x/evaluator";
 import type { CallSettings, PaceNotice } from "@x/models";
 import { manageModel, memoryCache, retrieverLookup } from "@x/models";
 import { dotpromptEngine } from "@x/versioning";
+import * as z from "zod";
 import type { AnsweredBy } from "./answered-by.js";
 import { watchAnsweredBy } from "./answered-by.js";
 
@@ -85,7 +86,12 @@ export interface Run {
 /** Keeps the samples of one seed apart from those of the next. */
 const samplesPerSeed = 1_000_000;
 
+const limit = z.custom<number>((value) => typeof value === "number", "Give a number").optional();
+/** A limit under a wrong name would be no limit. */
+const budgetSchema = z.object({ budget: z.strictObject({ calls: limit, tokens: limit, cost: limit }).optional() });
+
 export function createRun(options: RunSetup): Run {
+  parsed(budgetSchema, options);
   const { concurrency = 8, retries, timeoutMs, clock = Date.now, onCall: tell } = options.calls ?? {};
   const { model: main, judge = main, task, seed = 0, signal, allowance, retrievers = retrieverLookup() } = options;
   const { cache = memoryCache(), modelNames = cache } = options;

@@ -1,4 +1,5 @@
 import type { Move, VersionInfo } from "@x/core";
+import { withDefaults } from "@x/core";
 import { createRegistry } from "@x/versioning";
 import type { LangfuseContext } from "./context.js";
 import { createPrompt, deletePrompt, labelPrompt } from "./prompts/change.js";
@@ -51,14 +52,17 @@ function takingTurns() {
 }
 
 export function createLangfuse(given: Pick<LangfuseContext, "store"> & Partial<LangfuseContext>): Langfuse {
-  const context: LangfuseContext = {
-    registry: createRegistry({ store: given.store.prompts }),
-    now: Date.now,
-    scoreRules: async () => ({}),
-    currentRedact: async () => undefined,
-    candidateOf: async () => undefined,
-    ...given,
-  };
+  const context: LangfuseContext = withDefaults(
+    {
+      registry: createRegistry({ store: given.store.prompts }),
+      now: Date.now,
+      scoreRules: async () => ({}),
+      currentRedact: async () => undefined,
+      candidateOf: async () => undefined,
+    },
+    given,
+    ["store"],
+  );
   const [inTurn, commitInTurn] = [takingTurns(), takingTurns()];
   return {
     getPrompt: (name, choice) => getPrompt(context, name, choice),

@@ -1,5 +1,5 @@
 import type { Gap, LiveRollout, Page, RecordBatch, Rollout } from "@x/core";
-import { getsCandidate, idsFrom } from "@x/core";
+import { getsCandidate, idsFrom, withDefaults } from "@x/core";
 import { noteArrivals } from "./arrivals.js";
 import { checkRollout, checkRollouts } from "./check.js";
 import { rolloutConfig } from "./config.js";
@@ -42,16 +42,19 @@ export interface Rollouts {
 }
 
 export function createRollouts(given: Pick<RolloutContext, "store" | "registry"> & Partial<RolloutContext>): Rollouts {
-  const context: RolloutContext = {
-    now: Date.now,
-    newId: idsFrom(),
-    defaults: async () => rolloutConfig.parse({}),
-    trustedUsers: async () => [],
-    findProof: async () => undefined,
-    objection: async () => undefined,
-    onUpdate() {},
-    ...given,
-  };
+  const context: RolloutContext = withDefaults(
+    {
+      now: Date.now,
+      newId: idsFrom(),
+      defaults: async () => rolloutConfig.parse({}),
+      trustedUsers: async () => [],
+      findProof: async () => undefined,
+      objection: async () => undefined,
+      onUpdate() {},
+    },
+    given,
+    ["store", "registry"],
+  );
   const check = (id?: string) => (id === undefined ? checkRollouts(context) : checkRollout(context, id));
   return {
     start: (name, version, options) => startRollout(context, name, version, options),

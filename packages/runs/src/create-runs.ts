@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DocumentChange, Page, RunKind, RunRequest, RunRows, RunRowsQuery, RunSummary, StoredRun } from "@x/core";
-import { idsFrom, type ListOptions, listPage, WhetstoneError } from "@x/core";
+import { idsFrom, type ListOptions, listPage, WhetstoneError, withDefaults } from "@x/core";
 import { runsConfig } from "./config.js";
 import type { PinRequest, RunsContext } from "./context.js";
 import type { DirectOptions } from "./direct.js";
@@ -70,14 +70,17 @@ const pinAsGiven: PinRequest = async (request, data) => {
 };
 
 export function createRuns(given: Pick<RunsContext, "store" | "perform"> & Partial<RunsContext>): RunKeeper {
-  const context: RunsContext = {
-    pin: pinAsGiven,
-    config: async () => runsConfig.parse({}),
-    now: Date.now,
-    newId: idsFrom(),
-    storedFeedback: async () => [],
-    ...given,
-  };
+  const context: RunsContext = withDefaults(
+    {
+      pin: pinAsGiven,
+      config: async () => runsConfig.parse({}),
+      now: Date.now,
+      newId: idsFrom(),
+      storedFeedback: async () => [],
+    },
+    given,
+    ["store", "perform"],
+  );
   const read = async (id: string) => withoutLapse(context, await readRun(context, id));
 
   async function get(id: string): Promise<StoredRun> {

@@ -80,7 +80,7 @@ export function querySpace<T>(options: QueryOptions<T>, turn?: Turn): Space<unkn
       throw error;
     });
     if (!response) return "refused";
-    const failure = failureIn(response);
+    const failure = failureIn(response) ?? (await source.faultOf?.(response));
     if (failure) {
       runtime.limitsHit.add(`reply ${failure.promptFailure}`);
       await record({ response, error: failure.problem });

@@ -10,6 +10,7 @@ import type {
   ModelSettings,
   Renderer,
   Variables,
+  WhetstoneError,
 } from "@x/core";
 import type { Recorder, SearchTrace } from "./run/trace.js";
 import type { Step, Steps } from "./steps.js";
@@ -180,6 +181,8 @@ export interface Host {
 
 export interface StoredPrompt {
   readonly render: Renderer;
+  /** Why a reply does not fit the prompt's own `outputSchema`, if it does not. */
+  faultOf(response: ModelResponse): Promise<WhetstoneError | undefined>;
   /** Stores one use, and gives its id. `error` tells why the call failed or its answer could not be read. */
   record(use: { input: Variables; model: string; response?: ModelResponse; error?: string }): Promise<string>;
 }

@@ -1,5 +1,5 @@
 import type { ApiTrial, CallOptions, ModelRequest, ServedVersion } from "@x/core";
-import { idsFrom, type Served, type Variables, WhetstoneError } from "@x/core";
+import { idsFrom, type Served, type Variables, WhetstoneError, withDefaults } from "@x/core";
 import { createCollector } from "@x/feedback";
 import { createRegistry } from "@x/versioning";
 import { createPromptCache } from "./cache.js";
@@ -72,18 +72,21 @@ export interface Serving extends ServingMembers {
 
 export function createServing(given: Pick<ServingContext, "store" | "models"> & Partial<ServingContext>): Serving {
   const defaults = servingSchema.parse({});
-  const context: ServingContext = {
-    registry: createRegistry({ store: given.store.prompts }),
-    records: createCollector({ store: given.store.feedback }),
-    calls: {},
-    settings: { current: defaults, read: async () => defaults },
-    clock: Date.now,
-    newId: idsFrom(),
-    knownRedact: () => undefined,
-    liveRollout: async () => undefined,
-    async reportGaps() {},
-    ...given,
-  };
+  const context: ServingContext = withDefaults(
+    {
+      registry: createRegistry({ store: given.store.prompts }),
+      records: createCollector({ store: given.store.feedback }),
+      calls: {},
+      settings: { current: defaults, read: async () => defaults },
+      clock: Date.now,
+      newId: idsFrom(),
+      knownRedact: () => undefined,
+      liveRollout: async () => undefined,
+      async reportGaps() {},
+    },
+    given,
+    ["store", "models", "prices"],
+  );
   const [cache, recorder] = [createPromptCache(context), createRecorder(context)];
   const serving: ServingState = {
     context,

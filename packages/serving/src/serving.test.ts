@@ -1,3 +1,4 @@
+import type { LiveRollout } from "@x/core";
 import { idsFrom, scriptedModel, seededRandom } from "@x/core";
 import { memoryFeedbackStore } from "@x/feedback";
 import { createModelCatalog } from "@x/models";
@@ -48,4 +49,17 @@ test("the same clock and randomness give the same ids", async () => {
       .id;
   const [one, again, other] = [await idWith(1), await idWith(1), await idWith(2)];
   expect([one === again, one === other]).toEqual([true, false]);
+});
+
+test("an option that would do nothing is refused", async () => {
+  await expect(setUp({ screening: { input: "block" } })).rejects.toThrow('"screening": There is no such option');
+});
+
+test("a rollout that the host tells of is served, and named in the reply", async () => {
+  let live: LiveRollout | undefined;
+  const { registry, first, serving } = await setUp({ liveRollout: async () => live });
+  await registry.setLabel("p", "production", first.id);
+  const { id: candidate } = await registry.commit("p", "Two: {{text}}");
+  live = { id: "r", label: "production", baseline: first.id, candidate, share: 0.999999 };
+  expect(await serving.execute("p", { text: "a" }, { user: "u" })).toMatchObject({ text: "Two: a", rollout: "r" });
 });
