@@ -1,4 +1,4 @@
-import { isWhetstoneError, type Served, WhetstoneError } from "@x/core";
+import { isWhetstoneError, type Served, WhetstoneError, within } from "@x/core";
 import type { Send } from "./http.js";
 import { setRecent } from "./recent.js";
 import type { RequestError } from "./request-error.js";
@@ -67,7 +67,9 @@ export function createCache(send: Send, { refreshSeconds, maxPrompts, clock, onE
       const mustWait = !entry.served && !(failed && (hasFallback || (failed.retryAfterMs && !isStale)));
       if (!entry.asking && (mustWait || isStale)) refresh(path, entry);
       if (mustWait) await unlessAborted(entry.asking, signal);
-      else if (!failed && age >= entry.freshMs + quietMs) await unlessAborted(briefly(entry.asking), signal);
+      else if (!failed && age >= entry.freshMs + quietMs) {
+        await unlessAborted(within(longestWaitMs, Promise.resolve(entry.asking)), signal);
+      }
       if (entry.served) return entry.served;
       throw entry.error;
     },
@@ -78,15 +80,8 @@ export function createCache(send: Send, { refreshSeconds, maxPrompts, clock, onE
   };
 }
 
-function briefly(work?: Promise<void>): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, longestWaitMs);
-    Promise.resolve(work).then(() => resolve(clearTimeout(timer)));
-  });
-}
-
 /** A caller who leaves does not end the request, which others share. */
-function unlessAborted(work: Promise<void> | undefined, signal?: AbortSignal): Promise<void> | undefined {
+function unlessAborted(work: Promise<unknown> | undefined, signal?: AbortSignal): Promise<unknown> | undefined {
   if (!signal) return work;
   return new Promise((resolve, reject) => {
     const leave = () => reject(new WhetstoneError("CANCELLED", "The request was cancelled."));

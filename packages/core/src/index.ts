@@ -17,7 +17,16 @@ export { failureIn } from "./failure-in.js";
 export { limits } from "./limits.js";
 export { mapConcurrent } from "./map-concurrent.js";
 export { memoryDocuments } from "./memory-documents.js";
-export { documentsOf, type ListOptions, listPage, type Page, type PageOptions, pagesOf } from "./paging.js";
+export {
+  documentsOf,
+  findByIds,
+  inPages,
+  type ListOptions,
+  listPage,
+  type Page,
+  type PageOptions,
+  pagesOf,
+} from "./paging.js";
 export { parsed, withDefaults } from "./parsed.js";
 export type * from "./ports/clock.js";
 export type * from "./ports/database-snapshot.js";
@@ -48,5 +57,6 @@ export type * from "./run.js";
 export { scriptedModel } from "./scripted-model.js";
 export { getsCandidate, type Served, type ServedVersion } from "./serving.js";
 export { reservedReplyTokens, withBudget } from "./with-budget.js";
+export { within } from "./within.js";
 export { withoutAddress } from "./without-address.js";
 export { counted, percent, plainPercent, points } from "./wording.js";

@@ -32,6 +32,23 @@ export async function* pagesOf<T extends { at: number; id: string }>(
   }
 }
 
+/** The ids in lists that are short enough for one query. */
+export function* inPages(ids: readonly string[]): Generator<string[]> {
+  for (let at = 0; at < ids.length; at += limits.pageRecords) yield ids.slice(at, at + limits.pageRecords);
+}
+
+/** What `read` has of any number of ids, by id. */
+export async function findByIds<T extends { readonly id: string }>(
+  read: (page: { ids: string[]; limit: number }) => Promise<T[]>,
+  wanted: Iterable<string>,
+): Promise<Map<string, T>> {
+  const found = new Map<string, T>();
+  for (const ids of inPages([...new Set(wanted)])) {
+    for (const each of await read({ ids, limit: ids.length })) found.set(each.id, each);
+  }
+  return found;
+}
+
 /** The newest first, read `limit` at a time. */
 export async function* documentsOf<Body>(
   documents: DocumentStore,

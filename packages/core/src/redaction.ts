@@ -17,7 +17,10 @@ const id =
 const isId = (text: string) => /[a-f]/i.test(text);
 const date = `(?:19|20)\\d\\d[-./]\\d\\d?[-./]\\d\\d?|\\d\\d?[-./]\\d\\d?[-./](?:19|20)\\d\\d`;
 
-const digitsOf = (text: string) => (text.match(new RegExp(d, "g")) ?? []).map((digit) => digit.charCodeAt(0) % 16);
+const anyDigit = new RegExp(d, "g");
+const dateOrDecimal = new RegExp(`^\\(?(?:${date})$|^\\(?\\d+\\.\\d+$`);
+
+const digitsOf = (text: string) => (text.match(anyDigit) ?? []).map((digit) => digit.charCodeAt(0) % 16);
 
 function passesLuhn(text: string): boolean {
   const terms = digitsOf(text)
@@ -27,7 +30,7 @@ function passesLuhn(text: string): boolean {
 }
 
 function isPhone(text: string): boolean {
-  if (new RegExp(`^\\(?(?:${date})$|^\\(?\\d+\\.\\d+$`).test(text)) return false;
+  if (dateOrDecimal.test(text)) return false;
   return digitsOf(text).length >= 9 || /^\(?\+|^\(?\d{3}[-\u2010-\u2015]\d{4}$|^\(\d+\)/.test(text);
 }
 

@@ -2,7 +2,7 @@ export { askAgain } from "./ask-again.js";
 export { type ChangedRow, type Comparison, checkComparison, compareEvaluations, type Verdict } from "./compare.js";
 export { familyOf, linkCopies } from "./copies/link-copies.js";
 export { parseTable, readTable } from "./data/read-table.js";
-export { findColumn, quoted, type Table, tableOf } from "./data/table.js";
+export { findColumn, type Table, tableOf } from "./data/table.js";
 export { type Evaluation, evaluate, requireScores } from "./evaluate.js";
 export { draftExamples } from "./examples/draft-examples.js";
 export { draftWarning } from "./examples/mark.js";

@@ -1,11 +1,13 @@
-import type { Page, PageOptions } from "@x/core";
 import {
   type Clock,
   type ExecutionRecord,
   type FeedbackFilter,
   type FeedbackRecord,
   type FeedbackStore,
+  idsFrom,
   limits,
+  type Page,
+  type PageOptions,
   type RecordFilter,
   type Removed,
 } from "@x/core";
@@ -92,7 +94,7 @@ const schemas = {
 };
 
 export function createCollector(options: CollectorOptions = {}): Collector {
-  const { store = memoryFeedbackStore(), redact, clock = Date.now, newId = () => crypto.randomUUID() } = options;
+  const { store = memoryFeedbackStore(), redact, clock = Date.now, newId = idsFrom() } = options;
   const sealingNow = async () => ({ redact: (await options.currentRedact?.()) ?? redact, clock, newId });
   const findFeedback = (ids: readonly string[]) => byId((page) => store.feedback(page), ids);
   const remove = ({ examples, ...filter }: z.infer<typeof removal>) => store.remove(filter, { examples });

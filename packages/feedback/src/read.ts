@@ -3,7 +3,7 @@ import {
   type FeedbackFilter,
   type FeedbackRecord,
   type FeedbackStore,
-  limits,
+  findByIds,
   type RecordPage,
   type SealedRecord,
 } from "@x/core";
@@ -33,14 +33,8 @@ export function feedbackPages(store: FeedbackStore, filter: FeedbackFilter): Asy
   return pages(async (page) => verified(await store.feedback({ ...filter, ...page })));
 }
 
-export async function byId<T extends SealedRecord>(read: Read<T>, wanted: Iterable<string>): Promise<Map<string, T>> {
-  const all = [...new Set(wanted)];
-  const found = new Map<string, T>();
-  for (let at = 0; at < all.length; at += limits.pageRecords) {
-    const ids = all.slice(at, at + limits.pageRecords);
-    for (const record of verified(await read({ ids, limit: ids.length }))) found.set(record.id, record);
-  }
-  return found;
+export function byId<T extends SealedRecord>(read: Read<T>, wanted: Iterable<string>): Promise<Map<string, T>> {
+  return findByIds(async (page) => verified(await read(page)), wanted);
 }
 
 export async function withExecutions(

@@ -1,4 +1,4 @@
-import { documentsOf, hashOf, limits, type RecordBatch, type SealedRecord } from "@x/core";
+import { documentsOf, hashOf, inPages, type RecordBatch, type SealedRecord } from "@x/core";
 import { createCollector, executionsJudgedBy, newRecords } from "@x/feedback";
 import type { RolloutContext } from "./context.js";
 import { reportGaps } from "./gaps.js";
@@ -57,7 +57,7 @@ export async function readArrivals(context: RolloutContext, running: Running, no
     feedback.push(...body.feedback);
   }
   const { store } = context;
-  for (const ids of pages(strays.reverse())) {
+  for (const ids of inPages(strays.reverse())) {
     if (progress.decision) break;
     const executions = (await store.feedback.executions({ ids, limit: ids.length })).reverse();
     await countMissed(
@@ -68,7 +68,7 @@ export async function readArrivals(context: RolloutContext, running: Running, no
     const seen = executions.flatMap((execution) => seenIn(rollout, execution) ?? []);
     if (!(await takeRequests(context, running, seen, now))) return false;
   }
-  for (const ids of pages(feedback)) {
+  for (const ids of inPages(feedback)) {
     const entries = await createCollector({ store: store.feedback }).find(ids);
     await countMissed(
       context,
@@ -76,12 +76,8 @@ export async function readArrivals(context: RolloutContext, running: Running, no
       entries.flatMap(({ execution, ...feedback }) => (execution ? { execution, feedback } : [])),
     );
   }
-  for (const ids of pages(notes)) await store.documents.write(ids.map((id) => ({ kind: arrivalKind, id, at: 0 })));
+  for (const ids of inPages(notes)) await store.documents.write(ids.map((id) => ({ kind: arrivalKind, id, at: 0 })));
   return true;
-}
-
-function* pages(ids: readonly string[]): Generator<string[]> {
-  for (let at = 0; at < ids.length; at += limits.pageRecords) yield ids.slice(at, at + limits.pageRecords);
 }
 
 interface Late {

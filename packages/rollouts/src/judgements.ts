@@ -1,4 +1,4 @@
-import { type DocumentChange, type FeedbackRecord, hashOf, pagesOf } from "@x/core";
+import { type DocumentChange, type FeedbackRecord, hashOf, inPages, pagesOf } from "@x/core";
 import { isScreeningNote } from "@x/feedback";
 import type { RolloutContext } from "./context.js";
 import type { Running } from "./stored.js";
@@ -51,8 +51,7 @@ export async function readJudgements(
 
 async function feedbackOn({ store }: RolloutContext, ids: readonly string[]): Promise<Map<string, Given[]>> {
   const found = new Map<string, Given[]>();
-  for (let from = 0; from < ids.length; from += 1000) {
-    const executionIds = ids.slice(from, from + 1000);
+  for (const executionIds of inPages(ids)) {
     for await (const page of pagesOf<FeedbackRecord>((page) => store.feedback.feedback({ executionIds, ...page }))) {
       for (const { executionId = "", at, type, score, user } of page.filter((each) => !isScreeningNote(each))) {
         const list = found.get(executionId) ?? [];

@@ -1,4 +1,4 @@
-import { type DocumentChange, hashOf, limits, type Rollout, type StoredDocument } from "@x/core";
+import { type DocumentChange, findByIds, hashOf, type Rollout } from "@x/core";
 import type { RolloutContext } from "./context.js";
 import type { Unit } from "./unit.js";
 
@@ -34,14 +34,8 @@ export function userChange(rollout: Rollout, body: UserBody, expected: number | 
   };
 }
 
-export async function usersByKey({ store }: Pick<RolloutContext, "store">, keys: readonly string[]) {
-  const [found, distinct] = [new Map<string, StoredDocument<UserBody>>(), [...new Set(keys)]];
-  for (let at = 0; at < distinct.length; at += limits.pageRecords) {
-    const ids = distinct.slice(at, at + limits.pageRecords);
-    for (const each of await store.documents.list<UserBody>({ kind: userKind, ids, limit: ids.length }))
-      found.set(each.id, each);
-  }
-  return found;
+export function usersByKey({ store }: Pick<RolloutContext, "store">, keys: readonly string[]) {
+  return findByIds((page) => store.documents.list<UserBody>({ kind: userKind, ...page }), keys);
 }
 
 export async function forgetUsers({ store }: Pick<RolloutContext, "store">, rollout: Rollout): Promise<void> {

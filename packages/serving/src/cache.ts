@@ -1,8 +1,7 @@
-import { asText, isWhetstoneError, type Served, WhetstoneError } from "@x/core";
+import { asText, isWhetstoneError, type Served, WhetstoneError, within } from "@x/core";
 import type { ServingContext } from "./context.js";
 import { holdsExamples, loadServed } from "./load-served.js";
 import type { InlinePrompt } from "./types.js";
-import { within } from "./within.js";
 
 interface Entry {
   readonly served: Served;

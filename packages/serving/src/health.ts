@@ -1,7 +1,6 @@
-import { type ErrorCode, isWhetstoneError } from "@x/core";
+import { type ErrorCode, isWhetstoneError, within } from "@x/core";
 import type { ServingState } from "./call.js";
 import type { RecorderReport } from "./recorder.js";
-import { within } from "./within.js";
 
 /** Plain JSON. It holds counts and codes, and no message of a store or a model, which might quote a secret. */
 export interface Health {

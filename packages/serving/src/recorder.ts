@@ -1,10 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { limits, messageOf, saveAtExit, WhetstoneError } from "@x/core";
+import { limits, messageOf, saveAtExit, WhetstoneError, within } from "@x/core";
 import { atExit, notAtExit } from "./at-exit.js";
 import type { ServingContext } from "./context.js";
 import { createGaps } from "./gaps.js";
 import { saveQueue } from "./save-queue.js";
-import { within } from "./within.js";
 import { type Queued, withoutTexts, writeBatch } from "./write-batch.js";
 
 export interface RecorderReport {
