@@ -56,6 +56,7 @@ export type * from "./rollout.js";
 export type * from "./run.js";
 export { scriptedModel } from "./scripted-model.js";
 export { getsCandidate, type Served, type ServedVersion } from "./serving.js";
+export { messagesOfRounds, runToolLoop, type ToolOutcome, type ToolRound, toolLoop } from "./tool-loop.js";
 export { reservedReplyTokens, withBudget } from "./with-budget.js";
 export { within } from "./within.js";
 export { withoutAddress } from "./without-address.js";

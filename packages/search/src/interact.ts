@@ -1,4 +1,4 @@
-import { asText, isWhetstoneError, type Message, messageOf, type ToolCall } from "@x/core";
+import { isWhetstoneError, type Message, messageOf, messagesOfRounds, type ToolCall, toolLoop } from "@x/core";
 import * as z from "zod";
 import { isRejection, jsonSchemaOf, type Rejection, reject } from "./answer.js";
 import { checkCounts, checkSchema } from "./check.js";
@@ -63,23 +63,27 @@ export function* interact<Answer = string, Checked = Answer>({
       parameters: jsonSchemaOf(parameters),
     }));
   for (let rejected = 0, toolRounds = 0; ; ) {
-    const stats = { rejected, toolRounds };
-    const turn = querySpace(typeof ask === "function" ? ask(stats) : ask, { history: [...messages], tools: offered });
-    const { response, parsed } = yield* branch(turn as Space<Reply<Answer>>);
-    const { text, toolCalls } = response;
-    if (toolCalls?.length) {
-      if (++toolRounds > maxToolRounds) return yield* giveUp("maxToolRounds");
-      messages.push({ role: "assistant", content: text, toolCalls });
-      for (const call of toolCalls) {
+    const { reply, rounds } = yield* toolLoop({
+      mostRounds: maxToolRounds - toolRounds,
+      *ask(done) {
+        const asked = typeof ask === "function" ? ask({ rejected, toolRounds: toolRounds + done.length }) : ask;
+        const turn = querySpace(asked, { history: [...messages, ...messagesOfRounds(done)], tools: offered });
+        const { response, parsed } = yield* branch(turn as Space<Reply<Answer>>);
+        return { ...response, parsed };
+      },
+      *call(call, { text }) {
         const result = yield* callTool(tools, call);
         const outcome = isRejection(result) ? { error: result.feedback } : { result };
         const step = { tool: call.name, arguments: call.arguments, reasoning: text || undefined, ...outcome };
-        yield { kind: "step", step };
-        const content = isRejection(result) ? `Error: ${result.feedback}` : asText(result ?? null);
-        messages.push({ role: "tool", toolCallId: call.id, content });
-      }
-      continue;
-    }
+        yield { kind: "step" as const, step };
+        return outcome;
+      },
+    });
+    const { text, toolCalls, parsed } = reply;
+    if (toolCalls?.length) return yield* giveUp("maxToolRounds");
+    toolRounds += rounds.length;
+    const stats = { rejected, toolRounds };
+    messages.push(...messagesOfRounds(rounds));
     messages.push({ role: "assistant", content: text });
     let outcome: unknown = parsed;
     if (check && !isRejection(parsed)) {

@@ -1,4 +1,5 @@
-import type { Message } from "@x/core";
+import type { ToolRound } from "@x/core";
+import { runToolLoop } from "@x/core";
 import { paragraphs } from "../build/assemble.js";
 import { fenced, unusedTag } from "../build/fence.js";
 import { phrases } from "../phrases.js";
@@ -13,22 +14,30 @@ export async function react(
 ): Promise<Outcome & { toolSteps: ToolStep[] }> {
   const run = await toolRunner(tools, session.signal);
   const cue = session.closing(session.strategy.scaffold);
-  const turns: Message[] = [];
   const toolSteps: ToolStep[] = [];
-  for (;;) {
-    const response = await session.ask(cue, { turns });
-    const action = actionIn(response.text);
-    // Half of a request may still be a valid one, and must not be acted on.
-    if (!action || response.finishReason === "length") return { ...outcomeOf(response), toolSteps };
-    if (toolSteps.length === steps) return { answer: "", reply: response.text, finish: "step-limit", toolSteps };
+  const turnsOf = ({ text: said, calls: [call] }: ToolRound, at: number) => {
+    const text = call?.error ?? String(call?.result);
+    const observation = fenced(unusedTag(call?.error === undefined ? "result" : "error", [text]), text);
+    return exchange(said, paragraphs(observation, at + 1 === steps && session.closing(phrases.noMoreTools)));
+  };
 
-    const step = await run(action.tool, action.input);
-    toolSteps.push(step);
-    const text = step.error ?? step.result ?? "";
-    const observation = fenced(unusedTag(step.error === undefined ? "result" : "error", [text]), text);
-    const last = toolSteps.length === steps && session.closing(phrases.noMoreTools);
-    turns.push(...exchange(action.said, paragraphs(observation, last)));
-  }
+  const { reply } = await runToolLoop({
+    mostRounds: steps,
+    async ask(rounds) {
+      const response = await session.ask(cue, { turns: rounds.flatMap(turnsOf) });
+      // Half of a request may still be a valid one, and must not be acted on.
+      const action = response.finishReason === "length" ? undefined : actionIn(response.text);
+      const toolCalls = action && [{ id: "", name: action.tool, arguments: action.input }];
+      return { response, text: action?.said ?? "", toolCalls };
+    },
+    async call({ name, arguments: written }) {
+      const step = await run(name, String(written));
+      toolSteps.push(step);
+      return { result: step.result, error: step.error };
+    },
+  });
+  if (!reply.toolCalls) return { ...outcomeOf(reply.response), toolSteps };
+  return { answer: "", reply: reply.response.text, finish: "step-limit", toolSteps };
 }
 
 /** The first action of a reply. What the model went on to imagine, a result or an answer, is left out of `said`. */
