@@ -28,7 +28,7 @@ const mayImport = {
   "packages/store": packages(),
   "packages/client": packages(),
   "apps/integration": ["packages/[^/]+"],
-  "apps/dashboard": packages("client"),
+  "apps/dashboard": [...packages("client"), "apps/server"],
   "apps/server": ["packages/core", "apps/integration", "apps/dashboard"],
   "apps/cli": ["packages/[^/]+", "apps/integration", "apps/server", "apps/dashboard"],
 };
@@ -42,8 +42,17 @@ export default {
       name: `imports-of-${folder.replace("/", "-")}`,
       severity: /** @type {const} */ ("error"),
       from: { path: `^${folder}/` },
-      to: { path: workspace, pathNot: [`^${folder}/`, ...allowed.map((other) => `^${other}/src/index\\.ts$`)] },
+      to: {
+        path: workspace,
+        pathNot: [`^${folder}/`, ...allowed.map((other) => `^${other}/src/(routes/)?index\\.ts$`)],
+      },
     })),
+    {
+      name: "only-types-of-the-routes",
+      severity: "error",
+      from: { path: "^apps/dashboard/" },
+      to: { path: "^apps/server/", dependencyTypesNot: ["type-only"] },
+    },
     {
       name: "folder-without-a-rule",
       severity: "error",

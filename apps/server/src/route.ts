@@ -36,7 +36,37 @@ export interface Route<Params = unknown, Query = unknown, Body = unknown, Reply 
   handle(call: Call<Params, Query, Body>, services: Services): Promise<NoInfer<Reply> | Response>;
 }
 
-export const route = <Params, Query, Body, Reply>(declared: Route<Params, Query, Body, Reply>): Route => declared;
+/** What a caller may send for a schema. One that was declared by its output alone takes that. */
+type Sent<Output, Input> = unknown extends Input ? Output : Input;
+
+/** Declares a route. Its type keeps what a caller needs, from which the dashboard's requests are typed. */
+export function route<
+  Params,
+  Query,
+  Body,
+  Reply,
+  Method extends Route["method"],
+  Path extends string,
+  QueryInput,
+  BodyInput,
+>(
+  declared: Route<Params, Query, Body, Reply> & {
+    readonly method: Method;
+    readonly path: Path;
+    readonly query?: z.ZodType<Query, QueryInput>;
+    readonly body?: z.ZodType<Body, BodyInput>;
+  },
+): Route & {
+  readonly types?: {
+    method: Method;
+    path: Path;
+    query: Sent<Query, QueryInput>;
+    body: Sent<Body, BodyInput>;
+    reply: Reply;
+  };
+} {
+  return declared;
+}
 
 const nobody: Caller = { scopes: [] };
 

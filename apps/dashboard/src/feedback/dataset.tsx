@@ -21,7 +21,7 @@ const columnsOf = (rows: readonly Variables[]) => [...new Set(rows.flatMap(Objec
 const cellOf = (row: Variables, column: string) => (Object.hasOwn(row, column) ? textOf(row[column]) : "");
 
 async function exportRows(name: string): Promise<void> {
-  const { rows } = await send<FeedbackDataset>("GET", ["feedback", "dataset"], undefined, { query: { name } });
+  const { rows } = await send("GET", ["feedback", "dataset"], undefined, { name });
   const columns = columnsOf(rows);
   const lines = [columns, ...rows.map((row) => columns.map((column) => cellOf(row, column)))].map(csvLine);
   downloadCsv(`${name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60)}-feedback.csv`, lines);
@@ -29,7 +29,7 @@ async function exportRows(name: string): Promise<void> {
 
 export function Dataset({ name }: { name?: string }) {
   const state = useLoad(
-    async (signal) => (name ? get<FeedbackDataset>(["feedback", "dataset"], { name, limit: shown }, signal) : null),
+    async (signal) => (name ? get(["feedback", "dataset"], { name, limit: shown }, signal) : null),
     [name],
   );
   const saving = useAction(exportRows);

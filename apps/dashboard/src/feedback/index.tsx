@@ -25,7 +25,7 @@ export function Feedback({ path: [view = ""] }: { path: readonly string[] }) {
 
 function Views({ view }: { view: keyof typeof views }) {
   const name = useRoute().query.get("name") || undefined;
-  const prompts = useLoad((signal) => getAll<{ name: string }>(["prompts"], {}, signal), []);
+  const prompts = useLoad((signal) => getAll(["prompts"], signal), []);
   const names = prompts.data?.map((each) => each.name);
   const tabs = viewIds.map((id) => ({
     label: views[id],

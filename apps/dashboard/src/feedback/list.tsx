@@ -1,4 +1,4 @@
-import type { ApiPage, ExecutionRecord, FeedbackRecord } from "@x/client";
+import type { ExecutionRecord, FeedbackRecord } from "@x/client";
 import { get } from "../lib/api.js";
 import { textOf } from "../lib/format.js";
 import { promptHref } from "../lib/links.js";
@@ -16,10 +16,7 @@ type Entry = FeedbackRecord & { readonly execution?: ExecutionRecord };
 export function FeedbackList({ name }: { name?: string }) {
   const { query } = useRoute();
   const [type, cursor] = [chosen(query.get("type"), kindIds), query.get("cursor") || undefined];
-  const state = useLoad(
-    (signal) => get<ApiPage<Entry>>(["feedback"], { name, type, cursor, limit: 25 }, signal),
-    [name, type, cursor],
-  );
+  const state = useLoad((signal) => get(["feedback"], { name, type, cursor, limit: 25 }, signal), [name, type, cursor]);
   const filter = (
     <select
       class="filter"

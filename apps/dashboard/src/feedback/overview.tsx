@@ -1,4 +1,4 @@
-import type { ApiPage, FeedbackType, TrendStep } from "@x/client";
+import type { FeedbackType, TrendStep } from "@x/client";
 import { useMemo } from "preact/hooks";
 import { Meter } from "../chart/marks.js";
 import { get } from "../lib/api.js";
@@ -30,7 +30,7 @@ export function Overview({ name }: { name?: string }) {
   );
   const trend = useLoad(
     async (signal) => {
-      const { items } = await get<ApiPage<TrendStep>>(["feedback", "trend"], { name, since, stepMs, steps }, signal);
+      const { items } = await get(["feedback", "trend"], { name, since, stepMs, steps }, signal);
       return { items, hourly: stepMs === hour };
     },
     [name, period],

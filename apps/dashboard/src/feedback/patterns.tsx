@@ -16,10 +16,7 @@ interface Pattern {
 }
 
 export function Patterns({ name, since }: { name?: string; since: number }) {
-  const state = useLoad(
-    (signal) => get<{ patterns: Pattern[] }>(["feedback", "patterns"], { name, since, limit: 10 }, signal),
-    [name, since],
-  );
+  const state = useLoad((signal) => get(["feedback", "patterns"], { name, since, limit: 10 }, signal), [name, since]);
   const said = ({ pattern }: Pattern) =>
     pattern ? <Text text={pattern} /> : <span class="muted">No reason given</span>;
   return (

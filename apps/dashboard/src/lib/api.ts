@@ -1,18 +1,18 @@
-import { type ApiPage, createApi, isWhetstoneError, type Method, type RequestOptions } from "@x/client";
+import { type ApiPage, createApi, isWhetstoneError, type RequestOptions } from "@x/client";
+import type { At, ItemOf, Method, Path } from "./endpoints.js";
 import { readStored, writeStored } from "./stored.js";
 
-/** The segments after `/v1`, not yet encoded: `["prompts", name, "versions"]`. */
-type Path = readonly (string | number)[];
+type Segments = readonly (string | number)[];
 
 let key = readStored("sessionStorage", "key") ?? readStored("localStorage", "key");
 let onRefused = () => {};
 
-function request<T>(withKey: string | undefined, method: Method, path: Path, options?: RequestOptions): Promise<T> {
+function request<T>(withKey: string | undefined, method: Method, path: Segments, options?: RequestOptions): Promise<T> {
   const api = createApi({ url: new URL(".", location.href).href.replace(/\/\/[^/]*@/, "//"), key: withKey });
   return api.request<T>(method, `/v1/${path.map(encodeURIComponent).join("/")}`, options);
 }
 
-async function call<T>(method: Method, path: Path, options: RequestOptions): Promise<T> {
+async function call<T>(method: Method, path: Segments, options: RequestOptions): Promise<T> {
   const used = key;
   try {
     return await request<T>(used, method, path, options);
@@ -25,21 +25,31 @@ async function call<T>(method: Method, path: Path, options: RequestOptions): Pro
   }
 }
 
-export function get<T>(path: Path, query: RequestOptions["query"] = {}, signal?: AbortSignal): Promise<T> {
-  return call("GET", path, { query, signal, timeoutMs: 30_000 });
+export function get<const P extends Path<"GET">>(
+  path: P,
+  query?: At<"GET", P>["query"],
+  signal?: AbortSignal,
+): Promise<At<"GET", P>["reply"]> {
+  return call("GET", path, { query: query as RequestOptions["query"], signal, timeoutMs: 30_000 });
 }
 
 /** It waits long, since a model may have to answer first. */
-export function send<T>(method: Method, path: Path, body?: unknown, options?: RequestOptions): Promise<T> {
-  return call(method, path, { body, timeoutMs: 300_000, ...options });
+export function send<M extends Method, const P extends Path<M>>(
+  method: M,
+  path: P,
+  body?: At<M, P>["body"],
+  query?: At<M, P>["query"],
+): Promise<At<M, P>["reply"]> {
+  return call(method, path, { body, query: query as RequestOptions["query"], timeoutMs: 300_000 });
 }
 
 /** Every page of a list. */
-export async function getAll<T>(path: Path, query: RequestOptions["query"] = {}, signal?: AbortSignal): Promise<T[]> {
-  const items: T[] = [];
+export async function getAll<const P extends Path<"GET">>(path: P, signal?: AbortSignal) {
+  const items: ItemOf<At<"GET", P>["reply"]>[] = [];
   let cursor: string | undefined;
   do {
-    const page = await get<ApiPage<T>>(path, { ...query, limit: 1000, cursor }, signal);
+    const query = { limit: 1000, cursor };
+    const page = await call<ApiPage<(typeof items)[number]>>("GET", path, { query, signal, timeoutMs: 30_000 });
     items.push(...page.items);
     cursor = page.next;
   } while (cursor);

@@ -1,4 +1,4 @@
-import type { ApiPage, ApiStanding, Prompt, Rollout, Served, Version } from "@x/client";
+import type { ApiStanding, Prompt, Rollout, Version } from "@x/client";
 import { get, getAll } from "../lib/api.js";
 import { href, type Query } from "../lib/route.js";
 
@@ -29,27 +29,27 @@ export interface Subject extends PromptInfo {
 }
 
 export async function loadSubject(name: string, signal: AbortSignal): Promise<Omit<Subject, "changed">> {
-  const info = await get<PromptInfo>(["prompts", name], {}, signal);
+  const info = await get(["prompts", name], {}, signal);
   const [versions, standing, { items: rollouts }] = await Promise.all([
-    getAll<Entry>(["prompts", name, "versions"], {}, signal),
-    get<ApiStanding>(["prompts", name, "standing"], {}, signal),
-    get<ApiPage<Rollout>>(["rollouts"], { name: info.name }, signal),
+    getAll(["prompts", name, "versions"], signal),
+    get(["prompts", name, "standing"], {}, signal),
+    get(["rollouts"], { name: info.name }, signal),
   ]);
   return { ...info, versions, standing, rollouts, rollout: rollouts.find(({ state }) => state === "running") };
 }
 
 /** With users' examples as references. Only this form may be edited and committed. */
 export const loadStored = (name: string, version: number | string, signal?: AbortSignal) =>
-  get<Version>(["prompts", name, "versions", version], {}, signal);
+  get(["prompts", name, "versions", version], {}, signal);
 
 /** With users' examples as text, for reading. */
 export async function loadShown(name: string, version: number, signal: AbortSignal): Promise<Prompt> {
-  return (await get<Served>(["prompts", name, "served"], { version }, signal)).version.prompt;
+  return (await get(["prompts", name, "served"], { version: String(version) }, signal)).version.prompt;
 }
 
 /** The end of the server's diff, which has what only Langfuse's SDKs get and no prompt holds. */
 export async function loadLangfuseDiff(name: string, from: number, to: number, signal: AbortSignal) {
-  const { diff } = await get<{ diff: string }>(["prompts", name, "diff"], { from, to }, signal);
+  const { diff } = await get(["prompts", name, "diff"], { from: String(from), to: String(to) }, signal);
   return /^@@ Langfuse .*/ms.exec(diff)?.[0];
 }
 

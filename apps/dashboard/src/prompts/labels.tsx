@@ -20,8 +20,7 @@ export function Labels({ prompt }: { prompt: Subject }) {
   const { isAdmin } = useCaller();
   const first = numberIn(useRoute().query, "cursor") ?? 0;
   const moves = useLoad(
-    async (signal) =>
-      (await getAll<Move>(["prompts", name, "moves"], {}, signal)).filter(({ kind }) => kind === "label"),
+    async (signal) => (await getAll(["prompts", name, "moves"], signal)).filter(({ kind }) => kind === "label"),
     [name, standing],
     { keep: true },
   );

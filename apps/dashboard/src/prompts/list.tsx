@@ -1,4 +1,4 @@
-import type { ApiPage, ApiStanding } from "@x/client";
+import type { ApiStanding } from "@x/client";
 import { counted } from "@x/core";
 import type { ComponentChildren } from "preact";
 import { get } from "../lib/api.js";
@@ -22,11 +22,9 @@ export function PromptList() {
   const [search, cursor] = [query.get("search") || undefined, query.get("cursor") || undefined];
   const show = query.get("show");
   const filter = { search, cursor, label: show === "production" ? show : undefined, archived: show === "archived" };
-  const prompts = useLoad(
-    (signal) => get<ApiPage<PromptInfo>>(["prompts"], { ...filter, limit: 25 }, signal),
-    [search, cursor, show],
-    { keep: true },
-  );
+  const prompts = useLoad((signal) => get(["prompts"], { ...filter, limit: 25 }, signal), [search, cursor, show], {
+    keep: true,
+  });
   const tabs = Object.entries({ "": "All", production: "In production", archived: "Archived" }).map(([id, label]) => ({
     label,
     href: hrefWith({ show: id, cursor: undefined }),
@@ -70,7 +68,7 @@ function PromptTable({ prompts }: { prompts: readonly PromptInfo[] }) {
   // Measuring takes longer than listing, so the names do not wait for it.
   const standings = useLoad(
     async (signal) => {
-      const load = (name: string) => get<ApiStanding>(["prompts", name, "standing"], {}, signal);
+      const load = (name: string) => get(["prompts", name, "standing"], {}, signal);
       return new Map(await Promise.all(prompts.map(async ({ name }) => [name, await load(name)] as const)));
     },
     [prompts],

@@ -11,7 +11,6 @@ import type { Subject } from "./data.js";
 import { RolledBack } from "./rolled-back.js";
 
 type Fields = Readonly<Record<string, string | undefined>>;
-type Moved = { readonly warning?: string };
 
 function refused(error: unknown): never {
   if (!isWhetstoneError(error, "CONFLICT")) throw error;
@@ -60,7 +59,7 @@ export function Promote({ prompt, version }: { prompt: Subject; version: number 
   const list = useId();
   async function promote({ reason }: Fields): Promise<void> {
     const body = { version, expected: at(label) ?? null, reason: reason || undefined };
-    const { warning } = await send<Moved>("PUT", ["prompts", name, "labels", label], body).catch(refused);
+    const { warning } = await send("PUT", ["prompts", name, "labels", label], body).catch(refused);
     setTyped(undefined);
     prompt.changed(`Version ${version} is promoted.`, warning);
   }
@@ -92,8 +91,8 @@ export function Promote({ prompt, version }: { prompt: Subject; version: number 
 export function RollBack({ prompt, label, version, previous }: { prompt: Subject } & ApiStanding["labels"][number]) {
   async function rollBack({ reason }: Fields): Promise<void> {
     const body = { to: previous, expected: version, reason: reason || undefined };
-    const path = ["prompts", prompt.name, "labels", label, "rollback"];
-    const { warning } = await send<Moved>("POST", path, body).catch(refused);
+    const path = ["prompts", prompt.name, "labels", label, "rollback"] as const;
+    const { warning } = await send("POST", path, body).catch(refused);
     prompt.changed(`Rolled back from version ${version} to version ${previous}.`, warning);
   }
   const title = (

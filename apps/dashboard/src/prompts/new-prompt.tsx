@@ -1,4 +1,3 @@
-import type { ApiPage } from "@x/client";
 import { get, send } from "../lib/api.js";
 import { promptHref } from "../lib/links.js";
 import { go, href } from "../lib/route.js";
@@ -8,7 +7,6 @@ import { AdminOnly } from "../shell/caller.js";
 import { Field, submitted } from "../ui/form.js";
 import { Card, Page } from "../ui/layout.js";
 import { Failure } from "../ui/states.js";
-import type { PromptInfo } from "./data.js";
 
 const blank = { name: "", description: "", system: "", template: "" };
 
@@ -17,7 +15,7 @@ export function NewPrompt() {
   const create = useAction(async () => {
     const name = draft.name.trim().normalize("NFC");
     // A commit to a name in use would add a version to that prompt.
-    const { items } = await get<ApiPage<PromptInfo>>(["prompts"], { prefix: name, limit: 1 });
+    const { items } = await get(["prompts"], { prefix: name, limit: 1 });
     if (items[0]?.name === name) throw { problem: "A prompt has this name already.", hint: "Choose another." };
     const prompt = { system: draft.system.trim() ? draft.system : undefined, template: draft.template };
     const description = draft.description.trim() || undefined;

@@ -1,4 +1,4 @@
-import type { ApiPage, ApiTrial, ApiVariable, Variables } from "@x/client";
+import type { ApiTrial, ApiVariable, Variables } from "@x/client";
 import { counted } from "@x/core";
 import { useState } from "preact/hooks";
 import { get, send } from "../lib/api.js";
@@ -32,8 +32,7 @@ function Trials({ prompt }: { prompt: Subject }) {
   const numbers = [...new Set(pair)];
   const variables = useLoad(
     async (signal) => {
-      const load = (version: number) =>
-        get<ApiPage<ApiVariable>>(["prompts", name, "versions", version, "variables"], {}, signal);
+      const load = (version: number) => get(["prompts", name, "versions", version, "variables"], {}, signal);
       const all = (await Promise.all(numbers.map(load))).flatMap(({ items }) => items);
       return [...new Map(all.map((each) => [each.name, each])).values()];
     },
@@ -46,7 +45,7 @@ function Trials({ prompt }: { prompt: Subject }) {
     const body = { variables: valuesOf(wanted, typed) };
     setOutcomes(Object.fromEntries(numbers.map((version) => [version, {}])));
     async function run(version: number): Promise<void> {
-      const outcome = await send<ApiTrial>("POST", ["prompts", name, "versions", version, "try"], body).then(
+      const outcome = await send("POST", ["prompts", name, "versions", version, "try"], body).then(
         (trial) => ({ trial }),
         (error) => ({ error }),
       );

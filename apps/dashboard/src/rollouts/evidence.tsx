@@ -1,4 +1,3 @@
-import type { StoredRun } from "@x/client";
 import { get } from "../lib/api.js";
 import { useLoad } from "../lib/use-load.js";
 import { Verdict } from "../runs/verdict.js";
@@ -8,7 +7,7 @@ import { Loaded } from "../ui/states.js";
 
 /** What somebody who is to approve a proposal needs of the run behind it. */
 export function Evidence({ run: id }: { run: string }) {
-  const state = useLoad((signal) => get<StoredRun>(["runs", id], {}, signal), [id]);
+  const state = useLoad((signal) => get(["runs", id], {}, signal), [id]);
   return (
     <Loaded state={state}>
       {(run) => (

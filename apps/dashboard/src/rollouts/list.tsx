@@ -1,4 +1,4 @@
-import type { ApiPage, Rollout } from "@x/client";
+import type { Rollout } from "@x/client";
 import { plainPercent } from "@x/core";
 import { MiniInterval } from "../chart/interval.js";
 import { get } from "../lib/api.js";
@@ -19,11 +19,9 @@ export function RolloutList() {
   const { query } = useRoute();
   const [name, cursor] = [query.get("name") || undefined, query.get("cursor") || undefined];
   const state = chosen(query.get("state"), filters);
-  const rollouts = useLoad(
-    (signal) => get<ApiPage<Rollout>>(["rollouts"], { name, state, cursor }, signal),
-    [name, state, cursor],
-    { refresh: () => 10_000 },
-  );
+  const rollouts = useLoad((signal) => get(["rollouts"], { name, state, cursor }, signal), [name, state, cursor], {
+    refresh: () => 10_000,
+  });
   const tabs = [undefined, ...filters].map((each) => ({
     label: each ? states[each].label : "All",
     href: hrefWith({ state: each, cursor: undefined }),

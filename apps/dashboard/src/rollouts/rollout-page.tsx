@@ -17,7 +17,7 @@ import { isOpen, RolloutBadge, states, subjectOf } from "./words.js";
 
 export function RolloutPage({ id }: { id: string }) {
   const { isAdmin } = useCaller();
-  const state = useLoad((signal) => get<Rollout>(["rollouts", id], {}, signal), [id], {
+  const state = useLoad((signal) => get(["rollouts", id], {}, signal), [id], {
     refresh: (rollout) => isOpen(rollout) && 3000,
   });
   const { data: rollout } = state;

@@ -1,4 +1,3 @@
-import type { Rollout } from "@x/client";
 import type { ComponentChildren } from "preact";
 import { send } from "../lib/api.js";
 import { rolloutHref } from "../lib/links.js";
@@ -18,7 +17,7 @@ interface StartRolloutProps {
 
 export function StartRollout({ name, version, run, children }: StartRolloutProps) {
   async function start({ share }: { share?: string }): Promise<void> {
-    const { id } = await send<Rollout>("POST", ["rollouts"], { name, version, run, share: Number(share) / 100 });
+    const { id } = await send("POST", ["rollouts"], { name, version, run, share: Number(share) / 100 });
     go(rolloutHref(id));
   }
   const title = `Roll out version ${version}?`;

@@ -36,7 +36,7 @@ function Again({ run: { kind, prompts } }: { run: RunSummary }) {
 
 /** The two ways to put a proven candidate into use. */
 function Ship({ run, name, version, number }: { run: RunSummary; name: string; version: string; number: number }) {
-  const info = useLoad((signal) => get<{ labels: Record<string, string> }>(["prompts", name], {}, signal), [name]);
+  const info = useLoad((signal) => get(["prompts", name], {}, signal), [name]);
   if (isWhetstoneError(info.error, "NOT_FOUND")) return <Badge>The prompt was deleted</Badge>;
   if (!info.data) return <Failure error={info.error} retry={info.reload} />;
   const { production } = info.data.labels;
@@ -44,12 +44,12 @@ function Ship({ run, name, version, number }: { run: RunSummary; name: string; v
 
   const reason = `Proven better in run ${run.id}`;
   const baseline = run.prompts[0]?.name === name ? run.prompts[0].version : undefined;
-  const move = (body: object) => send("PUT", ["prompts", name, "labels", "production"], body);
+  const move = (to: string, expected: string | null, why: string) =>
+    send("PUT", ["prompts", name, "labels", "production"], { version: to, expected, reason: why });
   async function promote(): Promise<void> {
     // As `improve --promote` does, so that there is a version to roll back to.
-    if (!production && baseline)
-      await move({ version: baseline, expected: null, reason: "The baseline, to roll back to" });
-    await move({ version, expected: production ?? baseline ?? null, reason });
+    if (!production && baseline) await move(baseline, null, "The baseline, to roll back to");
+    await move(version, production ?? baseline ?? null, reason);
   }
   const moved = production && production !== run.prompts[0]?.version && (
     <Notice tone="warn">Production has a version that this run did not test.</Notice>

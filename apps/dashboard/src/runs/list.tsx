@@ -1,4 +1,4 @@
-import type { ApiPage, RunSummary } from "@x/client";
+import type { RunSummary } from "@x/client";
 import { MiniInterval } from "../chart/interval.js";
 import { get } from "../lib/api.js";
 import { none, percent, points, whole } from "../lib/format.js";
@@ -17,7 +17,7 @@ import { foundNothing, isLive, RunBadge, subjectOf, titleOf, toneOf } from "./wo
 export function RunList() {
   const { query } = useRoute();
   const [name, cursor] = [query.get("name") || undefined, query.get("cursor") || undefined];
-  const runs = useLoad((signal) => get<ApiPage<RunSummary>>(["runs"], { name, cursor }, signal), [name, cursor], {
+  const runs = useLoad((signal) => get(["runs"], { name, cursor }, signal), [name, cursor], {
     refresh: ({ items }) => (items.some(isLive) ? 2000 : 10_000),
   });
   const start = useCaller().isAdmin && (

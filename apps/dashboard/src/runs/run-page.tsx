@@ -1,4 +1,3 @@
-import type { RunRows, StoredRun } from "@x/client";
 import { useMemo } from "preact/hooks";
 import { get } from "../lib/api.js";
 import { promptHref, runsHref } from "../lib/links.js";
@@ -11,7 +10,7 @@ import { RunLead, RunView } from "./run-view.js";
 import { isLive, RunBadge, titleOf } from "./words.js";
 
 export function RunPage({ id }: { id: string }) {
-  const state = useLoad((signal) => get<StoredRun>(["runs", id], {}, signal), [id], {
+  const state = useLoad((signal) => get(["runs", id], {}, signal), [id], {
     refresh: (run) => isLive(run) && 700,
   });
   const rows = useMemo(() => remembering(rowsOnServer(id)), [id]);
@@ -41,5 +40,5 @@ export function RunPage({ id }: { id: string }) {
 }
 
 function rowsOnServer(id: string): RowSource {
-  return (outcome, cursor) => get<RunRows>(["runs", id, "rows"], { outcome, cursor, limit: 500 });
+  return (outcome, cursor) => get(["runs", id, "rows"], { outcome, cursor, limit: 500 });
 }

@@ -1,4 +1,3 @@
-import type { ApiCaller } from "@x/client";
 import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { get, hasKey, signIn, signOut, whenRefused } from "../lib/api.js";
 import { href, useRoute } from "../lib/route.js";
@@ -25,7 +24,7 @@ export function App() {
 }
 
 function SignedIn({ onSignOut }: { onSignOut: () => void }) {
-  const caller = useLoad((signal) => get<ApiCaller>(["me"], {}, signal), []);
+  const caller = useLoad((signal) => get(["me"], {}, signal), []);
   const [first = sections[0].id, ...path] = useRoute().path;
   const section = sections.find(({ id }) => id === first);
   const place = href([first, ...path]);

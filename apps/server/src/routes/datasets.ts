@@ -45,4 +45,4 @@ export const datasetRoutes = [
       };
     },
   }),
-];
+] as const;

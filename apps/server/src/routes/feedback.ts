@@ -78,4 +78,4 @@ export const feedbackRoutes = [
     reply: sent<Removed>("Removed", { executions: count, feedback: count, examples: count, answers: count }),
     handle: ({ params }, { whetstone }) => whetstone.records.erase(params.user),
   }),
-];
+] as const;

@@ -47,4 +47,4 @@ export const improvementRoutes = [
       return whetstone.improvements.start(body.name);
     },
   }),
-];
+] as const;

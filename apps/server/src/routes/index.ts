@@ -17,9 +17,9 @@ import { standingRoute } from "./standing.js";
 import { trialRoutes } from "./trials.js";
 import { versionRoutes } from "./versions.js";
 
-let described: Buffer | undefined;
+let described: Buffer<ArrayBuffer> | undefined;
 
-export const routes: readonly Route[] = [
+const declared = [
   ...servingRoutes,
   ...recordingRoutes,
   ...promptRoutes,
@@ -34,6 +34,13 @@ export const routes: readonly Route[] = [
   ...rolloutRoutes,
   ...improvementRoutes,
   ...operationRoutes,
+] as const;
+
+/** For each route: its method and path, what it takes and what it replies. */
+export type Endpoint = NonNullable<(typeof declared)[number]["types"]>;
+
+export const routes: readonly Route[] = [
+  ...declared,
   route({
     id: "getOpenApi",
     summary: "Get this file",

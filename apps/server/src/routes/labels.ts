@@ -76,4 +76,4 @@ export const labelRoutes = [
       return toPage(left, limit, () => left.length - limit);
     },
   }),
-];
+] as const;

@@ -77,4 +77,4 @@ export const operationRoutes = [
       return new Response(await registry.metrics(), { headers: { "content-type": registry.contentType } });
     },
   }),
-];
+] as const;

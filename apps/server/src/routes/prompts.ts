@@ -61,4 +61,4 @@ export const promptRoutes = [
     reply: sent<Tombstone>("Tombstone", { at: time, lastNumber: count }),
     handle: ({ params, query }, { whetstone }) => whetstone.prompts.delete(params.name, query),
   }),
-];
+] as const;

@@ -62,4 +62,4 @@ export const recordingRoutes = [
       return { id };
     },
   }),
-];
+] as const;

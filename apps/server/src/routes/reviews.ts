@@ -87,4 +87,4 @@ export const reviewRoutes = [
       return { ...dataset, rows: dataset.rows.slice(0, query.limit) };
     },
   }),
-];
+] as const;

@@ -1,3 +1,4 @@
+import type { RolloutSettings } from "@x/core";
 import * as z from "zod";
 import { route } from "../route.js";
 import { identified, key, name, pageOf, paging, text } from "../schemas/common.js";
@@ -25,7 +26,9 @@ export const rolloutRoutes = [
     path: "/v1/rollouts",
     scope: "admin",
     body: z.strictObject({
-      ...fieldsOf("rollout", (field) => field.optional()),
+      ...(fieldsOf("rollout", (field) => field.optional()) as {
+        [Key in keyof RolloutSettings]: z.ZodOptional<z.ZodType<RolloutSettings[Key], RolloutSettings[Key]>>;
+      }),
       name,
       version: versionGiven,
       propose: z.boolean().optional().describe("It then waits for approval."),
@@ -81,4 +84,4 @@ export const rolloutRoutes = [
     reply: rollout,
     handle: ({ params, body }, { whetstone }) => whetstone.rollouts.stop(params.id, body),
   }),
-];
+] as const;

@@ -81,4 +81,4 @@ export const runRoutes = [
     reply: run,
     handle: async ({ params }, { whetstone }) => shown(await whetstone.runs.cancel(params.id)),
   }),
-];
+] as const;

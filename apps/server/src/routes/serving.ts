@@ -10,7 +10,7 @@ import { message, settings, tool } from "../schemas/prompt.js";
 import { served, versionGiven, versionText } from "../schemas/versions.js";
 import { findServed } from "../served.js";
 
-const encoded = new WeakMap<Served, { readonly body: Buffer; readonly etag: string }>();
+const encoded = new WeakMap<Served, { readonly body: Buffer<ArrayBuffer>; readonly etag: string }>();
 
 function encode(found: Served) {
   const body = Buffer.from(JSON.stringify(found));
@@ -99,4 +99,4 @@ export const servingRoutes = [
       });
     },
   }),
-];
+] as const;

@@ -43,4 +43,4 @@ export const trialRoutes = [
       return whetstone.forServer.tryServed(version, body.variables ?? {}, { signal: context.req.raw.signal });
     },
   }),
-];
+] as const;

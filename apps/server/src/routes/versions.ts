@@ -67,4 +67,4 @@ export const versionRoutes = [
       return { diff: await whetstone.diff(`${name}@${from.id}`, `${name}@${to.id}`) };
     },
   }),
-];
+] as const;

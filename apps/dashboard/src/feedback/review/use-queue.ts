@@ -1,4 +1,4 @@
-import type { ApiPage, ReviewItem } from "@x/client";
+import type { ReviewItem } from "@x/client";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { get, send } from "../../lib/api.js";
 import { useAction } from "../../lib/use-action.js";
@@ -26,7 +26,7 @@ export function useQueue(name: string | undefined, unrated: boolean) {
   const { items, at, cursor, handled } = state;
   const seen = useRef(new Set<string>()).current;
   const reading = useAction(async () => {
-    const page = await get<ApiPage<ReviewItem>>(["reviews", "queue"], { name, unrated, cursor: cursor ?? undefined });
+    const page = await get(["reviews", "queue"], { name, unrated, cursor: cursor ?? undefined });
     const added = page.items.filter(({ subject }) => !seen.has(subject) && seen.add(subject));
     setState((last) => ({ ...last, items: [...last.items, ...added], cursor: page.next ?? null }));
   });

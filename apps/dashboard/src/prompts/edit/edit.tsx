@@ -1,4 +1,4 @@
-import { type ApiPage, isWhetstoneError, type Version } from "@x/client";
+import { isWhetstoneError } from "@x/client";
 import { get, send } from "../../lib/api.js";
 import { go, useRoute } from "../../lib/route.js";
 import { useAction } from "../../lib/use-action.js";
@@ -10,7 +10,7 @@ import { Field, submitted } from "../../ui/form.js";
 import { Card } from "../../ui/layout.js";
 import { Failure, Loaded, Notice } from "../../ui/states.js";
 import { Name } from "../../ui/text.js";
-import { type Entry, loadStored, numberIn, type Subject, tabHref } from "../data.js";
+import { loadStored, numberIn, type Subject, tabHref } from "../data.js";
 import { PromptDiff } from "../prompt-diff.js";
 import { type Draft, isSyntaxOpen, rebased, same } from "./draft.js";
 import { PromptFields } from "./fields.js";
@@ -42,7 +42,7 @@ function Editor({ prompt: { name, standing, changed }, fresh }: { prompt: Subjec
   const { branch, parent, base } = draft;
   const edit = (next: Draft) => keep(same(next, fresh) ? undefined : next);
   const latest = useLoad(
-    async (signal) => (await get<ApiPage<Entry>>(["prompts", name, "versions"], { branch, limit: 1 }, signal)).items[0],
+    async (signal) => (await get(["prompts", name, "versions"], { branch, limit: 1 }, signal)).items[0],
     [name, branch, parent],
     { refresh: () => 15_000 },
   );
@@ -55,7 +55,7 @@ function Editor({ prompt: { name, standing, changed }, fresh }: { prompt: Subjec
   const commit = useAction(async () => {
     const prompt = { ...draft.prompt, syntax: isSyntaxOpen(base) ? undefined : draft.prompt.syntax };
     const body = { prompt, branch, parent, message: draft.message.trim() || undefined };
-    const version = await send<Version>("POST", ["prompts", name, "versions"], body).catch(async (error) => {
+    const version = await send("POST", ["prompts", name, "versions"], body).catch(async (error) => {
       if (!isWhetstoneError(error, "CONFLICT")) throw error;
       latest.reload();
       throw { problem: "Nothing was committed.", hint: `${error.problem} Your edits are still here.` };

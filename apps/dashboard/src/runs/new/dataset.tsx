@@ -33,7 +33,7 @@ async function parse(file: File): Promise<Dataset> {
     reader.readAsDataURL(file);
   });
   const body = { name: file.name, content, columns: ["expected"] };
-  const table = await send<Dataset>("POST", ["datasets", "parse"], body).catch((error) => {
+  const table = await send("POST", ["datasets", "parse"], body).catch((error) => {
     throw error.code === "LIMIT_EXCEEDED" && !error.hint
       ? { ...tooLarge, hint: `${error.problem} ${tooLarge.hint}` }
       : error;

@@ -1,6 +1,6 @@
-import type { RunSummary } from "@x/client";
 import { useState } from "preact/hooks";
 import { getAll, send } from "../../lib/api.js";
+import type { At } from "../../lib/endpoints.js";
 import { runHref, runsHref } from "../../lib/links.js";
 import { chosen, go, href, hrefWith, useRoute } from "../../lib/route.js";
 import { useAction } from "../../lib/use-action.js";
@@ -22,7 +22,7 @@ const kinds = {
 const kindIds = ["improve", "compare", "evaluate"] as const;
 
 export function NewRun() {
-  const prompts = useLoad((signal) => getAll<{ name: string }>(["prompts"], {}, signal), []);
+  const prompts = useLoad((signal) => getAll(["prompts"], signal), []);
   const create = (
     <a class="button primary" href={href(["prompts"])}>
       Go to Prompts
@@ -65,7 +65,8 @@ function RunForm({ names }: { names: readonly string[] }) {
     const given = Object.entries({ ...fields, scorer: ownScorer || fields.scorer }).filter(([, value]) => value);
     const budget = calls ? { calls: Number(calls) } : undefined;
     const request = { kind, ...Object.fromEntries(given), budget, data: dataset?.records ?? "feedback" };
-    const run = await send<RunSummary>("POST", ["runs"], request).catch((error) =>
+    // The fields of the form are named as those of the request.
+    const run = await send("POST", ["runs"], request as At<"POST", ["runs"]>["body"]).catch((error) =>
       Promise.reject(inFile(error, dataset)),
     );
     go(runHref(run.id));

@@ -16,7 +16,7 @@ interface Entry {
 /** Chooses versions of a prompt, keeps the choice in the address, and gives the form its `prompt` and `candidate`. */
 export function VersionFields({ name, kind }: { name: string; kind: RunKind }) {
   const { query } = useRoute();
-  const state = useLoad((signal) => getAll<Entry>(["prompts", name, "versions"], {}, signal), [name]);
+  const state = useLoad((signal) => getAll(["prompts", name, "versions"], signal), [name]);
   const versions = state.data ?? [];
   const numbered = (key: string) => versions.find(({ number }) => String(number) === query.get(key));
   const head = versions.find(({ branches }) => branches.includes("main")) ?? versions[0];
