@@ -1,5 +1,5 @@
 import { type Outcomes, WhetstoneError } from "@x/core";
-import { type Interval, type PairedUnit, pairedTest, rowsNeeded } from "@x/stats";
+import { type Interval, mean, type PairedUnit, pairedTest, rowsNeeded } from "@x/stats";
 import type { Evaluation } from "./evaluate.js";
 import type { Row } from "./row.js";
 import type { RowResult } from "./row-result.js";
@@ -10,7 +10,7 @@ import { outcomesOf } from "./summary/outcomes.js";
 import { bothScored, gainOf, pairUp, type RowPair } from "./summary/pairs.js";
 import { type PerRow, perRowOf } from "./summary/per-row.js";
 import { type Breakdown, type LiftSlice, liftsBy, requireColumn } from "./summary/slices.js";
-import { isScored, mean, unitsOf } from "./summary/units.js";
+import { isScored, unitsOf } from "./summary/units.js";
 
 /** `mixed` means that the candidate is proven worse on a slice of the rows, though not on the whole. */
 export type Verdict = "better" | "worse" | "mixed" | "not-proven";

@@ -1,5 +1,6 @@
-import { asText, costOf, createRenderer, definePrompt, type Prompt, variablesOf } from "@x/core";
+import { costOf, createRenderer, definePrompt, type Prompt, textOfInput, variablesOf } from "@x/core";
 import type { Row } from "@x/evaluator";
+import { mean, sum } from "@x/stats";
 import { dotpromptEngine } from "@x/versioning";
 import type { ImproveSetup } from "./options.js";
 import { planRun } from "./plan-run.js";
@@ -37,24 +38,17 @@ export async function estimate(run: Run, prompt: Prompt, setup: ImproveSetup): P
   const { train, validation, holdout, calls, rewriter, perRow, reasons } = await planRun(run, prompt, setup);
 
   const rows = train.slice(0, sampledRows);
-  const mean = (size: (row: Row) => number) => rows.reduce((sum, row) => sum + size(row), 0) / rows.length;
+
   const render = await createRenderer({ ...asShown(prompt), strategy: undefined }, { dotprompt: dotpromptEngine });
   // A task may fill some variables itself, with text whose length is not known here.
   const blanks = Object.fromEntries(variablesOf(prompt).map((name) => [name, ""]));
   const unplaced = "history" in blanks ? {} : { history: undefined };
   const requests = await Promise.all(rows.map((row) => render({ ...blanks, ...row.input, ...unplaced })));
-  const input =
-    requests.flatMap(({ messages }) => messages).reduce((sum, { content }) => sum + tokensIn(content), 0) / rows.length;
-  const answer = mean((row) => tokensIn(row.expected ?? ""));
-  const example =
-    answer +
-    mean((row) =>
-      tokensIn(
-        Object.values(row.input)
-          .map((value) => asText(value))
-          .join(" "),
-      ),
-    );
+  const input = mean(requests.map(({ messages }) => sum(messages.map(({ content }) => tokensIn(content)))));
+  const answer = mean(rows.map((row) => tokensIn(row.expected ?? "")));
+  const inputOf = ({ input }: Row) => textOfInput(input, Object.keys(input));
+  const example = answer + mean(rows.map((row) => tokensIn(inputOf(row))));
+
   const planned = calls.search + calls.proof;
   const low = { inputTokens: input, outputTokens: answer };
   const reply = (prompt.settings?.maxTokens ?? Math.max(2 * answer, longAnswer)) + (reasons ? reasoningTokens : 0);

@@ -9,6 +9,7 @@ import {
   withBudget,
 } from "@x/core";
 import { callsPerRow, causeOf, type RowResult, type RunOptions, requireScores } from "@x/evaluator";
+import { mean } from "@x/stats";
 import { createGuard, type GuardOptions } from "./guard.js";
 import { race } from "./race.js";
 import type { Candidate, Proposal, Search } from "./search.js";
@@ -187,5 +188,5 @@ function searchScore(result: RowResult): number | undefined {
 /** Of the results that have a score. */
 function meanScore(results: readonly RowResult[]): number | undefined {
   const scores = results.flatMap((result) => searchScore(result) ?? []);
-  return scores.length > 0 ? scores.reduce((sum, score) => sum + score, 0) / scores.length : undefined;
+  return scores.length > 0 ? mean(scores) : undefined;
 }

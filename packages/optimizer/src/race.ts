@@ -1,3 +1,5 @@
+import { mean } from "@x/stats";
+
 /** Scores contestant `contestant` on the first `rows` rows, in a fixed order; `undefined` marks a failed row. */
 export type ScoreRows<T> = (contestant: T, rows: number) => Promise<readonly (number | undefined)[]>;
 
@@ -32,7 +34,7 @@ export async function race<T>(contestants: readonly T[], options: RaceOptions<T>
   let done = 0;
 
   while (alive.length > 1) {
-    const meanPrice = alive.reduce((sum, each) => sum + price(each), 0) / alive.length;
+    const meanPrice = mean(alive.map(price));
     const deadline = nextDrop(
       alive.length,
       done,
@@ -83,7 +85,7 @@ function nextDrop(alive: number, done: number, rows: number, calls: number): num
 /** A contestant that fails on most rows, as one that overflows the context does, ranks last. */
 export function meanOf(scores: readonly (number | undefined)[]): number {
   const scored = scores.filter((score) => score !== undefined);
-  return scored.length * 2 <= scores.length ? -1 : scored.reduce((sum, score) => sum + score, 0) / scored.length;
+  return scored.length * 2 <= scores.length ? -1 : mean(scored);
 }
 
 function isHopeless(scores: readonly (number | undefined)[], leader: readonly (number | undefined)[]): boolean {

@@ -1,11 +1,11 @@
 import { asText } from "@x/core";
-import { holm, type PairedUnit, pairedTest } from "@x/stats";
+import { holm, mean, type PairedUnit, pairedTest } from "@x/stats";
 import { labelsOf } from "../labels.js";
 import type { Row } from "../row.js";
 import { normalizeAnswer } from "../scorers/normalize.js";
 import { bothScored, gainOf, type RowPair } from "./pairs.js";
 import { sliced } from "./slices.js";
-import { mean, unitsOf } from "./units.js";
+import { unitsOf } from "./units.js";
 
 /** Rows that have something in common, and on which the candidate is proven worse. */
 export interface HarmedSlice {

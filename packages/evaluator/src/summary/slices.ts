@@ -1,10 +1,10 @@
 import { asText, lookUp, WhetstoneError } from "@x/core";
-import { type Interval, pairedTest } from "@x/stats";
+import { type Interval, mean, pairedTest } from "@x/stats";
 import { columnKey, findColumn, quoted } from "../data/table.js";
 import type { Row } from "../row.js";
 import type { RowResult } from "../row-result.js";
 import { bothScored, gainOf, type RowPair } from "./pairs.js";
-import { isScored, mean, scoreOf, unitsOf } from "./units.js";
+import { isScored, scoreOf, unitsOf } from "./units.js";
 
 /** The rows that share one value of a column. Where all of them failed, it has no scores. */
 export interface Slice {

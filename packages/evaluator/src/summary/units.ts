@@ -1,4 +1,4 @@
-import { type Interval, meanInterval, type PairedUnit, pairedTest } from "@x/stats";
+import { type Interval, mean, meanInterval, type PairedUnit, pairedTest } from "@x/stats";
 import { type Row, unitOf } from "../row.js";
 import type { RowResult } from "../row-result.js";
 
@@ -32,8 +32,4 @@ export function scoreOf(results: readonly Scored[]): { score: number; interval: 
   // The paired test bounds a mean of values from -1 to 1, so the scores are stretched to that range and back.
   const [lower, upper] = pairedTest(unitsOf(results, (result) => 2 * result.score - 1)).interval;
   return { score, interval: [(1 + lower) / 2, (1 + upper) / 2] };
-}
-
-export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

@@ -49,7 +49,10 @@ function hubUrl(): URL {
   throw new WhetstoneError("INVALID_ARGUMENT", "HF_ENDPOINT must be an http or https address with no password in it.");
 }
 
-/** Follows redirects itself: the hub states size and hash on the redirect, and the token is for the hub alone. */
+/**
+ * Follows redirects itself: the hub states size and hash on the redirect, and the token is for the hub alone.
+ * `@huggingface/hub` does not look at the redirect, and refuses mirrors whose files carry no ETag of their own.
+ */
 async function request(hub: URL, job: Download) {
   const token = process.env.HF_TOKEN?.trim();
   if (token && !/^[!-~]+$/.test(token)) {
