@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { startChatServer } from "../../../tooling/testing/chat-server.js";
-import { hour, shop } from "../../integration/test/rollout-traffic.js";
+import { hour } from "../../../tooling/testing/rollout-traffic.js";
+import { shop } from "../../integration/test/shop.js";
 import { project } from "./cli.js";
 
 /** A webhook on loopback that fails once. */

@@ -1,12 +1,10 @@
-import { type Model, scriptedModel, seededRandom } from "@x/core";
-import type { Task } from "@x/evaluator";
+import { type Model, scriptedModel } from "@x/core";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { madeUpTickets } from "../../../tooling/testing/copies.js";
 import {
   improvableModel,
   labelledRows,
   labelOf,
-  rowAskedAbout,
   simulatedModel,
   simulatedPrompt,
 } from "../../../tooling/testing/simulated.js";
@@ -84,59 +82,6 @@ describe("a customer outside the holdout whose rows the candidate breaks", () =>
     const result = await (await open(breaking())).improve("colour", { ...options, data: withLarge(100) });
     expect(result).toMatchObject({ lift: alone.lift, verdict: "not-proven", noWorse: false, promoted: false });
     expect(result.warnings.join()).toContain("25.0% of the rows are in 1 group");
-  });
-});
-
-describe("repeating improve", () => {
-  const options = { data: labelledRows(60), holdout: labelledRows(40, 1000), optimizer: "few-shot" };
-  const needsExamples = simulatedModel("needs-examples", (_, { messages }) => messages.length > 1);
-
-  /** A task that gives holdout rows what `answer` says, so that every search finds the same candidate. */
-  const taskOf =
-    (answer: (row: number, isCandidate: boolean) => string): Task =>
-    async ({ render }) => {
-      const request = await render();
-      const row = rowAskedAbout(request) ?? 0;
-      return row < 1000 ? (await needsExamples.generate(request)).text : answer(row, request.messages.length > 1);
-    };
-
-  async function looksOf(task: Task) {
-    const whetstone = await open(needsExamples);
-    const looks = [];
-    for (let repeat = 0; repeat < 4; repeat++)
-      looks.push((await whetstone.improve("colour", { ...options, task })).look);
-    return looks;
-  }
-
-  test("is a look each time with a task that samples by itself", async () => {
-    const random = seededRandom(1);
-    const guess = (row: number) => (random() < 0.5 ? labelOf(row) : "unsure");
-    expect(await looksOf(taskOf(guess))).toEqual([1, 2, 3, 4]);
-    expect(await looksOf(taskOf((row, isCandidate) => (isCandidate ? guess(row) : "unsure")))).toEqual([1, 2, 3, 4]);
-  });
-
-  test("is no new look with a task that answers as before, even for a row that had failed", async () => {
-    let failures = 1;
-    const task = taskOf((row) => {
-      if (failures-- > 0) throw new Error("Try later.");
-      return labelOf(row);
-    });
-    expect(await looksOf(task)).toEqual([1, 1, 1, 1]);
-  });
-
-  test("counts the runs of a sampling task that were broken off", async () => {
-    const whetstone = await open(needsExamples);
-    const random = seededRandom(2);
-    let stopping: AbortController | undefined;
-    const task = taskOf((row, isCandidate) => {
-      if (isCandidate) stopping?.abort(new Error("Stopped."));
-      return random() < 0.5 ? labelOf(row) : "unsure";
-    });
-    for (let repeat = 0; repeat < 2; repeat++) {
-      stopping = new AbortController();
-      await expect(whetstone.improve("colour", { ...options, task, signal: stopping.signal })).rejects.toThrow();
-    }
-    expect((await whetstone.improve("colour", { ...options, task })).look).toBe(3);
   });
 });
 

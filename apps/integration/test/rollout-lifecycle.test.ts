@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { better, hour, shop } from "./rollout-traffic.js";
+import { better, hour } from "../../../tooling/testing/rollout-traffic.js";
+import { shop } from "./shop.js";
 
 const code = (code: string) => ({ code });
 

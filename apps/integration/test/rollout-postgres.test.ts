@@ -1,8 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
 import { hasPostgres } from "../../../tooling/testing/postgres.js";
+import { better, hour, same } from "../../../tooling/testing/rollout-traffic.js";
 import { postgres } from "../../../tooling/testing/store-locations.js";
 import { createWhetstone } from "../src/index.js";
-import { better, hour, same, shop } from "./rollout-traffic.js";
+import { shop } from "./shop.js";
 
 test.skipIf(!hasPostgres)(
   "checks on several pools, across a crash, count each user once and promote once",

@@ -132,22 +132,6 @@ describe("a direct run, on a simulated model", () => {
   });
 });
 
-test("old runs lose their rows, say so, and go in the end", async () => {
-  let time = 0;
-  const whetstone = await open(rightOnEven, { clock: () => ++time, config: { runs: { keep: 3, keepRows: 1 } } });
-  const ids: string[] = [];
-  for (let n = 0; n < 5; n++) ids.unshift((await whetstone.evaluate("colour", { data: labelledRows(4) })).run);
-  const first = await whetstone.runs.list({ name: "colour", limit: 2 });
-  const listed = [...first.items, ...(await whetstone.runs.list({ cursor: first.next })).items];
-  expect(listed.map(({ id, rowsPruned }) => [id, rowsPruned])).toEqual([
-    [ids[0], undefined],
-    [ids[1], true],
-    [ids[2], true],
-  ]);
-  expect(await whetstone.runs.rows(ids[1] ?? "")).toEqual({ items: [], missing: "pruned" });
-  await expect(whetstone.runs.get(ids[4] ?? "")).rejects.toMatchObject({ code: "NOT_FOUND" });
-});
-
 test("erasing a user takes all that quotes them from runs, done or waiting", async () => {
   const whetstone = await open(needsExamples);
   for (const [row, { text }] of labelledRows(90).entries()) {

@@ -1,13 +1,13 @@
 import { definePrompt, memoryDocuments, scriptedModel, withBudget } from "@x/core";
 import { evaluate, rowsOf, tableOf } from "@x/evaluator";
 import { expect, test } from "vitest";
-import { createRuns, type Performing } from "./index.js";
+import { createRuns, type Performing, type RunsContext, runsConfig } from "./index.js";
 
 const prompt = definePrompt({ template: "{{text}}" });
 const data = ["a", "b", "c", "d"].map((text) => ({ text, expected: text === "d" ? "other" : text }));
 const request = { kind: "evaluate", prompt: "echo", data } as const;
 
-function setUp() {
+function setUp(more: Partial<RunsContext> = {}) {
   const model = scriptedModel(({ messages }) => messages[0]?.content ?? "");
   async function perform({ data: records, hooks, signal }: Performing) {
     const rows = rowsOf(tableOf(records), { variables: ["text"] });
@@ -16,7 +16,7 @@ function setUp() {
     const charged = allowance ? withBudget(allowance.guard(model), allowance.budget) : model;
     return evaluate(prompt, { model: charged, rows, signal });
   }
-  const runs = createRuns({ store: { documents: memoryDocuments() }, perform: (_, given) => perform(given) });
+  const runs = createRuns({ store: { documents: memoryDocuments() }, perform: (_, given) => perform(given), ...more });
   return { model, runs, perform, worker: runs.worker({ model: async () => model }) };
 }
 
@@ -57,4 +57,27 @@ test("a direct run is kept too, until its prompt is forgotten", async () => {
   expect((await runs.list({ name: "echo" })).items).toMatchObject([{ state: "done", origin: "direct" }]);
   await runs.forget("echo");
   expect((await runs.list()).items).toEqual([]);
+});
+
+test("old runs lose their rows, say so, and go in the end", async () => {
+  let time = 0;
+  const { runs, perform } = setUp({
+    now: () => ++time,
+    config: async () => runsConfig.parse({ keep: 3, keepRows: 1 }),
+  });
+  const ids: string[] = [];
+  for (let n = 0; n < 5; n++)
+    await runs.direct("evaluate", { data }, (given) => {
+      ids.unshift(given.hooks.id);
+      return perform(given);
+    });
+  const first = await runs.list({ name: "echo", limit: 2 });
+  const listed = [...first.items, ...(await runs.list({ cursor: first.next })).items];
+  expect(listed.map(({ id, rowsPruned }) => [id, rowsPruned])).toEqual([
+    [ids[0], undefined],
+    [ids[1], true],
+    [ids[2], true],
+  ]);
+  expect(await runs.rows(ids[1] ?? "")).toEqual({ items: [], missing: "pruned" });
+  await expect(runs.get(ids[4] ?? "")).rejects.toMatchObject({ code: "NOT_FOUND" });
 });

@@ -2,7 +2,7 @@ import { getsCandidate } from "@x/core";
 import { openStore } from "@x/store";
 import { expect, onTestFinished, test } from "vitest";
 import { labelledRows, simulatedModel } from "../../../../tooling/testing/simulated.js";
-import { setUp } from "./setup.js";
+import { setUp, start } from "./setup.js";
 
 const production = { labels: ["production"] };
 const text = "Sort this: {{text}}";
@@ -30,7 +30,8 @@ test.each([
 });
 
 test("a rollout leaves such a winner for a person to promote", async () => {
-  let now = Date.now();
+  // The time seeds the assignment of users, so with the real one the split would differ from run to run.
+  let now = start;
   const { create, get, whetstone } = await setUp({ clock: () => now });
   await create("p", text, production);
   await whetstone.commit("p", { system: "Be brief.", template: text });

@@ -1,8 +1,7 @@
 import { getsCandidate, type Rollout } from "@x/core";
-import type { ExecutionInput, FeedbackInput } from "@x/feedback";
-import { openStore } from "@x/store";
-import { onTestFinished } from "vitest";
-import { createWhetstone, type WhetstoneOptions } from "../src/index.js";
+import type { Collector, ExecutionInput, FeedbackInput } from "@x/feedback";
+import type { Rollouts } from "@x/rollouts";
+import type { Registry } from "@x/versioning";
 
 type Visit = Partial<ExecutionInput> & { readonly score?: number; readonly feedbackAfter?: number };
 export type Behave = (isCandidate: boolean, index: number) => Visit;
@@ -11,15 +10,17 @@ export const hour = 3_600_000;
 export const better: Behave = (isCandidate) => ({ score: isCandidate ? 0.9 : 0.2 });
 export const same: Behave = (_, index) => ({ score: index % 2 });
 
-/** A prompt "p" with version 1 in production and version 2 beside it, on a clock that the test moves. */
-export async function shop(options: WhetstoneOptions = {}, location = ":memory:") {
-  const clock = { now: 1_700_000_000_000 };
-  const db = await openStore(location);
-  const whetstone = await createWhetstone({ db, clock: () => clock.now, ...options });
-  onTestFinished(() => whetstone.close().then(db.close));
-  const old = await whetstone.commit("p", "Old: {{text}}");
-  await whetstone.promote("p");
-  const next = await whetstone.commit("p", "New: {{text}}", { advance: false });
+interface Host {
+  readonly prompts: Registry;
+  readonly records: Collector;
+  readonly rollouts: Pick<Rollouts, "check">;
+}
+
+/** Stores a prompt "p" with version 1 in production and version 2 beside it, and makes simulated traffic for it. */
+export async function trafficFor(host: Host, clock: { now: number }) {
+  const old = await host.prompts.commit("p", "Old: {{text}}");
+  await host.prompts.setLabel("p", "production", old.id);
+  const next = await host.prompts.commit("p", "New: {{text}}", { advance: false });
 
   /** The records of one request from each of `count` users, 10 ms apart. */
   function records({ id, settings }: Rollout, count: number, behave: Behave, from = 0) {
@@ -45,11 +46,11 @@ export async function shop(options: WhetstoneOptions = {}, location = ":memory:"
     }
     return { executions, feedback };
   }
-  const send = (...args: Parameters<typeof records>) => whetstone.records.addBatch(records(...args));
+  const send = (...args: Parameters<typeof records>) => host.records.addBatch(records(...args));
   function checkAfter(ms: number, { id }: Rollout) {
     clock.now += ms;
-    return whetstone.rollouts.check(id);
+    return host.rollouts.check(id);
   }
-  const production = async () => (await whetstone.prompts.get("p@production")).number;
-  return { whetstone, db, clock, old, next, records, send, checkAfter, production };
+  const production = async () => (await host.prompts.get("p@production")).number;
+  return { clock, old, next, records, send, checkAfter, production };
 }

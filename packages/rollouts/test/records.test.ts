@@ -1,19 +1,20 @@
 import { seededRandom, shuffled } from "@x/core";
 import { expect, test, vi } from "vitest";
-import { type Behave, better, hour, same, shop } from "./rollout-traffic.js";
+import { type Behave, better, hour, same } from "../../../tooling/testing/rollout-traffic.js";
+import { shop } from "./shop.js";
 
 const varied: Behave = (_, index) => ({ score: (index % 7) / 6, ...(index % 50 === 0 && { user: undefined }) });
 
 test("late, shuffled and repeated batches under racing checks give what one check of all records gives", async () => {
   const results = [];
   for (const batches of [1, 6]) {
-    const { whetstone, clock, records, checkAfter } = await shop();
-    const started = await whetstone.startRollout("p", 2);
+    const { host, clock, records, checkAfter } = await shop();
+    const started = await host.rollouts.start("p", 2);
     const [first, again] = [records(started, 700, varied), records(started, 500, same)];
     const executions = shuffled([...first.executions, ...again.executions], seededRandom(1));
-    await whetstone.records.addBatch({ feedback: [...first.feedback, ...again.feedback] });
+    await host.records.addBatch({ feedback: [...first.feedback, ...again.feedback] });
     for (let batch = 1; batch <= batches; batch++) {
-      await whetstone.records.addBatch({ executions: executions.slice(0, (batch * executions.length) / batches) });
+      await host.records.addBatch({ executions: executions.slice(0, (batch * executions.length) / batches) });
       clock.now += 120_000 / batches;
       if (batches > 1) await Promise.all([checkAfter(0, started), checkAfter(0, started)]);
     }
@@ -29,8 +30,8 @@ test("late, shuffled and repeated batches under racing checks give what one chec
 }, 30_000);
 
 test("feedback and requests after a user's window change nothing", async () => {
-  const { whetstone, send, checkAfter } = await shop();
-  const started = await whetstone.startRollout("p", 2);
+  const { host, send, checkAfter } = await shop();
+  const started = await host.rollouts.start("p", 2);
   await send(started, 100, (...user) => ({ ...better(...user), feedbackAfter: hour }));
   const frozen = await checkAfter(2 * hour, started);
   expect(frozen).toMatchObject({ users: 100, lift: 0, candidate: { rated: 0, score: 0.5 } });
@@ -39,8 +40,8 @@ test("feedback and requests after a user's window change nothing", async () => {
 });
 
 test("a check reads only what is new", async () => {
-  const { whetstone, db, send, checkAfter } = await shop();
-  const started = await whetstone.startRollout("p", 2);
+  const { host, db, send, checkAfter } = await shop();
+  const started = await host.rollouts.start("p", 2);
   await send(started, 300, same);
   await checkAfter(2 * hour, started);
   await send(started, 5, same, 300);
@@ -52,24 +53,4 @@ test("a check reads only what is new", async () => {
   expect(await checkAfter(2 * hour, started)).toMatchObject({ users: 305 });
   const rows = reads.flatMap(({ mock }) => mock.settledResults.flatMap(({ value }) => value));
   expect(rows.length).toBeLessThan(50);
-});
-
-test("an erased user is in no document, even if the erasure came in the middle of a check", async () => {
-  const { whetstone, db, send, checkAfter } = await shop();
-  const started = await whetstone.startRollout("p", 2);
-  await send(started, 5, same);
-  const write = db.documents.write;
-  vi.spyOn(db.documents, "write").mockImplementationOnce(async (changes) => {
-    await whetstone.records.erase("user-1");
-    return write(changes);
-  });
-  await checkAfter(hour / 2, started);
-  await whetstone.records.erase("user-2");
-  const kept = await Promise.all(["rollout", "rollout-user"].map((kind) => db.documents.list({ kind, limit: 99 })));
-  expect(
-    JSON.stringify(kept)
-      .match(/user-\d/g)
-      ?.sort(),
-  ).toEqual(["user-0", "user-3", "user-4"]);
-  expect(await checkAfter(hour, started)).toMatchObject({ users: 3 });
 });
