@@ -249,6 +249,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@x/runs':
+        specifier: workspace:^
+        version: link:../../packages/runs
       better-sqlite3:
         specifier: ^12.6.0
         version: 12.11.1
@@ -265,9 +268,6 @@ importers:
         specifier: ^2.10.0
         version: 2.10.0
     devDependencies:
-      '@huggingface/jinja':
-        specifier: ^0.5.13
-        version: 0.5.13
       '@huggingface/tokenizers':
         specifier: ^0.2.0
         version: 0.2.0
@@ -344,6 +344,9 @@ importers:
       '@x/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@x/datasets':
+        specifier: workspace:^
+        version: link:../../packages/datasets
       '@x/evaluator':
         specifier: workspace:^
         version: link:../../packages/evaluator
@@ -368,6 +371,9 @@ importers:
       '@x/optimizer':
         specifier: workspace:^
         version: link:../../packages/optimizer
+      '@x/promptfoo':
+        specifier: workspace:^
+        version: link:../../packages/promptfoo
       '@x/rollouts':
         specifier: workspace:^
         version: link:../../packages/rollouts
@@ -442,6 +448,18 @@ importers:
         specifier: ^4.6.0
         version: 4.6.7
 
+  packages/datasets:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      '@x/evaluator':
+        specifier: workspace:^
+        version: link:../evaluator
+      '@x/feedback':
+        specifier: workspace:^
+        version: link:../feedback
+
   packages/evaluator:
     dependencies:
       '@x/core':
@@ -468,9 +486,21 @@ importers:
       htmlparser2:
         specifier: ^10.1.0
         version: 10.1.0
+      hyparquet:
+        specifier: ^1.35.0
+        version: 1.35.0
+      hyparquet-compressors:
+        specifier: ^1.1.2
+        version: 1.1.2
+      munkres:
+        specifier: ^2.0.4
+        version: 2.0.4
       numfmt:
         specifier: ^4.1.5
         version: 4.1.5
+      tinyglobby:
+        specifier: ^0.2.17
+        version: 0.2.17
       yaml:
         specifier: ^2.9.0
         version: 2.9.1
@@ -628,6 +658,27 @@ importers:
       '@x/evaluator':
         specifier: workspace:^
         version: link:../evaluator
+      '@x/stats':
+        specifier: workspace:^
+        version: link:../stats
+
+  packages/promptfoo:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      '@x/evaluator':
+        specifier: workspace:^
+        version: link:../evaluator
+      '@x/formats':
+        specifier: workspace:^
+        version: link:../formats
+      '@x/models':
+        specifier: workspace:^
+        version: link:../models
+      '@x/versioning':
+        specifier: workspace:^
+        version: link:../versioning
 
   packages/rag:
     dependencies:
@@ -790,6 +841,9 @@ importers:
 
   packages/versioning:
     dependencies:
+      '@huggingface/jinja':
+        specifier: ^0.5.13
+        version: 0.5.13
       '@x/core':
         specifier: workspace:^
         version: link:../core
@@ -2141,6 +2195,9 @@ packages:
   function-bind@1.1.2:
     resolution: {integrity: sha512-7XHNxH7qX9xG5mIwxkhumTox/MIRNcOgDrxWsMt2pAr23WHp6MrRlN7FBSFpCpr+oVO0F744iUgR82nJMfG2SA==}
 
+  fzstd@0.1.1:
+    resolution: {integrity: sha512-dkuVSOKKwh3eas5VkJy1AW1vFpet8TA/fGmVA5krThl8YcOVE/8ZIoEA1+U1vEn5ckxxhLirSdY837azmbaNHA==}
+
   get-caller-file@2.0.5:
     resolution: {integrity: sha512-DyFP3BM/3YHTQOCUL/w0OZHR0lpKeGrxotcHWcqNEdnltqFwXVfhEBQ94eIo34AfQpo0rGki4cyIiftY06h2Fg==}
     engines: {node: 6.* || 8.* || >= 10.*}
@@ -2211,6 +2268,15 @@ packages:
   human-id@4.2.2:
     resolution: {integrity: sha512-Z+8unD6em/MJwyrkWQ2M3wygRGI1+MztbutiNwk1DCuEPXOZRWGjtcMPZYP1exY9iNZMhd7ZOSMQSo9WYtiQRw==}
     hasBin: true
+
+  hyparquet-compressors@1.1.2:
+    resolution: {integrity: sha512-0Hx6w0ZpVpNCefKy5xBYLTp6rKeZn/tsUzuliNzfKqSCdLcTQSfwATEoeedS703Y17k1qNS61HwRME5aOeNkPg==}
+
+  hyparquet@1.35.0:
+    resolution: {integrity: sha512-q3OnNzTk/o4zMeMA4O0UE0+nTOwRBV+o82tV5e+/R75SSQH5+Ty4JsXktygoiC9xiUqd1FPY6qItNABb5oA0Lg==}
+
+  hysnappy@1.1.1:
+    resolution: {integrity: sha512-/V9XcN2NtRyWjR4LYMfvnvasVVF8jbT/ej0eofBQjZel91E3D813FQ3mQC6gDSMMTCq/FJh28XHeyqr3I/oBRw==}
 
   iconv-lite@0.7.3:
     resolution: {integrity: sha512-IKXpvIzjnC9XTAUbVBcMfGS0EPaIXtW6v+zr+RRp+hqULEpo0owZax6wyRwPOJbWbzjYspQwusTsfVr0ifh4uQ==}
@@ -2473,6 +2539,10 @@ packages:
 
   ms@2.1.3:
     resolution: {integrity: sha512-6FlzubTLZG3J2a/NVCAleEhjzq5oxgHyaCU9yYXvcLsvoVaHJq/s5xXI6/XXP6tz7R9xAOtHnSO/tXtF3WRTlA==}
+
+  munkres@2.0.4:
+    resolution: {integrity: sha512-kPwl02Z9zJAN3Ci3ZbXqON06Qkwlp9kLnGbYib61guxcZL5upciEJvib8JBqfbpLI1Q6DBxGmaXqchNm8hLaPw==}
+    engines: {node: '>= 18'}
 
   mz@2.7.0:
     resolution: {integrity: sha512-z81GNO7nnYMEhrGh9LeymoE4+Yr0Wn5McHIZMK5cfQCl+NDX08sCZgUc9/6MHni9IWuFLm1Z3HTCXu2z9fN62Q==}
@@ -4348,6 +4418,8 @@ snapshots:
 
   function-bind@1.1.2: {}
 
+  fzstd@0.1.1: {}
+
   get-caller-file@2.0.5: {}
 
   get-east-asian-width@1.7.0: {}
@@ -4420,6 +4492,15 @@ snapshots:
       entities: 7.0.1
 
   human-id@4.2.2: {}
+
+  hyparquet-compressors@1.1.2:
+    dependencies:
+      fzstd: 0.1.1
+      hysnappy: 1.1.1
+
+  hyparquet@1.35.0: {}
+
+  hysnappy@1.1.1: {}
 
   iconv-lite@0.7.3:
     dependencies:
@@ -4610,6 +4691,8 @@ snapshots:
   mri@1.2.0: {}
 
   ms@2.1.3: {}
+
+  munkres@2.0.4: {}
 
   mz@2.7.0:
     dependencies:

@@ -15,6 +15,8 @@ const mayImport = {
   "packages/evaluator": packages("stats", "formats", "runner"),
   "packages/optimizer": packages("stats", "evaluator"),
   "packages/improve": packages("stats", "formats", "versioning", "evaluator", "optimizer", "models"),
+  "packages/datasets": packages("feedback", "evaluator"),
+  "packages/promptfoo": packages("formats", "versioning", "evaluator", "models"),
   "packages/runs": packages("versioning", "feedback", "evaluator"),
   "packages/rollouts": packages("stats", "versioning", "feedback"),
   "packages/serving": packages("formats", "versioning", "feedback", "runner", "models", "injection"),

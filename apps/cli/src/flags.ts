@@ -22,7 +22,11 @@ export interface DataFlags extends ModelFlags {
   readonly data: string;
   readonly expected?: string;
   readonly group?: string;
-  readonly scorer?: string;
+  readonly scorer?: readonly string[];
+  readonly primary?: string;
+  readonly repeat?: number;
+  readonly maxSteps?: number;
+  readonly allowCode?: boolean;
   readonly task?: string;
   readonly judgeModel?: string;
   readonly budget?: number;
@@ -62,12 +66,14 @@ export function collect(value: string, earlier: readonly string[] = []): string[
   return [...earlier, value];
 }
 
-export function withModelFlags(command: Command): Command {
+/** @param several Lets `--model` be repeated. */
+export function withModelFlags(command: Command, several = false): Command {
+  const model = new Option(
+    "--model <model>",
+    `openai:NAME, anthropic:NAME or local:NAME${several ? "; may be repeated" : ""} (default: WHETSTONE_MODEL, else a small local model)`,
+  );
   return command
-    .option(
-      "--model <model>",
-      "openai:NAME, anthropic:NAME or local:NAME (default: WHETSTONE_MODEL, else a small local model)",
-    )
+    .addOption(several ? model.argParser(collect) : model)
     .option("--base-url <url>", "the model's server (default: OPENAI_BASE_URL or ANTHROPIC_BASE_URL)")
     .option("--reasoning-effort <level>", "none, minimal, low, medium, high, xhigh or max, where the prompt sets none")
     .option("--header <header>", "an HTTP header for the model's server, as 'Name: value'; may be repeated", collect)
@@ -76,29 +82,6 @@ export function withModelFlags(command: Command): Command {
     .option("--concurrency <n>", "model calls at once (default: 8)", wholeNumber(1, 1024))
     .option("--retries <n>", "further attempts after a call fails (default: 3)", wholeNumber(0, 20))
     .option("--timeout <seconds>", "the time allowed for one attempt", wholeNumber(1, 86_400));
-}
-
-export function withDataFlags(command: Command): Command {
-  return withModelFlags(
-    command
-      .requiredOption("--data <file>", "the rows: CSV, TSV, JSON, JSONL, XLSX or YAML")
-      .option("--expected <column>", "the answer column (default: expected)")
-      .option("--group <column>", "rows with the same value here are related, and stay together")
-      .option("--scorer <name>", "how an answer is scored (default: the data's assertions, else exact)")
-      .option("--embedder <embedder>", "openai:NAME, local:NAME or none, for scoring and choosing examples by meaning")
-      .option("--task <file>", "a .ts or .js file whose default export answers a row with your own pipeline")
-      .option("--judge-model <model>", "the model that scorers consult (default: the run's model)")
-      .option("--out <file>", "write a report: .csv, .json, .xml (JUnit) or .md; may be repeated", collect)
-      .option("--report <file>", "write the run's dashboard page as one .html file")
-      .option(
-        "--fail-on <conditions>",
-        "exit with 1 on errors or below:SCORE; for a verdict also worse, not-better or not-within-margin",
-        collect,
-      )
-      .option("--budget <calls>", "the most model calls of the whole run", wholeNumber(0))
-      .addOption(maxCost())
-      .option("--seed <n>", "another seed draws new answers and candidates (default: 0)", wholeNumber(0)),
-  );
 }
 
 export function withAlertFlags(command: Command): Command {

@@ -40,20 +40,32 @@ export async function withWhetstone<T>(
   }
 }
 
-export function dataOptions(
-  { data, expected, group, scorer, task, judgeModel, budget, maxCost, seed }: DataFlags,
-  status: Status,
-): DataRunOptions {
-  return {
-    data,
+/** The options that all runs share. */
+export function runOptions(flags: Partial<DataFlags>, status: Pick<Status, "progress" | "warn">) {
+  const {
     expected,
     group,
-    scorer,
+    scorer: scorers,
+    primary,
+    allowCode,
     task,
-    judge: judgeModel,
+    judgeModel: judge,
+    budget,
+    maxCost,
     seed,
+    repeat,
+    maxSteps,
+  } = flags;
+  return {
+    ...{ expected, group, scorers, primary, allowCode, task, judge, seed, repeat, maxSteps },
+    failOn: flags.failOn?.flatMap((list) => list.split(",")).map((condition) => condition.trim()),
     budget: { calls: budget, cost: maxCost },
     onProgress: status.progress,
     onWarning: status.warn,
-  };
+  } satisfies Partial<DataRunOptions>;
 }
+
+export const dataOptions = (flags: DataFlags, status: Status): DataRunOptions => ({
+  ...runOptions(flags, status),
+  data: flags.data,
+});

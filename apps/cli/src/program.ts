@@ -1,19 +1,21 @@
 import { Command } from "commander";
 import { version } from "../package.json";
+import { defineDatasetCommands } from "./dataset-commands.js";
 import type { Load } from "./define.js";
 import { defineFeedbackCommands } from "./feedback-commands.js";
-import { collect, fraction, maxCost, wholeNumber, withDataFlags, withModelFlags } from "./flags.js";
+import { collect, maxCost, wholeNumber, withModelFlags } from "./flags.js";
+import { printOutcome } from "./print/outcome.js";
 import { withoutSecrets } from "./print/secrets.js";
-import { printable } from "./print/text.js";
 import { defineRegistryCommands } from "./registry-commands.js";
 import { refuseRepeatedFlags } from "./repeated-flags.js";
 import { defineRolloutCommands } from "./rollout-commands.js";
+import { withCandidateFlags, withDataFlags, withSearchFlags, withVerdictFlags } from "./run-flags.js";
 import { defineServerCommands } from "./server-commands.js";
 import { defineStoreCommands } from "./store-commands.js";
 import { defineSyncCommands } from "./sync-commands.js";
 import { defineWorkerCommands } from "./worker-commands.js";
 
-const sliceHelp = "also check each value or tag in this column for a loss; may be repeated";
+const suiteHelp = "take the prompts and flags that are not given from this suite of whetstone.yaml";
 const promptHelp = "a prompt file, or a stored name, name@label, name@number or name@id";
 
 /** Declares every command. Each one's code is loaded only when it runs, which keeps start-up short. */
@@ -32,20 +34,18 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     return command.action(async () => {
       const flags = command.optsWithGlobals();
       const { run } = await load();
-      const { json, text, failure, ended } = await run(...([...command.processedArgs, flags] as never[]));
-      process.stdout.write(`${flags.json ? JSON.stringify(json) : printable(text, { colours: true })}\n`);
-      if (ended) setExitCode(await ended);
-      if (!failure) return;
-      process.stderr.write(`error: ${printable(failure)}\n`);
-      setExitCode(1);
+      const outcome = await run(...([...command.processedArgs, flags] as never[]));
+      printOutcome(outcome, flags.json);
+      if (outcome.ended) setExitCode(await outcome.ended);
+      if (outcome.failure) setExitCode(1);
     });
   }
 
-  define("init", "write an example prompt and dataset to start from", () => import("./commands/init.js")).argument(
-    "[folder]",
-    "where to write them",
-    ".",
-  );
+  define(
+    "init",
+    "write an example prompt, rows and project file to start from",
+    () => import("./commands/init.js"),
+  ).argument("[folder]", "where to write them", ".");
 
   define("render", "show the messages that a prompt sends", () => import("./commands/render.js"))
     .argument("<prompt>", promptHelp)
@@ -55,36 +55,40 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--base-url <url>", "the server of a hosted embedder, where the prompt uses one");
 
   withDataFlags(define("eval", "score a prompt on every row", () => import("./commands/eval.js")))
-    .argument("<prompt>", promptHelp)
-    .option("--by <column>", "also give the score for each value or tag in this column");
+    .argument("[prompt]", promptHelp)
+    .option("--by <column>", "also give the score for each value or tag in this column")
+    .option("--suite <name>", suiteHelp);
 
-  withDataFlags(
-    define("compare", "test whether the second prompt beats the first", () => import("./commands/compare.js")),
-  )
-    .argument("<baseline>", promptHelp)
-    .argument("<candidate>", promptHelp)
-    .option("--margin <loss>", "also test for no worse than this, such as 0.02 for two points", fraction)
-    .option("--candidate-model <model>", "the model that the candidate runs on (default: the baseline's)")
-    .option("--candidate-base-url <url>", "that model's server (default: the baseline's)")
-    .option("--by <column>", sliceHelp, collect);
+  const compare = define(
+    "compare",
+    "test whether the second prompt beats the first, or rank more prompts and models",
+    () => import("./commands/compare.js"),
+  );
+  withCandidateFlags(withVerdictFlags(withDataFlags(compare, true)))
+    .argument("[prompts...]", `each ${promptHelp}`)
+    .option("--suite <name>", suiteHelp);
 
-  withDataFlags(
-    define("improve", "find a better prompt and test it on unseen rows", () => import("./commands/improve.js")),
-  )
-    .argument("<prompt>", promptHelp)
-    .option("--holdout <file>", "rows for the proof alone (default: about 40% of the data)")
-    .option("--optimizer <names>", "one optimiser, or several to run in turn, with commas between (default: auto)")
-    .option("--criteria <text>", "what a good answer is like, for prefpo and for rows without answers")
-    .option("--traces <file>", "recorded runs as JSONL, for cot-distillation")
-    .option("--rewriter-model <model>", "the model that writes prompts (default: the run's model)")
-    .option("--max-length <characters>", "the longest that a candidate's own text may be", wholeNumber(1))
-    .option("--target <score>", "stop searching at this validation score", fraction)
-    .option("--patience <n>", "stop searching after this many candidates in a row that were no better", wholeNumber(1))
-    .option("--margin <loss>", "also test for no worse than this, such as 0.05; --promote then accepts that", fraction)
-    .option("--by <column>", sliceHelp, collect)
-    .option("--dry-run", "print the calls and cost to expect, and run nothing")
-    .option("--name <name>", "the name to store a file's versions under (default: its name key, else the file's name)")
-    .option("--promote", "move production to the candidate if the verdict is better");
+  const improve = define(
+    "improve",
+    "find a better prompt and test it on unseen rows",
+    () => import("./commands/improve.js"),
+  );
+  withSearchFlags(withVerdictFlags(withDataFlags(improve)))
+    .argument("[prompt]", promptHelp)
+    .option("--suite <name>", suiteHelp);
+
+  const test = define(
+    "test",
+    "run the suites of whetstone.yaml, or a promptfoo configuration",
+    () => import("./commands/test.js"),
+  );
+  withVerdictFlags(withDataFlags(test, true))
+    .argument(
+      "[suites...]",
+      "names of suites, another project file, or promptfoo's configurations (default: every suite)",
+    )
+    .option("--watch", "run again whenever a file changes")
+    .option("--dry-run", "check the input and count the calls, and run nothing");
 
   withModelFlags(define("examples", "have a model draft rows for a prompt", () => import("./commands/examples.js")))
     .argument("<prompt>", promptHelp)
@@ -113,6 +117,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--budget <calls>", "the most model calls of the whole run", wholeNumber(0))
     .addOption(maxCost());
 
+  defineDatasetCommands(program, define);
   defineRegistryCommands(define);
   defineSyncCommands(define);
 

@@ -1,56 +1,59 @@
 import { createWriteStream } from "node:fs";
+import { resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "@x/core";
-import { type Comparison, checkReportPath, createGates, type Evaluation, writeReport } from "@x/evaluator";
-import type { Whetstone } from "@x/integration";
+import type { GateResult, NamedGrid } from "@x/evaluator";
+import { type Comparison, checkReportPath, type Evaluation, writeReport } from "@x/evaluator";
+import type { Finished, Whetstone } from "@x/integration";
 import type { DataFlags } from "./flags.js";
 import { withWhetstone } from "./open.js";
 import type { Outcome } from "./outcome.js";
 import type { Status } from "./print/status.js";
 
-interface Run {
-  readonly comparing: boolean;
-  readonly margin?: number;
-  /** What the command reads besides the files of its common flags. No report may overwrite one. */
-  readonly inputs: readonly (string | undefined)[];
-}
+/** The absolute paths of the reports that this process writes. */
+export const writtenReports = new Set<string>();
 
-/** Checks `--out`, `--report` and `--fail-on` before anything is spent. What it returns carries them out. */
-export async function prepareReport(flags: DataFlags, { inputs, ...run }: Run) {
-  const { out = [], report, failOn = [], data, task, scorer, prices, db } = flags;
-  const conditions = failOn.flatMap((list) => list.split(",")).map((condition) => condition.trim());
-  const test = createGates(conditions, run);
-  const keep = [...inputs, data, task, scorer, prices, db].flatMap((path) => path ?? []);
+/** Checks `--out` and `--report` before anything is spent. What it returns writes them. */
+export async function prepareReport(flags: Partial<DataFlags>, inputs: readonly (string | undefined)[]) {
+  const { out = [], report, data, task, scorer = [], prices, db } = flags;
+  const keep = [...inputs, data, task, ...scorer.map((each) => each.replace(/^[\w-]+=/, "")), prices, db].flatMap(
+    (path) => path ?? [],
+  );
   for (const path of out) await checkReportPath(path, { keep });
+  for (const path of out) writtenReports.add(resolve(path));
   if (report !== undefined) await checkReportPath(report, { keep, extensions: [".html", ".htm"] });
   // A file that cannot be written after all must cost neither the others nor the printed result.
   const unwritten: string[] = [];
 
   return {
     /** Performs the run, and writes its page while the store is still open. */
-    perform<Result extends { readonly run: string }>(use: (whetstone: Whetstone, status: Status) => Promise<Result>) {
+    perform<Result extends { readonly run?: string }>(use: (whetstone: Whetstone, status: Status) => Promise<Result>) {
       return withWhetstone(flags, async (whetstone, status) => {
         const result = await use(whetstone, status);
-        if (report === undefined) return result;
+        if (report === undefined || result.run === undefined) return result;
         await writePage(report, whetstone, result.run, status).catch((error) =>
           unwritten.push(`${report}: It cannot be written (${messageOf(error)}).`),
         );
         return result;
       });
     },
-    async finish(result: Evaluation | Comparison, outcome: Outcome): Promise<Outcome> {
-      const gates = test(result);
-      const failures = gates.flatMap(({ condition, failure }) => (failure ? `--fail-on ${condition}: ${failure}` : []));
+    async finish(
+      result: ((Evaluation | Comparison) & Pick<Finished, "gates">) | readonly NamedGrid[],
+      outcome: Outcome,
+    ): Promise<Outcome> {
+      const { gates = [] } = "rows" in result ? result : {};
       for (const path of out)
         await writeReport(path, result, { gates }).catch((error) => unwritten.push(messageOf(error)));
       return {
         ...outcome,
-        json: gates.length > 0 ? { ...outcome.json, gates } : outcome.json,
-        failure: [outcome.failure, ...failures, ...unwritten].filter(Boolean).join("\n") || undefined,
+        failure: [outcome.failure, ...gateFailures(gates), ...unwritten].filter(Boolean).join("\n") || undefined,
       };
     },
   };
 }
+
+export const gateFailures = (gates: readonly GateResult[] = []) =>
+  gates.flatMap(({ condition, failure }) => (failure ? `--fail-on ${condition}: ${failure}` : []));
 
 async function writePage(path: string, { runs }: Whetstone, id: string, status: Status): Promise<void> {
   const run = await runs.get(id);

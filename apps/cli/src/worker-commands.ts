@@ -1,6 +1,7 @@
 import { Argument, type Command, Option } from "commander";
 import type { Define } from "./define.js";
 import { collect, fraction, maxCost, wholeNumber, withAlertFlags, withModelFlags } from "./flags.js";
+import { dataHelp, withScoringFlags } from "./run-flags.js";
 
 const embedderHelp = "openai:NAME, local:NAME or none, for scoring and choosing examples by meaning";
 
@@ -40,6 +41,27 @@ export function defineWorkerCommands(program: Command, define: Define): void {
         "errored",
       ]),
     );
+  define(
+    "compare",
+    "say what differs between two runs, and which rows moved",
+    () => import("./commands/runs/compare.js"),
+    runs,
+  )
+    .argument("<before>", "a run's id")
+    .argument("<after>", "another's");
+  withModelFlags(
+    withScoringFlags(
+      define(
+        "rescore",
+        "score a run's stored answers again, as a new run",
+        () => import("./commands/runs/rescore.js"),
+        runs,
+      ),
+    ),
+  )
+    .argument("<id>", "the run's id")
+    .option("--by <column>", "also give the score for each value or tag in this column")
+    .option("--margin <loss>", "for a run that compared: also test for no worse than this", fraction);
   define("cancel", "stop a run, in whichever process", () => import("./commands/runs/cancel.js"), runs).argument(
     "<id>",
     "the run's id",
@@ -49,11 +71,19 @@ export function defineWorkerCommands(program: Command, define: Define): void {
     .addArgument(new Argument("<kind>", "what to run").choices(["eval", "compare", "improve"]))
     .argument("<prompt>", "a stored name, name@label, name@number or name@id")
     .argument("[candidate]", "for compare, the prompt to test against the first")
-    .option("--data <file>", "the rows: CSV, TSV, JSON, JSONL, XLSX or YAML")
+    .option("--data <file>", dataHelp)
     .addOption(new Option("--feedback", "take the rows from the prompt's feedback").conflicts("data"))
     .option("--expected <column>", "the answer column (default: expected)")
     .option("--group <column>", "rows with the same value here are related, and stay together")
-    .option("--scorer <name>", "any that needs no file (default: the data's assertions, else exact)")
+    .option(
+      "--scorer <scorer>",
+      "any that needs no file; may be repeated (default: the data's assertions, else exact)",
+      collect,
+    )
+    .option("--primary <name>", "the score that decides (default: the last scorer's)")
+    .option("--repeat <n>", "answer each row this often (default: 1)", wholeNumber(1, 100))
+    .option("--max-steps <n>", "the most replies with tool calls on a row (default: 5)", wholeNumber(1, 100))
+    .option("--keep <name>", "for compare and improve: a score that must not get worse; may be repeated", collect)
     .option("--embedder <embedder>", embedderHelp)
     .option("--budget <calls>", "the most model calls of the whole run, on all workers", wholeNumber(0))
     .addOption(maxCost())

@@ -1,20 +1,21 @@
 import { type Model, WhetstoneError } from "@x/core";
 import {
-  askAgain,
+  answerRows,
+  askBothAgain,
   type Comparison,
   checkComparison,
   compareEvaluations,
-  evaluate,
+  createGates,
   linkCopies,
   type Row,
 } from "@x/evaluator";
-import type { Run, RunReport } from "@x/improve";
+import type { Run } from "@x/improve";
 import { isExampleOf, warnOfCopies, withCopies } from "@x/improve";
 import type { ModelSource } from "@x/models";
 import { resolveModel } from "@x/models";
 import type { Hooked } from "@x/runs";
-import type { EvaluateContext } from "./evaluate-prompt.js";
-import { beginEvaluating } from "./evaluate-prompt.js";
+import type { EvaluateContext, Finished } from "./evaluate-prompt.js";
+import { beginEvaluating, gated } from "./evaluate-prompt.js";
 import { wasSearchedFor } from "./improve/searched-rows.js";
 import { loadRows } from "./load-rows.js";
 import { type DataRunOptions, startRun } from "./run.js";
@@ -25,13 +26,15 @@ export interface CompareOptions extends DataRunOptions {
   readonly by?: string | readonly string[];
   /** The loss of score that `noWorse` allows: 0.02 is two points. */
   readonly margin?: number;
+  /** Named scores that must not get worse, beside the one that decides. */
+  readonly keep?: readonly string[];
   /** The model that the candidate runs on. The judge stays the same for both sides. Default: the run's model. */
   readonly candidateModel?: ModelSource;
   /** The server of the candidate's model, where it is not the baseline's. */
   readonly candidateBaseUrl?: string;
 }
 
-export type CompareResult = Comparison & RunReport & { readonly run: string; readonly candidateModel: string };
+export type CompareResult = Comparison & Finished & { readonly candidateModel: string };
 
 /** A plain paired test on every row that is new to both prompts. It counts no look, so a regression gate stays as sharp however often it runs. */
 export async function comparePrompts(
@@ -39,7 +42,8 @@ export async function comparePrompts(
   sources: readonly [baseline: PromptSource, candidate: PromptSource],
   options: Hooked<CompareOptions>,
 ): Promise<CompareResult> {
-  const { margin, by } = options;
+  const { margin, by, keep, failOn = [] } = options;
+  const gates = createGates(failOn, { comparing: true, margin });
   const baseline = await loadPromptFor(context, sources[0], options.model);
   const candidateId = async () =>
     (await candidateModelOf(context, await context.models.model(options.model), options)).id;
@@ -47,7 +51,7 @@ export async function comparePrompts(
   const prompts = [baseline.prompt, candidate.prompt];
   const run = await startRun(context, options);
   const model = await candidateModelOf(context, run.model, options);
-  const all = linkCopies(await loadRows(run, options.data, { ...options, prompts }));
+  const all = linkCopies(await loadRows(run, options.data, { ...options, prompts, gated: gates.names }));
   warnOfCopies(all, run.warn);
   const rows = await unseenRows(context, run, [baseline, candidate], all);
 
@@ -55,23 +59,20 @@ export async function comparePrompts(
   const sides = [run.running(), run.running(model)] as const;
   await beginEvaluating(run, rows.length, [baseline, candidate], options);
   const [before, after] = await run.onCurrentModels(async () => {
-    const first = (await evaluate(baseline.prompt, { ...sides[0], rows })).results;
-    const second = (await evaluate(candidate.prompt, { ...sides[1], rows })).results;
-    return [
-      { results: await askAgain(baseline.prompt, first, second, sides[0]) },
-      { results: await askAgain(candidate.prompt, second, first, sides[1]) },
-    ] as const;
+    const first = await answerRows(baseline.prompt, { ...sides[0], rows });
+    const second = await answerRows(candidate.prompt, { ...sides[1], rows });
+    return askBothAgain([baseline.prompt, first, sides[0]], [candidate.prompt, second, sides[1]]);
   });
   return {
-    ...compareEvaluations(before, after, { margin, by }),
+    ...gated(compareEvaluations(before, after, { margin, by, keep, scorer: run.scorer }), gates),
     ...run.report(),
     run: options.hooks.id,
     candidateModel: model.id,
   };
 }
 
-/** The rows that neither prompt has learnt from, as an example or in a search. */
-async function unseenRows(
+/** The rows that none of the prompts has learnt from, as an example or in a search. */
+export async function unseenRows(
   context: EvaluateContext,
   run: Run,
   sides: readonly LoadedPrompt[],

@@ -1,4 +1,5 @@
 import { checkExtras, idsFrom, WhetstoneError } from "@x/core";
+import { createDatasets } from "@x/datasets";
 import { createCollector } from "@x/feedback";
 import type { Langfuse } from "@x/langfuse";
 import { createLangfuse } from "@x/langfuse";
@@ -55,6 +56,7 @@ async function openBasics(options: WhetstoneOptions, observers: readonly StoreOb
     ...{ store, clock, now, newId, settings, redaction, metrics },
     registry: createRegistry({ store: store.prompts, clock, admit: requireOwnExamples.bind(undefined, store) }),
     records: createCollector({ store: store.feedback, currentRedact: redaction.current, clock, newId }),
+    datasets: createDatasets({ store, now }),
     models: createModelCatalog(options),
     calls: { concurrency, retries, timeoutMs, clock, onCall },
     /** `close` waits for `work`, the last given first, before it closes the store. */

@@ -16,6 +16,8 @@ import { comparePrompts } from "./compare-prompts.js";
 import type { Config } from "./config/schema.js";
 import type { ConfigPatch } from "./config/settings.js";
 import { openContext } from "./context.js";
+import type { DatasetMembers } from "./datasets.js";
+import { datasetMembers } from "./datasets.js";
 import { diff } from "./diff.js";
 import type { ExamplesOptions, ExamplesResult } from "./draft-rows.js";
 import { draftRows } from "./draft-rows.js";
@@ -28,14 +30,20 @@ import type { FeedbackMembers } from "./feedback/members.js";
 import { feedbackMembers } from "./feedback/members.js";
 import type { ServerMembers } from "./for-server.js";
 import { serverMembers } from "./for-server.js";
+import type { GridOptions, GridResult } from "./grid.js";
+import { compareAll } from "./grid.js";
 import { estimatePrompt } from "./improve/improve.js";
 import { measuredImprove } from "./improve/measured.js";
 import type { ImproveOptions, ImproveResult } from "./improve/options.js";
 import type { Keys } from "./keys/keys.js";
 import { createKeys } from "./keys/keys.js";
+import { known } from "./known-options.js";
 import type { WhetstoneOptions } from "./options.js";
 import type { MoveOptions } from "./promote.js";
 import { promote } from "./promote.js";
+import type { PromptfooOptions } from "./promptfoo.js";
+import type { RescoreOptions } from "./rescore.js";
+import { rescore } from "./rescore.js";
 import type { Reviews } from "./review/members.js";
 import { reviewsOf } from "./review/members.js";
 import type { StoredSearchOptions } from "./search-with-store.js";
@@ -54,7 +62,12 @@ export interface Whetstone<Prompts = AnyPrompts>
   /** Everything about stored prompts that has no shortcut here. */
   readonly prompts: Registry;
   /** What `evaluate`, `compare` and `improve` leave in the store, and the queue for workers. */
-  readonly runs: Runs;
+  readonly runs: Runs & {
+    /** Scores the stored answers of a run again, as a new run. Only a judge is called. */
+    rescore(id: string, options: RescoreOptions): Promise<EvaluateResult | CompareResult>;
+  };
+  /** Named, versioned rows. A run takes one as `data: "dataset:NAME"`. */
+  readonly datasets: DatasetMembers;
   readonly rollouts: Pick<Rollouts, "propose" | "approve" | "stop" | "get" | "list" | "check">;
   /** The queue of answers that wait for a person. */
   readonly reviews: Reviews;
@@ -76,6 +89,10 @@ export interface Whetstone<Prompts = AnyPrompts>
   diff(from: SourceIn<Prompts>, to: SourceIn<Prompts>): Promise<string>;
   evaluate(prompt: SourceIn<Prompts>, options: EvaluateOptions): Promise<EvaluateResult>;
   compare(baseline: SourceIn<Prompts>, candidate: SourceIn<Prompts>, options: CompareOptions): Promise<CompareResult>;
+  /** Evaluates each prompt on each model, and ranks them. */
+  compareAll(prompts: readonly SourceIn<Prompts>[], options: GridOptions): Promise<GridResult>;
+  /** Runs a whole promptfoo configuration: its tests, on each of its prompts and providers. */
+  testPromptfoo(file: string, options?: PromptfooOptions): Promise<GridResult>;
   /** Measures how far a scorer agrees with the labels of recorded answers. */
   checkJudge(options: CheckJudgeOptions): Promise<CheckJudgeResult>;
   /** Has the model draft rows for a prompt that has none. They are marked as model-labelled. */
@@ -106,7 +123,11 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
   let closed: Promise<void> | undefined;
   return {
     prompts: registry,
-    runs: pick(runs, "start", "get", "rows", "list", "cancel", "wait"),
+    runs: {
+      ...pick(runs, "start", "get", "rows", "list", "compare", "cancel", "wait"),
+      rescore: (id, run) => rescore(context, id, run),
+    },
+    datasets: datasetMembers(context),
     rollouts: pick(rollouts, "propose", "approve", "stop", "get", "list", "check"),
     startRollout: rollouts.start,
     reviews: reviewsOf(context),
@@ -134,13 +155,18 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
       renderPrompt(context, source, variables, (await settings.read()).screening.trusted),
     explain: (source: PromptSource, variables: Variables = {}) => explain(context, source, variables),
     diff: (from, to) => diff(context, from, to),
-    evaluate: (source, run) => runs.direct("evaluate", run, (run) => evaluatePrompt(context, source, run)),
-    compare: (baseline, candidate, run) =>
-      runs.direct("compare", run, (run) => comparePrompts(context, [baseline, candidate], run)),
+    evaluate: async (source, run) =>
+      runs.direct("evaluate", known("evaluate", run), (run) => evaluatePrompt(context, source, run)),
+    compare: async (baseline, candidate, run) =>
+      runs.direct("compare", known("compare", run), (run) => comparePrompts(context, [baseline, candidate], run)),
     checkJudge: (run) => checkJudgeOn(context, run),
     draftExamples: (source, run) => draftRows(context, source, run),
-    improve: (source, run) => runs.direct("improve", run, (run) => measuredImprove(context, source, run)),
-    estimate: (source, run) => estimatePrompt(context, source, run),
+    improve: async (source, run) =>
+      runs.direct("improve", known("improve", run), (run) => measuredImprove(context, source, run)),
+    estimate: async (source, run) => estimatePrompt(context, source, known("improve", run)),
+    compareAll: async (sources, run) => compareAll(context, sources, known("compareAll", run)),
+    testPromptfoo: async (file, run = {}) =>
+      (await import("./promptfoo.js")).testPromptfoo(context, file, known("compareAll", run)),
     search: (strategy, run) => searchWithStore(context, strategy, run),
     promote: (ref, move) => promote(context, ref, move),
     rollback: async (name, move) => withWarning(adapter, await registry.rollback(name, move)),

@@ -1,5 +1,6 @@
 import { WhetstoneError } from "@x/core";
-import { callsPerRow, type Evaluation, evaluate, linkCopies } from "@x/evaluator";
+import type { Comparison, GateResult, Gates, Row } from "@x/evaluator";
+import { callsPerRow, createGates, type Evaluation, evaluate, linkCopies } from "@x/evaluator";
 import type { RunReport } from "@x/improve";
 import { isExampleOf, warnOfCopies, withCopies } from "@x/improve";
 import type { Hooked } from "@x/runs";
@@ -18,41 +19,76 @@ export interface EvaluateOptions extends DataRunOptions {
 
 export type EvaluateContext = RunContext & SourceContext & SearchLog;
 
-export type EvaluateResult = Evaluation & RunReport & { readonly run: string };
+/** What every run's result has beside its scores. */
+export interface Finished extends RunReport {
+  /** The id of the stored run. */
+  readonly run: string;
+  /** One for each condition of `failOn`, where there are any. */
+  readonly gates?: readonly GateResult[];
+}
+
+export type EvaluateResult = Evaluation & Finished;
+
+/** The result with what its gates say of it. */
+export function gated<Result extends Evaluation | Comparison>(
+  result: Result,
+  gates: Gates,
+): Result & Pick<Finished, "gates"> {
+  const found = gates(result);
+  return found.length > 0 ? { ...result, gates: found } : result;
+}
 
 export async function evaluatePrompt(
   context: EvaluateContext,
   source: PromptSource,
   options: Hooked<EvaluateOptions>,
 ): Promise<EvaluateResult> {
+  const gates = createGates(options.failOn ?? [], { comparing: false });
   const loaded = await loadPromptFor(context, source, options.model);
   const { prompt } = loaded;
   const run = await startRun(context, options);
-  const rows = linkCopies(await loadRows(run, options.data, { ...options, prompts: [prompt] }));
+  const rows = linkCopies(await loadRows(run, options.data, { ...options, prompts: [prompt], gated: gates.names }));
   warnOfCopies(rows, run.warn);
+  await warnOfSeenRows(context, run, loaded, rows);
+  await beginEvaluating(run, rows.length, [loaded], options);
+  const evaluation = await run.onCurrentModels(() => evaluate(prompt, { ...run.running(), rows, by: options.by }));
+  return { ...gated(evaluation, gates), ...run.report(), run: options.hooks.id };
+}
+
+export async function warnOfSeenRows(
+  context: SearchLog,
+  run: DataRun,
+  loaded: LoadedPrompt,
+  rows: readonly Row[],
+): Promise<void> {
   const searched = withCopies(rows, await wasSearchedFor(context, [loaded], run.warn)).size;
   if (searched > 0) {
     run.warn(
       `${searched} of the ${rows.length} rows, or copies of them, were seen by the search that found the prompt, which flatters its score.`,
     );
   }
-  const shown = withCopies(rows, isExampleOf([prompt], run.task?.inputs)).size;
+  const shown = withCopies(rows, isExampleOf([loaded.prompt], run.task?.inputs)).size;
   if (shown > 0)
     run.warn(`${shown} of the ${rows.length} rows are among the prompt's own examples, which flatters its score.`);
-
-  await beginEvaluating(run, rows.length, [loaded], options);
-  const evaluation = await run.onCurrentModels(() => evaluate(prompt, { ...run.running(), rows, by: options.by }));
-  return { ...evaluation, ...run.report(), run: options.hooks.id };
 }
 
-/** Refuses, before anything is spent, a budget that cannot pay for `rows` rows of each prompt. */
+/** Tells the stored run that `rows` rows of each prompt are about to be answered. */
 export async function beginEvaluating(
   run: DataRun,
   rows: number,
   prompts: readonly LoadedPrompt[],
-  { budget, hooks }: Hooked<DataRunOptions>,
+  options: Hooked<DataRunOptions>,
 ): Promise<void> {
-  const calls = prompts.reduce((sum, { prompt }) => sum + rows * callsPerRow(run, prompt), 0);
+  expectCalls(
+    run,
+    prompts.reduce((sum, { prompt }) => sum + rows * callsPerRow(run, prompt), 0),
+    options,
+  );
+  await beginRun(options.hooks, run, prompts);
+}
+
+/** Refuses, before anything is spent, a budget that cannot pay for these calls. */
+export function expectCalls(run: DataRun, calls: number, { budget }: Pick<DataRunOptions, "budget">): void {
   if (budget?.calls !== undefined && budget.calls < calls) {
     throw new WhetstoneError(
       "BUDGET_TOO_SMALL",
@@ -63,5 +99,4 @@ export async function beginEvaluating(
     );
   }
   run.enter("evaluate", calls);
-  await beginRun(hooks, run, prompts);
 }

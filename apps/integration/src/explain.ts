@@ -10,7 +10,7 @@ import {
 } from "@x/core";
 import type { ModelCatalog } from "@x/models";
 import { createRunner } from "@x/runner";
-import { checkInput, dotpromptEngine } from "@x/versioning";
+import { checkInput, dotpromptEngine, slipWarnings } from "@x/versioning";
 import { heldIn, missingExamples } from "./feedback/held-examples.js";
 import type { SourceContext } from "./sources.js";
 import { loadPrompt, type PromptSource } from "./sources.js";
@@ -40,6 +40,7 @@ export async function explain(
   const { missing } = heldIn(prompt);
   const unused = Object.keys(variables).filter((name) => !variablesOf(stored).includes(name));
   const warnings = [
+    ...slipWarnings(prompt),
     ...(missing > 0 ? [missingExamples(missing)] : []),
     ...(unused.length > 0 ? [`The prompt has no variable "${unused.join('", "')}".`] : []),
   ];

@@ -5,9 +5,9 @@ import { messageOf, WhetstoneError } from "@x/core";
 
 /**
  * Runs a user's TypeScript or JavaScript file. `hash` is the SHA-256 of that one file, not of what it imports.
- * Only for a path that the user gave as an option: never for one found in data or in a request.
+ * Only for a path that the user gave as an option or allowed with `allowCode`: never for one found in a request.
  */
-export async function loadDefaultExport(path: string): Promise<{ value: unknown; hash: string }> {
+export async function loadExport(path: string, name = "default"): Promise<{ value: unknown; hash: string }> {
   const place = { file: path };
   const bytes = await readFile(path).catch((cause: NodeJS.ErrnoException) => {
     const problem = cause.code === "ENOENT" ? "There is no such file." : `The file cannot be read (${cause.message}).`;
@@ -25,7 +25,9 @@ export async function loadDefaultExport(path: string): Promise<{ value: unknown;
     throw new WhetstoneError("INVALID_ARGUMENT", `The file failed to load: ${reason}`, { place, cause });
   }
   // In CommonJS, `module.exports` itself is the default export.
-  const value = typeof exported === "function" ? exported : (exported as { default?: unknown } | undefined)?.default;
+  const value = typeof exported === "function" && name === "default" ? exported : Object(exported)[name];
+  if (value === undefined && name !== "default")
+    throw new WhetstoneError("INVALID_ARGUMENT", `The file exports no "${name}".`, { place });
   if (value === undefined) {
     throw new WhetstoneError("INVALID_ARGUMENT", "The file has no default export.", {
       place,

@@ -1,31 +1,43 @@
 import type { Prompt } from "@x/core";
-import type { Row } from "@x/evaluator";
-import { draftWarning, rowsOf } from "@x/evaluator";
+import type { Row, Table } from "@x/evaluator";
+import { checkNames, draftWarning, rowsOf } from "@x/evaluator";
 import { feedbackColumn } from "@x/feedback";
 import type { Columns, DataSource } from "@x/improve";
 import { bindingFor, bindRows, loadTable } from "@x/improve";
+import { slipWarnings } from "@x/versioning";
+import { withStored } from "./datasets.js";
 import type { DataRun } from "./run.js";
 
 interface Binding extends Columns {
   readonly prompts: readonly Prompt[];
   /** The rows may end up in a version. */
   readonly storing?: boolean;
+  /** The scores that gates name, and those that must be kept. They must exist for these rows. */
+  readonly gated?: readonly string[];
+  readonly keep?: readonly string[];
 }
 
 /** Reads `source` once, settles the run's scorer by it, and binds it to the prompts' variables or the task's inputs. */
 export async function loadRows(
   run: DataRun,
-  source: DataSource,
-  { prompts, storing, ...columns }: Binding,
+  source: DataSource | Table,
+  { prompts, storing, gated, keep, ...columns }: Binding,
 ): Promise<Row[]> {
   const { warn, feedback } = run;
   const wanted = bindingFor(run, prompts, columns);
   await feedback.admitPrompts(prompts);
-  const table = await feedback.admitTable(await loadTable(run, source, wanted.columns), storing);
+  const table = await feedback.admitTable(
+    await loadTable(run, await withStored(run.datasets, source), wanted),
+    storing,
+  );
+  run.tables.push(table);
+  if (run.tables.length === 1 && !run.task) for (const warning of new Set(prompts.flatMap(slipWarnings))) warn(warning);
   const drafted = draftWarning(table);
   if (drafted) warn(drafted);
 
   const binding = { ...wanted, groupOptional: table.columns.includes(feedbackColumn) };
   run.scorer = await run.scorerFor(table, () => rowsOf(table, { ...binding, answersOptional: true }));
-  return bindRows(run, table, binding);
+  const rows = await bindRows(run, table, binding);
+  if (run.tables.length === 1 && (gated?.length || keep?.length)) checkNames(run.scorer, rows, { scores: keep, gated });
+  return rows;
 }

@@ -1,10 +1,10 @@
 import { WhetstoneError } from "@x/core";
 import type { Task, TaskInput } from "@x/evaluator";
-import { loadDefaultExport } from "./load-module.js";
+import { loadExport } from "./load-module.js";
 
 /** The task that a file exports. Its id holds the file's hash, so that an edit makes it another task. */
 export async function loadTask(path: string): Promise<Task> {
-  const { value, hash } = await loadDefaultExport(path);
+  const { value, hash } = await loadExport(path);
   if (typeof value !== "function") {
     throw new WhetstoneError("INVALID_ARGUMENT", "The default export is not a function.", {
       place: { file: path },

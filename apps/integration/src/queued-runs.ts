@@ -7,7 +7,6 @@ import type { FeedbackRows, RecordsContext } from "./feedback/rows.js";
 import { answerColumn, authorColumn, feedbackRows, leftOutWarnings } from "./feedback/rows.js";
 import { improvePrompt } from "./improve/improve.js";
 import { measuredImprove } from "./improve/measured.js";
-import { scorerWithoutFiles } from "./scorers.js";
 
 /** Pins a request's prompts to versions, and makes the rows for `data: "feedback"` unless they were `gathered`. */
 export function pinWith(
@@ -38,24 +37,27 @@ function requireUsable({ expected, group }: BareRequest, { rows }: FeedbackRows,
     });
   }
   if (rows.length === 0) {
-    throw new WhetstoneError("TOO_FEW_ROWS", "The prompt has no recent correction or approval to make rows of.", {
-      hint: warnings.join(" ") || undefined,
-    });
+    throw new WhetstoneError(
+      "TOO_FEW_ROWS",
+      "The prompt has no recent correction, approval or complaint to make rows of.",
+      {
+        hint: warnings.join(" ") || undefined,
+      },
+    );
   }
 }
 
 /** The share of a queued improvement's calls that its plan leaves for those that a worker's death wastes. */
 const spareShare = 0.05;
 
-/** Does what a request says. Its scorer is made here, where no file can be named, and never passed on as a text. */
+/** Does what a request says. No text in it can name a file. */
 export async function perform(
   context: Parameters<typeof measuredImprove>[0],
   request: BareRequest,
   given: Performing,
 ): Promise<Outcome> {
   const { prompt, budget } = request;
-  const scorer = request.scorer === undefined ? undefined : await scorerWithoutFiles(context.models, request.scorer);
-  const options = { ...request, ...given, scorer };
+  const options = { ...request, ...given, noFiles: true };
   if (options.kind === "evaluate") return evaluatePrompt(context, prompt, options);
   if (options.kind === "compare") return comparePrompts(context, [prompt, options.candidate], options);
   const calls = budget?.calls && Math.ceil(budget.calls * (1 - spareShare));

@@ -1,19 +1,24 @@
-import type { Store } from "@x/core";
-import type { Scorer, Task } from "@x/evaluator";
+import { createHash } from "node:crypto";
+import { basename } from "node:path";
+import type { Prompt, RunRecipe, Store } from "@x/core";
+import { shortHash } from "@x/core";
+import type { Datasets } from "@x/datasets";
+import type { Scorer, Table, Task } from "@x/evaluator";
+import { asSet, idOf } from "@x/evaluator";
 import type { DataSource, Run, RunControls } from "@x/improve";
 import { createRun } from "@x/improve";
 import type { CallSettings, ModelCatalog, ModelSource } from "@x/models";
-import type { RunHooks } from "@x/runs";
+import type { RunHooks, Subject } from "@x/runs";
 import { heldIn } from "./feedback/held-examples.js";
 import type { UsedFeedback, UsedFeedbackContext } from "./feedback/used-feedback.js";
 import { trackFeedback } from "./feedback/used-feedback.js";
 import { loadTask } from "./load-task.js";
 import type { ScorerChoice } from "./scorers.js";
 import { chooseScorer } from "./scorers.js";
-import type { LoadedPrompt } from "./sources.js";
 
 /** What `evaluate`, `compare` and `improve` have in common. */
 export interface DataRunOptions extends RunControls {
+  /** A file, records, or a stored `dataset:NAME` or `dataset:NAME@NUMBER`. */
   readonly data: DataSource;
   /** The answer column. Default: `expected`. */
   readonly expected?: string;
@@ -21,6 +26,14 @@ export interface DataRunOptions extends RunControls {
   readonly group?: string;
   /** A function, or a text as `--scorer` takes it, which can name a file to run. Default: the data's assertions, else `exact`. */
   readonly scorer?: string | Scorer;
+  /** Several, in place of `scorer`: a list, in which a text may begin with `NAME=`, or scorers by their names. */
+  readonly scorers?: readonly (string | Scorer)[] | Readonly<Record<string, string | Scorer>>;
+  /** The name of the score that decides. Default: the last scorer's. */
+  readonly primary?: string;
+  /** Conditions as `--fail-on` takes them. The result's `gates` say which failed. */
+  readonly failOn?: readonly string[];
+  /** Lets the JavaScript and Python in promptfoo's files run, with your rights. */
+  readonly allowCode?: boolean;
   /** Default: the facade's model. */
   readonly model?: ModelSource;
   /** Your own pipeline, in place of one model call a row: a function, or the path of a file that exports one. */
@@ -33,15 +46,24 @@ export interface RunContext extends UsedFeedbackContext {
   readonly store: Pick<Store, "answers" | "feedback">;
   readonly models: ModelCatalog;
   readonly calls: CallSettings;
+  readonly datasets: Pick<Datasets, "get">;
 }
 
 /** A run whose rows may come from users, and whose scorer may depend on them. */
 export interface DataRun extends Run, Pick<ScorerChoice, "scorerFor"> {
   /** Must be shown the prompts and rows before the first call, so that its answers can be erased. */
   readonly feedback: UsedFeedback;
+  readonly datasets: RunContext["datasets"];
+  readonly seed?: number;
+  /** The tables that it has read. */
+  readonly tables: Table[];
 }
 
-type RunSettings = Omit<DataRunOptions, "data"> & { readonly hooks?: RunHooks; readonly criteria?: string };
+type RunSettings = Omit<DataRunOptions, "data"> & {
+  /** The texts came from a request, so they may name no file. */ readonly noFiles?: boolean;
+  readonly hooks?: RunHooks;
+  readonly criteria?: string;
+};
 
 /** Finds the models, task and scorer that the options name. */
 export async function startRun(context: RunContext, options: RunSettings): Promise<DataRun> {
@@ -60,14 +82,51 @@ export async function startRun(context: RunContext, options: RunSettings): Promi
     retrievers: models.retrievers,
     allowance: options.hooks?.allowance,
   });
-  return Object.assign(run, { feedback, scorerFor });
+  return Object.assign(run, { feedback, scorerFor, datasets: context.datasets, seed: options.seed, tables: [] });
 }
 
 /** Tells the stored run that its input has passed every check. */
-export function beginRun(hooks: RunHooks, run: DataRun, prompts: readonly LoadedPrompt[]): Promise<void> {
+export function beginRun(
+  hooks: RunHooks,
+  run: DataRun,
+  prompts: readonly Subject[],
+  overrides: Partial<RunRecipe> = {},
+): Promise<void> {
   const { model, warn, report } = run;
+  const recipe = () => ({
+    ...recipeOf(
+      run,
+      prompts.map(({ prompt }) => prompt),
+    ),
+    ...overrides,
+  });
   return hooks.begin(
-    { model, warn, report, sources: () => [...run.feedback.ids], checkBudget: () => void run.running() },
-    prompts.map((each) => ({ ...each, sources: heldIn(each.prompt).held.map(({ feedbackId }) => feedbackId) })),
+    { model, warn, report, recipe, sources: () => [...run.feedback.ids], checkBudget: () => void run.running() },
+    prompts.map((each) => ({ sources: heldIn(each.prompt).held.map(({ feedbackId }) => feedbackId), ...each })),
   );
+}
+
+function recipeOf(
+  { tables, scorer, judge, task, seed = 0, repeat = 1, maxSteps }: DataRun,
+  prompts: readonly Prompt[],
+): RunRecipe {
+  const { members, primary } = asSet(scorer);
+  const hash = createHash("sha256");
+  for (const { records } of tables) for (const { values } of records) hash.update(JSON.stringify(values));
+  const files = tables.flatMap(({ file }) =>
+    file === undefined ? [] : file.startsWith("dataset:") ? file : basename(file),
+  );
+  return {
+    data: {
+      source: files.join(" and ") || undefined,
+      rows: tables.reduce((rows, { records }) => rows + records.length, 0),
+      hash: hash.digest("hex").slice(0, 12),
+    },
+    scorers: Object.fromEntries(Object.entries(members).map(([name, member]) => [name, shortHash(idOf(member))])),
+    primary,
+    prompts: prompts.map(shortHash),
+    judge: scorer.calls ? judge.id : undefined,
+    task: task && shortHash(task.id ?? String(task)),
+    ...{ seed, repeat, maxSteps },
+  };
 }

@@ -1,33 +1,25 @@
-import { describePlace, type Embedder, type Model, WhetstoneError } from "@x/core";
+import { complaintColumns, describePlace, type Embedder, type Model, WhetstoneError } from "@x/core";
 import {
   assertionScorer,
+  columnAt,
+  exactMatch,
   findColumn,
   hasAssertions,
   holdsProse,
+  isObject,
+  orComplaint,
   type Row,
   rubricJudge,
   type Scorer,
   scorerNamed,
+  scorerSet,
+  scorersNamed,
   type Table,
 } from "@x/evaluator";
 import { feedbackColumn } from "@x/feedback";
 import type { ModelCatalog } from "@x/models";
 import { resolveEmbedder } from "@x/models";
-import { loadDefaultExport } from "./load-module.js";
-
-/**
- * The scorer that `--scorer` means. `model` decides the default embedder, and is the facade's unless given.
- * A text can name a file to read or to run, so it must never come from a request or from data.
- */
-export async function resolveScorer(models: ModelCatalog, spec: string | Scorer, model?: Model): Promise<Scorer> {
-  if (typeof spec !== "string") return spec;
-  return scorerNamed(spec, { embedder: () => embedderBeside(models, model), loadFile: loadScorer });
-}
-
-/** The scorer that a text from a request means. */
-export function scorerWithoutFiles(models: ModelCatalog, spec: string): Promise<Scorer> {
-  return scorerNamed(spec, { embedder: () => embedderBeside(models), noFiles: true });
-}
+import { loadExport } from "./load-module.js";
 
 /** A run's scorer. Where none was named it depends on the data, so it is settled only once the tables are read. */
 export interface ScorerChoice {
@@ -38,44 +30,108 @@ export interface ScorerChoice {
 
 interface ScorerOptions {
   readonly scorer?: string | Scorer;
+  readonly scorers?: readonly (string | Scorer)[] | Readonly<Record<string, string | Scorer>>;
+  readonly primary?: string;
   readonly expected?: string;
   readonly criteria?: string;
+  readonly allowCode?: boolean;
+  /** A scorer's text can name a file to read or to run, which one from a request must not. */
+  readonly noFiles?: boolean;
 }
 
 export async function chooseScorer(
   models: ModelCatalog,
-  { scorer: spec, expected, criteria }: ScorerOptions,
+  options: ScorerOptions,
   { model, warn }: { model: Model; warn: (warning: string) => void },
 ): Promise<ScorerChoice> {
+  const { primary, expected, criteria, allowCode, noFiles } = options;
   if (criteria?.trim() === "") {
     throw new WhetstoneError("INVALID_ARGUMENT", "The criteria are blank.", {
       hint: "Say what a good answer is like.",
     });
   }
-  let scorer = await resolveScorer(models, spec ?? "exact", model);
+  const embedder = () => embedderBeside(models, model);
+  const sources = { embedder, noFiles, loadFile: noFiles ? undefined : loadScorer };
+  const named = await namedScorers(options, sources);
+  let members = named ?? { exact: exactMatch() };
   const tables: Table[] = [];
   const warned = new Set<string>();
-  function onWarning(warning: string): void {
-    if (!warned.has(warning)) warn(warning);
-    warned.add(warning);
+  function onWarning(warning?: string): void {
+    if (warning && !warned.has(warning)) warn(warning);
+    if (warning) warned.add(warning);
   }
+
   return {
-    scorer,
+    scorer: scorerSet(members, named && primary),
     async scorerFor(table, readRows) {
       tables.push(table);
-      if (!tables.some(hasAssertions)) {
-        // The first table decides, so that a holdout is scored as the rest.
-        if (spec === undefined && tables.length === 1) scorer = judgeIfNeeded(table, readRows, criteria) ?? scorer;
-        const warning = nullWarning(table, scorer, expected);
-        if (warning) onWarning(warning);
-      } else if (spec !== undefined || expected !== undefined) {
-        onWarning("The data's assertions are not checked, since a scorer or an answer column was named.");
+      const asked = Object.hasOwn(members, "assertions") && named !== undefined;
+      if (asked || (!named && expected === undefined && tables.some(hasAssertions))) {
+        const code = allowCode && !noFiles ? (await import("@x/promptfoo")).codeRunner(loadExport) : undefined;
+        members = { ...named, assertions: await assertionScorer(tables, { embedder, onWarning, code }) };
+      } else if (
+        hasAssertions(table) &&
+        table.records.some(({ values }) =>
+          Object.entries(values).some(([name, cell]) => cell && name.startsWith("__expected")),
+        )
+      ) {
+        onWarning(
+          "The data's assertions are not checked, since a scorer or an answer column was named. To check them too, add the scorer assertions.",
+        );
       } else {
-        scorer = await assertionScorer(tables, { embedder: () => embedderBeside(models, model), onWarning });
+        // The first table decides, so that a holdout is scored as the rest.
+        const judge = !named && tables.length === 1 ? judgeIfNeeded(table, readRows, criteria) : undefined;
+        if (judge) members = { rubric: judge };
+        if (!named && members.exact) onWarning(objectsWarning(table, expected));
+        for (const member of Object.values(members)) onWarning(nullWarning(table, member, expected));
       }
-      return scorer;
+      const set = scorerSet(members, primary);
+      if (!tables.some(({ columns }) => columns.includes(complaintColumns.comment))) return set;
+      const judged = Object.entries(members).map(([name, member]) => [
+        name,
+        member.needsExpected || member === set.deciding ? orComplaint(member) : member,
+      ]);
+      return scorerSet(Object.fromEntries(judged), primary);
     },
   };
+}
+
+/** Stands for the data's assertions among the scorers that were named, until the data is read. */
+const unreadAssertions: Scorer = Object.assign(
+  () => {
+    throw new WhetstoneError("INVALID_ARGUMENT", 'The scorer "assertions" needs rows that have some.');
+  },
+  { id: "assertions" },
+);
+
+async function namedScorers({ scorer, scorers }: ScorerOptions, sources: Parameters<typeof scorersNamed>[1]) {
+  if (scorer !== undefined && scorers !== undefined)
+    throw new WhetstoneError("INVALID_ARGUMENT", "Give scorer or scorers, and not both.");
+  const given = scorers ?? scorer;
+  if (given === undefined) return undefined;
+  const isList = typeof given !== "object" || Array.isArray(given);
+  const list = (isList ? [given].flat() : Object.values(given)) as (string | Scorer)[];
+  if (list.length === 0) throw new WhetstoneError("INVALID_ARGUMENT", "The list of scorers is empty.");
+  if (isList)
+    return scorersNamed(
+      list.map((each) => (each === "assertions" ? unreadAssertions : each)),
+      sources,
+    );
+  const made = await Promise.all(list.map((each) => (typeof each === "string" ? scorerNamed(each, sources) : each)));
+  return Object.fromEntries(Object.keys(given).map((name, at) => [name, made[at] as Scorer]));
+}
+
+/** `exact` gives an object all or nothing, and cannot say which field was wrong. */
+function objectsWarning(table: Table, expected = "expected"): string | undefined {
+  const { read } = columnAt(table, expected);
+  const answers = table.records.slice(0, 20).map(({ values }) => read(values));
+  if (!answers.every((answer) => isObject(answer) || /^\s*\{\s*"/.test(String(answer)))) return undefined;
+  const [key, ...others] = new Set(answers.flatMap((answer) => (isObject(answer) ? Object.keys(answer) : ["", " "])));
+  const inner =
+    key !== undefined && others.length === 0
+      ? ` If the model should reply with the value alone, add --expected ${expected}.${key}.`
+      : "";
+  return `The answers are objects, which "exact" scores all or nothing. --scorer fields scores each field.${inner}`;
 }
 
 /**
@@ -93,7 +149,7 @@ function judgeIfNeeded(table: Table, readRows: () => readonly Row[], criteria?: 
     "The answers from feedback are prose, which needs a judge to score it.",
     {
       place: { file: table.file },
-      hint: "Name a scorer, such as --scorer 'rubric:Says what the reference says'. For self-improvement, set improvement.scorer.",
+      hint: "Name a scorer, such as --scorer 'rubric:Says what the reference says'. For self-improvement, set improvement.scorer or improvement.scorers.",
     },
   );
 }
@@ -118,7 +174,7 @@ async function embedderBeside(models: ModelCatalog, model?: Model): Promise<Embe
 }
 
 async function loadScorer(path: string): Promise<Scorer> {
-  const { value, hash } = await loadDefaultExport(path);
+  const { value, hash } = await loadExport(path);
   const place = { file: path };
   if (typeof value !== "function") {
     throw new WhetstoneError("INVALID_ARGUMENT", "The default export is not a function.", {
@@ -127,10 +183,10 @@ async function loadScorer(path: string): Promise<Scorer> {
     });
   }
   const own = value as Scorer;
-  const { needsExpected = false, calls = 0, answerColumns } = own;
+  const { needsExpected = false, needsContext, calls = 0, answerColumns, ideal, names } = own;
   if (!Number.isInteger(calls) || calls < 0) {
     throw new WhetstoneError("INVALID_ARGUMENT", `A scorer's calls must be a whole number, not ${calls}.`, { place });
   }
   const scorer: Scorer = (input) => own(input);
-  return Object.assign(scorer, { id: `file:${hash}`, needsExpected, calls, answerColumns });
+  return Object.assign(scorer, { id: `file:${hash}`, needsExpected, needsContext, calls, answerColumns, ideal, names });
 }

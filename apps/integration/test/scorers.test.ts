@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { tempFolder } from "../../../tooling/testing/files.js";
 import { openContext } from "../src/context.js";
 import { createWhetstone } from "../src/index.js";
-import { resolveScorer } from "../src/scorers.js";
+import { chooseScorer } from "../src/scorers.js";
 
 const prompt = { template: "Greet {{name}}" };
 const people = (count: number, more: object) =>
@@ -25,16 +25,18 @@ test("a scorer file is known by its contents, and an edited one runs its new cod
   const context = await openContext({ db: join(folder, "w.db") });
   onTestFinished(() => context.store.close());
   const file = join(folder, "my scorer.ts");
+  const resolveScorer = async (scorer: string) =>
+    (await chooseScorer(context.models, { scorer }, { model: scriptedModel(() => ""), warn() {} })).scorer;
   async function load(score: number) {
     writeFileSync(file, `const score: number = ${score};\nexport default () => ({ score });`);
-    const scorer = await resolveScorer(context.models, `line:last | 3*${file} + json`);
+    const scorer = await resolveScorer(`line:last | 3*${file} + json`);
     return { id: scorer.id, ...(await scorer({ output: "a", expected: "", input: {}, columns: {} })) };
   }
   const [first, second, third] = [await load(1), await load(0), await load(1)];
   expect([first.score, second.score]).toEqual([0.75, 0]);
   expect([second.id === first.id, third.id === first.id]).toEqual([false, true]);
   writeFileSync(file, "export default 3;");
-  await expect(resolveScorer(context.models, file)).rejects.toThrow("not a function");
+  await expect(resolveScorer(file)).rejects.toThrow("not a function");
 });
 
 test("the data's assertions score it unless a scorer is named", async () => {

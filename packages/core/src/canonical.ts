@@ -17,6 +17,9 @@ export function hashOf(value: unknown): string {
   return Array.from(digest, (byte) => hexOfByte[byte]).join("");
 }
 
+/** The start of a hash, which is enough for people to tell two values apart. */
+export const shortHash = (value: unknown) => hashOf(value).slice(0, 12);
+
 function write(value: unknown, depth: number): string {
   // As text, so that parsing the result rounds nothing.
   if (typeof value === "bigint") return `"${value}"`;

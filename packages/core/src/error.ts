@@ -41,7 +41,8 @@ export type ErrorCode =
  * How a prompt made a call fail. Asking again would not help, so such a failure counts against the prompt.
  * `rejected` is a request that the server would not take for any other reason; `refused` is the model's own refusal.
  */
-export type PromptFailure = "too-long" | "cut-off" | "filtered" | "refused" | "rejected" | "invalid-output";
+export type PromptFailure =
+  "too-long" | "cut-off" | "filtered" | "refused" | "rejected" | "invalid-output" | "step-limit";
 
 /** Where a fault lies. Lines and rows count from 1. */
 export interface Place {

@@ -2,7 +2,8 @@ export { isStop, onAbort, untilAborted } from "./abort.js";
 export type * from "./api.js";
 export type * from "./api-views.js";
 export { type Budget, type BudgetLimits, createBudget, type Spend } from "./budget.js";
-export { canonicalJson, hashOf } from "./canonical.js";
+export { canonicalJson, hashOf, shortHash } from "./canonical.js";
+export { complaintColumns, complaintIn } from "./complaint.js";
 export { csvCell } from "./csv-cell.js";
 export {
   describePlace,
@@ -40,9 +41,9 @@ export type * from "./ports/run-stores.js";
 export type * from "./ports/tokenizer.js";
 export { costOf, type Price, type Usage } from "./price.js";
 export { saveAtExit } from "./process-end.js";
-export { refuseSystemTurns } from "./prompt/conversation.js";
+export { readConversation, refuseSystemTurns } from "./prompt/conversation.js";
 export { definePrompt } from "./prompt/define-prompt.js";
-export { type DotpromptEngine, dotpromptSource } from "./prompt/dotprompt.js";
+export { type DotpromptEngine, dotpromptSource, hasLogic } from "./prompt/dotprompt.js";
 export { fieldOrderOf, withFieldOrder } from "./prompt/field-order.js";
 export { inputVariables, optionalVariables, variablesOf } from "./prompt/layout.js";
 export * from "./prompt/prompt.js";

@@ -22,6 +22,8 @@ export const limits = Object.freeze({
   matchMs: 2000,
   scanLength: 32 * 2 ** 20,
   editDistanceCells: 1e9,
+  namedScores: 200,
+  listPairs: 1_000_000,
   retrievedChunks: 100_000,
   retrievedLength: 32 * 2 ** 20,
 });

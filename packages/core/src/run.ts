@@ -1,5 +1,6 @@
 import type { BudgetLimits } from "./budget.js";
 import type { ErrorCode, PromptFailure } from "./error.js";
+import type { Usage } from "./price.js";
 import type { Variables } from "./prompt/template.js";
 
 export type RunKind = "evaluate" | "compare" | "improve";
@@ -70,6 +71,35 @@ export interface RunResult {
   readonly withoutModel?: { readonly majority: number; readonly nearestNeighbour: number };
 }
 
+/** What a run was made with. Its hashes only tell whether two runs had the same. */
+export interface RunRecipe {
+  /** `source` is a file's name or a stored dataset with its version. */
+  readonly data: { readonly source?: string; readonly rows: number; readonly hash: string };
+  /** The hash of each scorer, by its name. */
+  readonly scorers: Readonly<Record<string, string>>;
+  /** The name of the score that decides. */
+  readonly primary: string;
+  /** The hash of each of the run's `prompts`. */
+  readonly prompts: readonly string[];
+  /** Present where a scorer consults one. */
+  readonly judge?: string;
+  /** The hash of the task. */
+  readonly task?: string;
+  readonly seed: number;
+  readonly repeat: number;
+  readonly maxSteps?: number;
+}
+
+/** One of a run's named scores. In a comparison `score` is the candidate's, and `interval` is around `lift` where there is one. */
+export interface RunScore {
+  readonly name: string;
+  readonly rows: number;
+  readonly score: number;
+  readonly interval: readonly [number, number];
+  readonly baseline?: number;
+  readonly lift?: number;
+}
+
 /** A run as it is listed. It quotes no row. Times are milliseconds since 1970. */
 export interface RunSummary {
   readonly id: string;
@@ -95,6 +125,8 @@ export interface RunSummary {
   /** In US dollars; `null` where a price is unknown. */
   readonly cost: number | null;
   readonly result?: RunResult;
+  /** Absent until it has begun, and from runs of releases that did not record it. */
+  readonly recipe?: RunRecipe;
   readonly error?: { readonly code?: ErrorCode; readonly message: string };
   /** Its rows were deleted to make room for those of later runs. */
   readonly rowsPruned?: boolean;
@@ -122,9 +154,11 @@ export interface StoredRun extends RunSummary {
   /** A unified diff from the baseline to the candidate. */
   readonly diff?: string;
   readonly candidates?: readonly RunCandidate[];
+  /** Every named score, and on a labelling task `precision`, `recall` and `macro-f1`. */
+  readonly scores?: readonly RunScore[];
   /** Of the evaluated prompt or the candidate. `counts[i][j]` rows expected label i and got label j; a last column counts other answers. */
   readonly confusion?: { readonly labels: readonly string[]; readonly counts: readonly (readonly number[])[] };
-  /** Feedback that the run drew on was erased, and with it the warnings, diff, candidates and confusion matrix. */
+  /** Feedback that the run drew on was erased, and with it the warnings, diff, candidates, named scores and confusion matrix. */
   readonly erased?: boolean;
 }
 
@@ -136,6 +170,17 @@ export interface RunAnswer {
   /** How the prompt made the call fail. The score is then 0. */
   readonly failure?: PromptFailure;
   readonly error?: string;
+  /** The row's other named scores. */
+  readonly scores?: Readonly<Record<string, number>>;
+  /** The calls of tools on the way to it, each with its `tool`. */
+  readonly trace?: readonly Variables[];
+  /** What the task retrieved. */
+  readonly context?: readonly string[];
+  readonly usage?: Usage;
+  readonly cost?: number;
+  readonly latencyMs?: number;
+  /** Each answer, where the row was repeated. */
+  readonly repeats?: readonly Omit<RunAnswer, "repeats">[];
 }
 
 /** An evaluation's rows are `passed` (a full score), `failed` or `errored`; the others' are any but the first two. */
@@ -146,6 +191,9 @@ export interface RunRow {
   readonly number: number;
   readonly input: Variables;
   readonly expected?: string;
+  readonly group?: string;
+  /** Its other columns. */
+  readonly columns?: Variables;
   readonly outcome: RunRowOutcome;
   /** One for each of the run's `prompts`. */
   readonly answers: readonly RunAnswer[];
@@ -175,6 +223,11 @@ interface RunRequestFields {
   readonly group?: string;
   /** As `--scorer` takes it, but for those that read or run a file. */
   readonly scorer?: string;
+  /** Several of those, in place of `scorer`. */
+  readonly scorers?: readonly string[];
+  readonly primary?: string;
+  readonly repeat?: number;
+  readonly maxSteps?: number;
   /** Its calls are at most the configured `runs.maxCalls`. */
   readonly budget?: BudgetLimits;
   readonly seed?: number;
@@ -189,6 +242,7 @@ export type RunRequest = RunRequestFields &
         readonly candidate: string;
         readonly margin?: number;
         readonly by?: readonly string[];
+        readonly keep?: readonly string[];
       }
     | {
         readonly kind: "improve";
@@ -197,6 +251,7 @@ export type RunRequest = RunRequestFields &
         readonly criteria?: string;
         readonly margin?: number;
         readonly by?: readonly string[];
+        readonly keep?: readonly string[];
         readonly maxLength?: number;
         readonly target?: number;
         readonly patience?: number;

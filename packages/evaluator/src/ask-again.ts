@@ -40,3 +40,13 @@ export async function askAgain(
   }
   return results;
 }
+
+type Side = readonly [prompt: Prompt, results: readonly RowResult[], options: RunOptions];
+
+/** `askAgain` for each of two prompts against the other. */
+export async function askBothAgain(baseline: Side, candidate: Side) {
+  const again = async ([prompt, results, options]: Side, [, others]: Side) => ({
+    results: await askAgain(prompt, results, others, options),
+  });
+  return [await again(baseline, candidate), await again(candidate, baseline)] as const;
+}

@@ -1,18 +1,25 @@
 import { type Outcomes, WhetstoneError } from "@x/core";
-import { type Interval, mean, type PairedUnit, pairedTest, rowsNeeded } from "@x/stats";
+import { type Interval, mean, type PairedUnit, rowsNeeded } from "@x/stats";
 import type { Evaluation } from "./evaluate.js";
 import type { Row } from "./row.js";
 import type { RowResult } from "./row-result.js";
+import { exactMatch } from "./scorers/exact.js";
+import type { Scorer } from "./scorers/scorer.js";
+import { asSet } from "./scorers/scorer-set.js";
 import { doubtAbout } from "./summary/doubt.js";
 import { tooManyErrors } from "./summary/errors.js";
-import { type HarmedSlice, harmedSlices } from "./summary/harm.js";
+import { type HarmedSlice, harmedScores, harmedSlices } from "./summary/harm.js";
+import type { LabelScores } from "./summary/label-scores.js";
+import { labelScoresOf } from "./summary/label-scores.js";
+import type { NamedLift, Naming } from "./summary/named-scores.js";
+import { liftsOf, namingOf } from "./summary/named-scores.js";
 import { outcomesOf } from "./summary/outcomes.js";
 import { bothScored, gainOf, pairUp, type RowPair } from "./summary/pairs.js";
 import { type PerRow, perRowOf } from "./summary/per-row.js";
 import { type Breakdown, type LiftSlice, liftsBy, requireColumn } from "./summary/slices.js";
-import { isScored, unitsOf } from "./summary/units.js";
+import { unitsOf } from "./summary/units.js";
 
-/** `mixed` means that the candidate is proven worse on a slice of the rows, though not on the whole. */
+/** `mixed` means that the candidate is proven worse on a slice of the rows or on a score to keep, though not on the whole. */
 export type Verdict = "better" | "worse" | "mixed" | "not-proven";
 
 /** A row on which the two prompts scored differently. A side that failed with no text has its cause in brackets. */
@@ -22,7 +29,7 @@ export interface ChangedRow {
   readonly candidate: string;
 }
 
-export interface Comparison {
+export interface Comparison extends Naming {
   readonly verdict: Verdict;
   /** Whether the candidate is proven to lose less than `margin`: the whole interval lies above `-margin`, and no slice is harmed. */
   readonly noWorse: boolean;
@@ -34,6 +41,10 @@ export interface Comparison {
   /** The interval that the verdict was read from. Its lower end allows for the worst on rows that one side lost. */
   readonly interval: Interval;
   readonly confidence: number;
+  /** Every score by its name, the deciding one among them. */
+  readonly scores: Readonly<Record<string, NamedLift>>;
+  /** Present when the answers are labels. */
+  readonly labels?: { readonly baseline: LabelScores; readonly candidate: LabelScores };
   readonly rows: number;
   /** Rows on which the provider, the scorer or the task failed, on either side. They count for neither. */
   readonly errors: number;
@@ -66,13 +77,17 @@ export interface CompareOptions {
   readonly margin?: number;
   /** Columns whose values are each given a lift, and checked for a loss as labels are. */
   readonly by?: string | readonly string[];
+  /** What scored the rows, which names the scores. Default: `exactMatch()`. */
+  readonly scorer?: Scorer;
+  /** Scores that must not get worse. If one is proven to, the verdict is `mixed`. */
+  readonly keep?: readonly string[];
 }
 
 /** Pairs two evaluations of the same rows and says whether the difference is more than chance. */
 export function compareEvaluations(
   baseline: Pick<Evaluation, "results">,
   candidate: Pick<Evaluation, "results">,
-  { alpha = 0.025, margin = 0, by }: CompareOptions = {},
+  { alpha = 0.025, margin = 0, by, keep = [], scorer = exactMatch() }: CompareOptions = {},
 ): Comparison {
   checkMargin(margin);
   const pairs = pairUp(baseline.results, candidate.results);
@@ -84,15 +99,16 @@ export function compareEvaluations(
   if (scored.length === 0) throw new WhetstoneError("TOO_MANY_ERRORS", failed);
 
   const units = unitsOf(scored, gainOf);
-  const { lift, interval: ofScored } = pairedTest(units, { alpha });
-  const interval: Interval = [Math.min(ofScored[0], errors > 0 ? lowestLift(pairs, alpha) : 1), ofScored[1]];
+  const naming = namingOf(asSet(scorer));
+  const scores = liftsOf(pairs, naming, alpha);
+  const { lift, interval } = scores[naming.primary] as NamedLift;
   const doubt = doubtAbout(baseline.results, candidate.results);
   const withheld = tooManyErrors({ errors, rows }) ? failed : undefined;
   const columns = columnsOf(
     pairs.map((pair) => pair.row),
     by,
   );
-  const harmed = doubt ? [] : harmedSlices(pairs, columns);
+  const harmed = doubt ? [] : [...harmedScores(pairs, keep), ...harmedSlices(pairs, columns)];
   const verdict = withheld || doubt ? "not-proven" : verdictOf(interval, harmed);
   const noWorse = !withheld && !doubt && harmed.length === 0 && interval[0] > -margin;
   const isUnsettled = margin > 0 ? !noWorse && lift + margin > 1e-9 : verdict === "not-proven" && Math.abs(lift) > 1e-9;
@@ -102,6 +118,7 @@ export function compareEvaluations(
     scored
       .filter((pair) => Math.sign(gainOf(pair)) === sign)
       .map((pair) => ({ row: pair.row, baseline: textOf(pair.baseline), candidate: textOf(pair.candidate) }));
+  const labels = [before, after].map(labelScoresOf);
   const breakdowns = columns.map((column) => liftsBy(pairs, column));
   return {
     verdict,
@@ -112,6 +129,9 @@ export function compareEvaluations(
     lift,
     interval,
     confidence: 1 - 2 * alpha,
+    ...naming,
+    scores,
+    labels: labels[0] && labels[1] && { baseline: labels[0], candidate: labels[1] },
     rows,
     errors,
     outcomes: { baseline: outcomesOf(baseline.results), candidate: outcomesOf(candidate.results) },
@@ -148,17 +168,7 @@ function checkMargin(margin: number): void {
   });
 }
 
-/**
- * The lower end of the lift's interval if each row that only one side lost had gone against the candidate.
- * Lost rows need not be a random sample: a candidate may time out on just the rows that it would get wrong.
- */
-function lowestLift(pairs: readonly RowPair[], alpha: number): number {
-  const known = pairs.filter(({ baseline, candidate }) => isScored(baseline) || isScored(candidate));
-  const worstGain = ({ baseline, candidate }: RowPair) => (candidate.score ?? 0) - (baseline.score ?? 1);
-  return pairedTest(unitsOf(known, worstGain), { alpha }).interval[0];
-}
-
-function verdictOf([lower, upper]: Interval, harmed: readonly HarmedSlice[]): Verdict {
+export function verdictOf([lower, upper]: Interval, harmed: readonly HarmedSlice[] = []): Verdict {
   if (upper < 0) return "worse";
   if (harmed.length > 0) return "mixed";
   return lower > 0 ? "better" : "not-proven";

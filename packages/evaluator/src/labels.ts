@@ -1,3 +1,4 @@
+import { complaintIn } from "@x/core";
 import type { Row } from "./row.js";
 import { normalizeAnswer } from "./scorers/normalize.js";
 import { wordsOf } from "./scorers/words.js";
@@ -9,8 +10,9 @@ const longestLabel = 80;
  * The labels of a labelling task, the most frequent first, or `undefined` for any other task. Answers are labels when
  * they are short and few of them occur only once, which is the Good-Turing sign that new rows will bring no new ones.
  */
-export function labelsOf(rows: readonly Row[]): string[] | undefined {
+export function labelsOf(all: readonly Row[]): string[] | undefined {
   const counts = new Map<string, { label: string; count: number }>();
+  const rows = all.filter(({ expected, columns }) => expected !== undefined || complaintIn(columns) === undefined);
   for (const { expected } of rows) {
     if (expected === undefined || expected.length > longestLabel || /^[[{]/.test(expected)) return undefined;
     const entry = counts.get(normalizeAnswer(expected)) ?? { label: expected, count: 0 };

@@ -2,6 +2,7 @@ import { type Retriever, textOfInput } from "@x/core";
 import { labelsOf } from "./labels.js";
 import type { Row } from "./row.js";
 import type { Scorer } from "./scorers/scorer.js";
+import { asSet, narrowed } from "./scorers/scorer-set.js";
 
 /** What a labelling task scores with no language model at all. */
 export interface PlainBaselines {
@@ -22,7 +23,8 @@ export async function plainBaselines(
   rows: readonly Row[],
   options: PlainBaselineOptions,
 ): Promise<PlainBaselines | undefined> {
-  const { known, scorer, retriever, signal } = options;
+  const { known, retriever, signal } = options;
+  const scorer = narrowed(asSet(options.scorer), []);
   const label = labelsOf(known)?.[0];
   // A scorer that consults a judge would spend calls outside the budget.
   if (label === undefined || scorer.calls) return undefined;

@@ -14,8 +14,20 @@ export interface RowResult extends Partial<Score>, Spending {
   readonly output?: string;
   /** The tools that the task or the model called. */
   readonly trace?: readonly TraceStep[];
+  /** What the task retrieved. */
+  readonly context?: readonly string[];
+  /** Where the score fell short: the part of the output that the scorer took for the answer, if not all of it. */
+  readonly answer?: string;
+  /** Each answer, where the row was repeated. The scores and the spending are then means, and the rest is of the worst. */
+  readonly repeats?: readonly RowResult[];
+  /** The share of the `repeats` with a full score. */
+  readonly passRate?: number;
   readonly failure?: { readonly cause: PromptFailure; readonly message: string };
   readonly error?: { readonly code: ErrorCode; readonly message: string };
   /** The scorer would not give a full score to the row's own expected answer. */
   readonly unwinnable?: boolean;
 }
+
+/** Every answer, with a repeated row's one by one. */
+export const answersOf = (results: readonly RowResult[]): RowResult[] =>
+  results.flatMap((result) => result.repeats ?? result);

@@ -1,6 +1,7 @@
-import { asText, hashOf, lookUp, type Place, type Variables, WhetstoneError } from "@x/core";
-import { findColumn, type Table } from "./data/table.js";
+import { asText, complaintIn, hashOf, lookUp, type Place, type Variables, WhetstoneError } from "@x/core";
+import { findColumn, isObject, type Table } from "./data/table.js";
 import { isAssertionColumn, refuseUnusedAffixes } from "./promptfoo/columns.js";
+import { structureOf } from "./scorers/json-value.js";
 
 export interface Row {
   /** A hash of the normalised input: rows that differ only in case, spacing or closing punctuation share it. */
@@ -49,7 +50,8 @@ export function rowsOf(table: Table, options: RowOptions): Row[] {
     .sort()
     .map((name) => inputColumn(table, name))
     .filter(({ name, column }) => column !== undefined || !optional.includes(name));
-  const answer = findColumn(table, expected);
+  const answerPath = columnAt(table, expected);
+  const answer = answerPath.column;
   const grouping = group === undefined ? undefined : findColumn(table, group);
 
   const missing = inputs.filter((input) => input.column === undefined).map((input) => `"${input.name}" for the prompt`);
@@ -68,7 +70,12 @@ export function rowsOf(table: Table, options: RowOptions): Row[] {
     ...answerColumns.map((name) => findColumn(table, name)),
     ...table.columns.filter(isAssertionColumn),
   ];
-  const leaked = inputs.find(({ column }) => column !== undefined && answers.includes(column))?.column;
+  // Two fields of one column, such as `data.question` and `data.answer`, do not show each other.
+  const isApart = ({ column, path }: Source) =>
+    column === answer && path.length > 0 && answerPath.path.length > 0 && path[0] !== answerPath.path[0];
+  const leaked = inputs.find(
+    (input) => input.column !== undefined && answers.includes(input.column) && !isApart(input),
+  )?.column;
   if (leaked !== undefined) {
     throw new WhetstoneError("INVALID_PROMPT", `The prompt would show the model the answer column "${leaked}".`, {
       hint: "Take that variable out of the prompt.",
@@ -98,14 +105,19 @@ export function rowsOf(table: Table, options: RowOptions): Row[] {
     const texts = inputs.map(({ name }) => normalizeInput(asText(input[name] ?? "", name)));
     if (texts.every((text) => text === "")) refuse("The input is blank.", inputs[0]?.column);
     // Where every row needs an answer, `null` is one, such as the right value of a field that a document lacks.
-    const isNull = !answersOptional && answer !== undefined && lookUp(values, answer) === null;
-    const answerText = isNull ? "null" : cellText(values, answer);
-    if (answerText === undefined && !answersOptional) refuse("The answer is blank.", answer);
-    const groupText = cellText(values, grouping);
+    const isNull = !answersOptional && !complaintIn(values) && answerPath.read(values) === null;
+    const answerText = isNull ? "null" : cellText(answerPath.read(values), answer);
+    if (answerText === undefined && !answersOptional && !complaintIn(values)) refuse("The answer is blank.", answer);
+    const groupText = cellText(grouping && lookUp(values, grouping), grouping);
     const needsGroup = grouping !== undefined && !options.groupOptional;
     if (needsGroup && groupText === undefined) refuse("The group is blank.", grouping);
+    const first = firstValuesIn(values);
     return {
-      key: hashOf(texts),
+      key: hashOf(
+        first
+          ? inputs.map(({ name, read }) => normalizeInput(asText(read({ ...values, ...first }) ?? "", name)))
+          : texts,
+      ),
       input,
       expected: answerText,
       group: groupText && normalizeInput(groupText),
@@ -129,19 +141,40 @@ export function normalizeInput(text: string): string {
   return plain.slice(0, end);
 }
 
-/** `{{customer.name}}` reads the column of that name, or else a field of the column `customer`. */
-function inputColumn(table: Table, name: string) {
+type Source = ReturnType<typeof columnAt>;
+
+/** `customer.name` is the column of that name, or else a field of the column `customer`. */
+export function columnAt(table: Pick<Table, "file" | "columns">, name: string) {
   const whole = findColumn(table, name);
-  const [first = name, ...path] = name.split(".");
-  const column = whole ?? findColumn(table, first);
+  const [first = name, ...rest] = name.split(".");
+  const [column, path] = whole === undefined ? [findColumn(table, first), rest] : [whole, []];
   const read = (values: Variables) => {
     const cell = column === undefined ? undefined : lookUp(values, column);
-    return whole === undefined ? lookUp({ cell }, ["cell", ...path].join(".")) : cell;
+    if (path.length === 0) return cell;
+    return lookUp({ cell: typeof cell === "string" ? structureOf(cell) : cell }, ["cell", ...path].join("."));
   };
-  return { name, column, read };
+  return { name, column, path, read };
 }
 
-function cellText(values: Variables, column: string | undefined): string | undefined {
-  const value = column === undefined ? undefined : lookUp(values, column);
+/** A variable with no column of its own may be a field of the column `inputs` or `input`, as other tools export rows. */
+function inputColumn(table: Table, name: string): Source {
+  const own = columnAt(table, name);
+  if (own.column !== undefined) return own;
+  const nested = ["inputs", "input"].map((column) => ({ ...columnAt(table, `${column}.${name}`), name }));
+  return (
+    nested.find(({ column, read }) => column && table.records.some(({ values }) => read(values) !== undefined)) ?? own
+  );
+}
+
+/** Holds the values that a row's cells had before they were corrected. Its key is made of those, so that it keeps its side of the split. */
+export const firstValuesColumn = "whetstone_first";
+
+function firstValuesIn(values: Variables): Variables | undefined {
+  const cell = values[firstValuesColumn];
+  const first = typeof cell === "string" ? structureOf(cell) : cell;
+  return isObject(first) ? first : undefined;
+}
+
+function cellText(value: unknown, column?: string): string | undefined {
   return value === undefined || value === null ? undefined : asText(value, column).trim() || undefined;
 }

@@ -12,11 +12,15 @@ import {
   WhetstoneError,
 } from "@x/core";
 import { callsToRun, createRunner, outputOf } from "@x/runner";
+import { runAgent } from "./agent/run-agent.js";
+import { averaged, modelsFor } from "./repeats.js";
 import type { Row } from "./row.js";
 import type { RowResult } from "./row-result.js";
+import { failedAnswer, scoreAnswer, unscored } from "./score-answer.js";
 import { exactMatch } from "./scorers/exact.js";
-import type { Score, Scorer, ScorerInput } from "./scorers/scorer.js";
-import { causeOf, problemOf } from "./summary/outcomes.js";
+import type { Scorer } from "./scorers/scorer.js";
+import { asSet } from "./scorers/scorer-set.js";
+import { causeOf } from "./summary/outcomes.js";
 import { isFatal } from "./task/fatal.js";
 import { type Answer, answerOf, callsOf, runTask } from "./task/run-task.js";
 import type { Task } from "./task/task.js";
@@ -25,13 +29,19 @@ export interface RunOptions {
   readonly model: Model;
   /** Answers a row. Default: one call of `model` with the rendered prompt. */
   readonly task?: Task;
-  /** Default: `exactMatch()`. */
+  /** One scorer, or several from `scorerSet`. Default: `exactMatch()`. */
   readonly scorer?: Scorer;
   /** The model that scorers consult. Default: `model`. */
   readonly judge?: Model;
   readonly retrievers?: RetrieverLookup;
   /** Renders prompts of the syntax `dotprompt`. */
   readonly dotprompt?: DotpromptEngine;
+  /** How often each row is answered. Its scores are averaged. Default: 1. */
+  readonly repeat?: number;
+  /** The most replies with calls of tools on a row that has `tool_results`. Default: 5. Budgets are planned for them only if it is set. */
+  readonly maxSteps?: number;
+  /** Gives the answers that were recorded for a row, in place of running the prompt. */
+  readonly replay?: (row: Row, repeat: number) => Answer;
   /** Default: 8. */
   readonly concurrency?: number;
   /** Whether the rows that the provider failed on are tried once more, after the others. Default: true. */
@@ -44,11 +54,12 @@ export interface RunOptions {
  * @param prompt As its model gets it: see `forModel`.
  */
 export function callsPerRow(
-  options: Pick<RunOptions, "task" | "scorer">,
-  prompt: Pick<Prompt, "strategy"> = {},
+  options: Pick<RunOptions, "task" | "scorer" | "repeat" | "maxSteps">,
+  prompt: Pick<Prompt, "strategy" | "tools"> = {},
 ): number {
   const task = taskFor(prompt, options);
-  return (task ? callsOf(task) : callsToRun(prompt)) + (options.scorer?.calls ?? 0);
+  const once = (task ? callsOf(task) : callsToRun(prompt, options.maxSteps)) + (options.scorer?.calls ?? 0);
+  return once * (options.repeat ?? 1);
 }
 
 function taskFor({ strategy }: Pick<Prompt, "strategy">, { task }: Pick<RunOptions, "task">): Task | undefined {
@@ -75,7 +86,9 @@ export function createPasses(given: Prompt, options: RunOptions) {
   const runner = createRunner(given, options.model.id, options);
   const { prompt } = runner;
   const task = taskFor(prompt, options);
-  const { model, judge = model, scorer = exactMatch(), concurrency = 8, signal } = options;
+  const { judge = options.model, concurrency = 8, signal, replay } = options;
+  const scorer = asSet(options.scorer ?? exactMatch());
+  const models = modelsFor(options.model, options.repeat);
   let unreachable = 0;
   const lost = new WeakSet<Row>();
 
@@ -96,44 +109,44 @@ export function createPasses(given: Prompt, options: RunOptions) {
     return { code: thrown.code, message: thrown.message };
   }
 
-  async function answer({ input }: Row): Promise<Answer> {
+  async function answer(row: Row, model: Model): Promise<Answer> {
+    const { input, columns } = row;
     // The column may be there for the other prompt of a comparison, or for the task.
     const own =
       "history" in input && !variablesOf(prompt).includes("history") ? { ...input, history: undefined } : input;
     const render = (variables?: Variables) => runner.render({ ...own, ...variables }, { signal });
-    if (!task) return answerOf(await runner.respond(await render(), { model, signal }));
-    return runTask(task, { prompt, input, model, render, signal });
+    if (task) return runTask(task, { prompt, input, model, render, signal });
+    if (!prompt.tools) return answerOf(await runner.respond(await render(), { model, signal }));
+    return runAgent(runner, await render(), { model, signal, columns, maxSteps: options.maxSteps });
   }
 
-  async function runRow(row: Row): Promise<RowResult> {
+  async function attempt(row: Row, model: Model, repeat: number): Promise<RowResult> {
     signal?.throwIfAborted();
     let answered: Answer | undefined;
     try {
-      answered = await answer(row);
+      answered = replay ? replay(row, repeat) : await answer(row, model);
       unreachable = 0;
       if (answered.failure) throw answered.failure;
-      // What a task returns need not be the model's reply.
-      if (!task) await outputOf(prompt, { text: answered.output, toolCalls: answered.toolCalls });
+      // What a task returns need not be the model's reply, and only the last reply of an agent is its answer.
+      if (!task)
+        await outputOf(prompt, { text: answered.output, toolCalls: answered.isFinal ? undefined : answered.toolCalls });
     } catch (thrown) {
       if (!isWhetstoneError(thrown) || !thrown.promptFailure) {
         return { row, error: errorOf(row, thrown, task ? "TASK_FAILED" : "MODEL_FAILED") };
       }
-      const { promptFailure: cause, message } = thrown;
-      const { output, trace, usage, cost, latencyMs } = answered ?? {};
-      // Optimisers show the reason to a model, which has no need of a server's address or words.
-      const reason = cause === "invalid-output" ? message : problemOf(cause);
-      return { row, output, trace, score: 0, reason, failure: { cause, message }, usage, cost, latencyMs };
+      return failedAnswer(row, answered, { cause: thrown.promptFailure, message: thrown.message }, scorer);
     }
-    const { output, trace, toolCalls, usage, cost, latencyMs } = answered;
     try {
-      const { input, columns, expected = "" } = row;
-      const scoring = { output, expected, input, columns, toolCalls, latencyMs, cost, judge, signal };
-      const { score, reason } = checked(await scorer(scoring));
-      const result = { row, output, trace, score, reason, usage, cost, latencyMs };
-      return score < 1 && (await isUnwinnable(scorer, scoring)) ? { ...result, unwinnable: true } : result;
+      return await scoreAnswer(row, answered, { scorer, judge, signal });
     } catch (thrown) {
-      return { row, output, trace, error: errorOf(row, thrown, "SCORER_FAILED"), usage, cost, latencyMs };
+      return { ...unscored(row, answered), error: errorOf(row, thrown, "SCORER_FAILED") };
     }
+  }
+
+  async function runRow(row: Row): Promise<RowResult> {
+    const repeats: RowResult[] = [];
+    for (const [repeat, model] of models.entries()) repeats.push(await attempt(row, model, repeat));
+    return repeats.length > 1 ? averaged(repeats) : (repeats[0] as RowResult);
   }
 
   async function run(rows: readonly Row[]): Promise<RowResult[]> {
@@ -156,18 +169,4 @@ export function createPasses(given: Prompt, options: RunOptions) {
   }
 
   return { run, retryLost };
-}
-
-async function isUnwinnable(scorer: Scorer, scoring: ScorerInput): Promise<boolean> {
-  const ideal = scoring.expected === "" ? undefined : scorer.ideal?.(scoring.expected);
-  if (!ideal) return false;
-  // The slack is for rounding in a blend of scores.
-  return (await scorer({ ...scoring, toolCalls: undefined, ...ideal })).score < 1 - 1e-9;
-}
-
-function checked(result: Score): Score {
-  if (typeof result?.score === "number" && result.score >= 0 && result.score <= 1) return result;
-  throw new WhetstoneError("INVALID_ARGUMENT", `The scorer returned ${JSON.stringify(result)}.`, {
-    hint: "It must return { score } with a number from 0 to 1.",
-  });
 }

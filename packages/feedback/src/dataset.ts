@@ -1,4 +1,14 @@
-import { asText, type FeedbackStore, limits, lookUp, type RecordFilter, type Variables, WhetstoneError } from "@x/core";
+import type { FeedbackRecord } from "@x/core";
+import {
+  asText,
+  complaintColumns,
+  type FeedbackStore,
+  limits,
+  lookUp,
+  type RecordFilter,
+  type Variables,
+  WhetstoneError,
+} from "@x/core";
 import { type FeedbackEntry, feedbackPages, withExecutions } from "./read.js";
 import { isFailure } from "./types.js";
 
@@ -21,19 +31,26 @@ export interface Dataset {
   readonly incomplete: number;
 }
 
-/** A row for each execution's latest correction or approval. A later complaint withdraws an approval. */
+/**
+ * A row for each execution's latest correction or approval. A later complaint withdraws an approval. Where there is
+ * neither, the latest thumbs-down with a comment makes a row that has the complaint in place of an answer.
+ */
 export async function buildDataset(store: FeedbackStore, options: DatasetOptions): Promise<Dataset> {
   const { variables, optional = [], expected = "expected", ...filter } = options;
   const rows: Dataset["rows"] = [];
   let incomplete = 0;
   const seen = new Map<string, "answered" | "doubted">();
+  /** The row of each execution's complaint, which an earlier correction makes needless. */
+  const complaints = new Map<string, Variables | undefined>();
   for await (const page of feedbackPages(store, filter)) {
     const answers = page.filter((record) => {
       const { executionId: id, correction } = record;
       const later = id && seen.get(id);
       const answers = later !== "answered" && (correction !== undefined || !(later || isFailure(record)));
       if (id && (answers || !later)) seen.set(id, answers ? "answered" : "doubted");
-      return answers;
+      const complains = !answers && later !== "answered" && isComplaint(record) && !complaints.has(id ?? record.id);
+      if (complains) complaints.set(id ?? record.id, undefined);
+      return answers || complains;
     });
     for (const entry of await withExecutions(store, answers)) {
       const { input, answer } = solvedBy(entry);
@@ -47,7 +64,12 @@ export async function buildDataset(store: FeedbackStore, options: DatasetOptions
       const whole =
         cells.every(([name, value]) => value != null || optional.includes(name)) &&
         cells.some(([, value]) => asText(value ?? "").trim());
-      if (!whole || !answer?.trim()) incomplete++;
+      if (isComplaint(entry)) {
+        const said = { [complaintColumns.comment]: entry.comment, [complaintColumns.answer]: answer ?? "" };
+        const row = whole ? withDetails({ ...Object.fromEntries(cells), [expected]: "", ...said }, entry) : undefined;
+        complaints.set(entry.executionId ?? entry.id, row);
+        if (row) rows.push(row);
+      } else if (!whole || !answer?.trim()) incomplete++;
       else rows.push(withDetails({ ...Object.fromEntries(cells), [expected]: answer }, entry));
     }
     if (rows.length > limits.dataRows) {
@@ -56,8 +78,12 @@ export async function buildDataset(store: FeedbackStore, options: DatasetOptions
       });
     }
   }
-  return { rows, incomplete };
+  const needless = new Set([...complaints].flatMap(([id, row]) => (seen.get(id) === "answered" ? [row] : [])));
+  return { rows: rows.filter((row) => !needless.has(row)), incomplete };
 }
+
+const isComplaint = ({ type, comment, correction }: FeedbackRecord) =>
+  type === "USER_NEGATIVE" && correction === undefined && Boolean(comment?.trim());
 
 /** Adds who asked and the metadata, so that rows can be grouped and sliced by them, and then the feedback's id. */
 function withDetails(row: Variables, { id, user, metadata, execution }: FeedbackEntry): Record<string, unknown> {
@@ -86,7 +112,7 @@ export function restoreRow(row: Variables, entry: FeedbackEntry): Record<string,
   const { input, answer } = solvedBy(entry);
   return Object.fromEntries(
     Object.entries(row).map(([column, cell]) => {
-      const originals = [lookUp(input, column), answer].filter((value) => value !== undefined);
+      const originals = [lookUp(input, column), answer, entry.comment].filter((value) => value !== undefined);
       return [column, originals.find((value) => cell === asText(value) || cell === `'${asText(value)}`) ?? cell];
     }),
   );

@@ -29,7 +29,7 @@ export async function resolveExamples(store: FeedbackStore, prompt: Prompt): Pro
   const places: (Example | undefined)[] = [...own];
   for (const { id, at } of references) {
     const record = records.get(id);
-    places.splice(at, 0, record && { input: record.input, output: record.output });
+    places.splice(at, 0, record && { input: record.input, output: record.output, toolCalls: record.toolCalls });
   }
   const pool = places.filter((example) => example !== undefined);
   return {
@@ -65,4 +65,12 @@ export async function holdExamples(
   throw new WhetstoneError("CONFLICT", `The feedback behind ${missing} of the examples was deleted meanwhile.`, {
     hint: "Run it again, and those rows are left out.",
   });
+}
+
+/** Keeps feedback from being pruned, as an example of it does, for as long as it is not erased. */
+export async function keepFeedback(store: FeedbackStore, records: readonly FeedbackRecord[]): Promise<void> {
+  const examples = records.map(({ id, at, checksum }) =>
+    seal({ id: hashOf([checksum, "kept"]), at, feedbackId: id, input: {}, output: "" }),
+  );
+  if (examples.length > 0) await store.add({ examples });
 }

@@ -1,3 +1,4 @@
+export { interruptible } from "./interruptible.js";
 export { parseJson, readJsonFile } from "./json.js";
 export { jsonOf, jsonValuesIn, stretchesIn, unfenced } from "./reply.js";
 export { type Check, compileSchema, type Fault, faultsText } from "./schema.js";

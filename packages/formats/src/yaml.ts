@@ -11,7 +11,7 @@ export async function parseYaml(text: string, file?: string): Promise<unknown> {
 export async function readYamlFile(given: string, file?: string, options: ReadOptions = {}): Promise<Parsed> {
   // YAML allows a lone CR as a line end, and the library does not.
   const text = given.replace(/\r\n?/g, "\n");
-  const { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit } = await import("yaml");
+  const { isAlias, isMap, isNode, isPair, isScalar, isSeq, parseDocument, visit } = await import("yaml");
   const source = sourceOf(text, file, options);
   // The library compares each key with all before it, so repeated keys are looked for below.
   const document = parseDocument(text, { prettyErrors: false, stringKeys: true, merge: true, uniqueKeys: false });
@@ -30,11 +30,17 @@ export async function readYamlFile(given: string, file?: string, options: ReadOp
     refuse(fault.code === "NON_STRING_KEY" ? "a key must be text" : fault.message, fault.pos[0], hint);
   }
   const anchors = new Map<string, Node>();
-  visit(document, (_, node) => {
+  visit(document, (_, node, path) => {
     if (isAlias(node)) pointAt(node, anchors.get(node.source));
     else if (isNode(node) && node.anchor) anchors.set(node.anchor, node);
     if (isScalar(node) && typeof node.value === "number") {
-      if (source.isText(node.value, node.source ?? "", node.range?.[0] ?? 0)) node.value = node.source;
+      const written = node.source ?? "";
+      // YAML reads the code 0420 as 420. In a row's own cell, 1.10 is as likely a version as a number.
+      const isCell = path.filter(isMap).length === 1 && isSeq(path[1]) && isPair(path.at(-1));
+      const isSpelled =
+        options.holds !== "prompt" &&
+        (/^\+|^-?0[\dxo]/.test(written) || (isCell && String(node.value) !== written && !/nan/i.test(written)));
+      if (isSpelled || source.isText(node.value, written, node.range?.[0] ?? 0)) node.value = written;
     }
     const keys = new Set<unknown>();
     for (const { key } of isMap(node) ? node.items : []) {

@@ -22,8 +22,8 @@ export async function affordableHoldout(
   for (const prompt of prompts) {
     const { perRow } = await evaluate(prompt, { ...run.running(), rows: validation.slice(0, measuredRows) });
     const calls = callsPerRow(run, prompt);
-    // A judge's calls are taken to cost what the answer's do.
-    const withJudge = calls / Math.max(1, calls - (run.scorer.calls ?? 0));
+    // `perRow` is for one repeat. A judge's calls are taken to cost what the answer's do.
+    const withJudge = calls / Math.max(1, calls / (run.repeat ?? 1) - (run.scorer.calls ?? 0));
     perPair.calls += calls;
     for (const measure of limited) perPair[measure] += spare * withJudge * (perRow[measure] ?? 0);
   }

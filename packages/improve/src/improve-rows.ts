@@ -11,7 +11,7 @@ import { search } from "./search.js";
 /** Searches for better prompts on some of the rows, and proves the best on the others. It stores only the look. */
 export async function improveRows(run: Run, prompts: Candidate["prompts"], setup: ImproveSetup): Promise<Improvement> {
   const [name, prompt] = onlyOne(prompts);
-  const { retrieverIds = ["lexical"], seed, by, signal } = setup;
+  const { retrieverIds = ["lexical"], seed, by, keep, signal } = setup;
   const { holdout: planned, ...plan } = await planRun(run, prompt, setup);
   await setup.onPlan?.(plan.train);
   const retriever = await run.retrievers(retrieverIds[0] ?? "lexical");
@@ -28,7 +28,16 @@ export async function improveRows(run: Run, prompts: Candidate["prompts"], setup
     validation,
   });
   const proof = await run.onCurrentModels(() =>
-    prove(setup.ledger, run, { baseline: prompt, candidate: found.prompt, holdout, seed, margin, by, unrepresented }),
+    prove(setup.ledger, run, {
+      baseline: prompt,
+      candidate: found.prompt,
+      holdout,
+      seed,
+      margin,
+      by,
+      keep,
+      unrepresented,
+    }),
   );
   return {
     ...proof,

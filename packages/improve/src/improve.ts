@@ -45,7 +45,7 @@ const optionsSchema = z
       })
       .partial(),
     ...Object.fromEntries(
-      "data holdout expected group optimizer criteria traces maxLength target patience margin by budget seed signal retrieverIds"
+      "data holdout expected group optimizer criteria traces maxLength target patience margin by keep repeat maxSteps budget seed signal retrieverIds"
         .split(" ")
         .map((name) => [name, z.unknown()]),
     ),
@@ -66,7 +66,7 @@ export async function improve(
   );
   const run = createRun({ ...options, model: baseline.model });
   const binding = bindingFor(run, Object.values(prompts), options);
-  const rowsIn = async (source: DataSource) => bindRows(run, await loadTable(run, source, binding.columns), binding);
+  const rowsIn = async (source: DataSource) => bindRows(run, await loadTable(run, source, binding), binding);
   processLedger ??= memoryLedger();
   const improvement = await improveRows(run, prompts, {
     ...options,

@@ -29,7 +29,7 @@ export async function chooseMethod(
   // A shorter prompt is not meant to score higher, so without a margin its proof would say nothing.
   const margin = options.margin ?? (uses("compress") ? defaultMargin : undefined);
   checkComparison({ margin, by: options.by }, judging);
-  if (prompt.dotprompt) requireAddingOnly(names);
+  if (prompt.dotprompt) requireAddingOnly(names, prompt.syntax);
   if (criteria !== undefined && !uses("prefpo") && run.scorer.id !== rubricJudge(criteria).id)
     run.warn("The criteria are not used: only the optimiser prefpo reads them.");
   if (options.traces !== undefined && !uses("cot-distillation"))
@@ -53,14 +53,14 @@ export async function chooseMethod(
 /** A dotprompt template is a program, which no optimiser rewrites. These add instructions or examples beside it. */
 const addingOnly = ["auto", "gepa", "instructions", "few-shot", "knn-few-shot", "strategy"];
 
-function requireAddingOnly(names: string): void {
+function requireAddingOnly(names: string, syntax: string): void {
   const steps = names.split(",").map((step) => step.trim());
   // A step that names a section is checked against the prompt's open sections.
   const other = steps.find((step) => step !== "" && !step.includes("=") && !addingOnly.includes(step));
   if (other === undefined) return;
   throw new WhetstoneError(
     "INVALID_ARGUMENT",
-    `The optimiser "${other}" cannot work on a dotprompt template with logic.`,
+    `The optimiser "${other}" cannot work on a ${syntax} template with logic.`,
     {
       hint: `Choose from: ${addingOnly.join(", ")}.`,
     },

@@ -28,6 +28,8 @@ export interface SearchOptions extends Pick<RunControls, "budget" | "seed" | "si
   readonly margin?: number;
   /** Columns whose values are each checked for a loss, as labels are. */
   readonly by?: string | readonly string[];
+  /** Named scores that must not get worse, beside the one that decides. */
+  readonly keep?: readonly string[];
 }
 
 /** What `improveRows` needs beside its run. */

@@ -1,6 +1,6 @@
 import type { Prompt } from "@x/core";
 import { hashOf } from "@x/core";
-import { familyOf, type Row, splitRows } from "@x/evaluator";
+import { checkNames, familyOf, type Row, splitRows } from "@x/evaluator";
 import { alphaForLook, detectableLift } from "@x/stats";
 import { warnOfCopies, withCopies } from "./copies.js";
 import { divideBudget, type Plan } from "./divide-budget.js";
@@ -20,6 +20,7 @@ export async function planRun(
   options: ImproveSetup,
 ): Promise<Plan & Method & { unrepresented: number }> {
   const { rows, holdout: given, file } = options;
+  checkNames(run.scorer, rows, { scores: options.keep });
   const split = splitRows(rows, { holdout: given });
   const learnable = new Set(split.train.map(familyOf));
   const judging = [

@@ -1,10 +1,10 @@
 import { hashOf, isWhetstoneError, type Prompt, WhetstoneError } from "@x/core";
 import {
-  askAgain,
+  answerRows,
+  askBothAgain,
   type Comparison,
   callsPerRow,
   compareEvaluations,
-  evaluate,
   hasColumn,
   type Row,
 } from "@x/evaluator";
@@ -21,30 +21,31 @@ interface ProofSetup {
   readonly seed?: number;
   readonly margin?: number;
   readonly by?: string | readonly string[];
+  readonly keep?: readonly string[];
   /** The share of all rows that the holdout cannot speak for. */
   readonly unrepresented: number;
 }
 
 /** The one meeting of a candidate with the holdout. */
 export async function prove(ledger: Ledger, run: Run, setup: ProofSetup): Promise<Comparison & { look?: number }> {
-  const { baseline, candidate, holdout: rows, margin } = setup;
+  const { baseline, candidate, holdout: rows, margin, keep } = setup;
+  const { scorer } = run;
   // A column that only rows outside the holdout have makes no slice here.
   const by = [setup.by ?? []].flat().filter((column) => hasColumn(rows, column));
   const running = { ...run.running(), rows };
   const unchanged = hashOf(baseline) === hashOf(candidate);
   run.enter("prove", rows.length * (callsPerRow(run, baseline) + (unchanged ? 0 : callsPerRow(run, candidate))));
   try {
-    const { results: first } = await evaluate(baseline, running);
-    if (unchanged) return compareEvaluations({ results: first }, { results: first });
+    const first = await answerRows(baseline, running);
+    if (unchanged) return compareEvaluations({ results: first }, { results: first }, { scorer });
 
     // Counted before the candidate's answers exist too, so that breaking off a run that looks bad buys no free look.
     const meeting = { key: keyOf(run, setup), rows: rows.map((row) => row.key) };
     await countLook(ledger, meeting, first);
-    const { results: second } = await evaluate(candidate, running);
-    const before = { results: await askAgain(baseline, first, second, running) };
-    const after = { results: await askAgain(candidate, second, first, running) };
+    const second = await answerRows(candidate, running);
+    const [before, after] = await askBothAgain([baseline, first, running], [candidate, second, running]);
     const look = await countLook(ledger, meeting, [...before.results, ...after.results]);
-    const comparison = compareEvaluations(before, after, { alpha: alphaForLook(look), margin, by });
+    const comparison = compareEvaluations(before, after, { alpha: alphaForLook(look), margin, by, keep, scorer });
     return { ...allowingFor(setup.unrepresented, comparison), look };
   } catch (error) {
     if (!isWhetstoneError(error, "BUDGET_EXHAUSTED")) throw error;

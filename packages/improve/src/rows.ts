@@ -1,7 +1,21 @@
 import type { Prompt } from "@x/core";
 import { inputVariables, optionalVariables, textOfInput, variablesOf } from "@x/core";
 import type { Row, Table } from "@x/evaluator";
-import { normalizeInput, readTable, rowsOf, tableOf } from "@x/evaluator";
+import {
+  atRow,
+  checkNames,
+  faultWarnings,
+  isContextColumn,
+  isResultsColumn,
+  missingContext,
+  normalizeInput,
+  readTable,
+  resultsIn,
+  rowsOf,
+  splitTranscripts,
+  tableOf,
+  usualSteps,
+} from "@x/evaluator";
 import { misfitWarning } from "./misfits.js";
 import type { Run } from "./run.js";
 
@@ -14,26 +28,39 @@ export interface Columns {
   readonly expected?: string;
   /** A column whose equal values mark related rows. */
   readonly group?: string;
+  readonly maxSteps?: number;
 }
 
 /** How a table's columns become the inputs of `prompts`, or of the run's task. */
-export function bindingFor({ task }: Run, prompts: readonly Prompt[], { expected, group }: Columns) {
+export function bindingFor({ task }: Run, prompts: readonly Prompt[], { expected, group, maxSteps }: Columns) {
   const inputs = task?.inputs;
   const variables = [...new Set(inputs ?? prompts.flatMap(variablesOf))];
   const needed =
     inputs ?? prompts.flatMap((each) => variablesOf(each).filter((name) => !optionalVariables(each).includes(name)));
   const optional = variables.filter((name) => !needed.includes(name));
   const columns = [...variables, expected ?? "expected", ...(group ? [group] : [])];
-  return { prompts, variables, optional, expected, group, columns };
+  return { prompts, variables, optional, expected, group, maxSteps, columns };
 }
 
 type Binding = ReturnType<typeof bindingFor> & { readonly groupOptional?: boolean };
 
 /** The table's rows as the run's scorer needs them, with a warning for whatever may mislead. */
-export async function bindRows({ scorer, warn }: Run, table: Table, binding: Binding): Promise<Row[]> {
+export async function bindRows(run: Run, table: Table, binding: Binding): Promise<Row[]> {
+  const { scorer, task, warn } = run;
   const { prompts, optional } = binding;
   const { needsExpected, answerColumns } = scorer;
   const rows = rowsOf(table, { ...binding, answersOptional: !needsExpected, answerColumns });
+  checkNames(scorer, rows);
+  const agents = task || !table.columns.some(isResultsColumn) ? [] : prompts.filter(({ tools }) => tools);
+  for (const prompt of agents) for (const row of rows) atRow(row, () => resultsIn(row.columns, prompt));
+  if (agents.length > 0) run.maxSteps = binding.maxSteps ?? usualSteps;
+  else if (binding.maxSteps)
+    warn(
+      'No tools are run, so the limit on steps does nothing. It needs a prompt with tools and a column "tool_results".',
+    );
+  if (scorer.needsContext && !task && agents.length === 0 && !table.columns.some(isContextColumn))
+    throw missingContext(table.file);
+  faultWarnings(rows).forEach(warn);
   const absent = optional.filter((name) => !rows.some((row) => Object.hasOwn(row.input, name)));
   if (absent.length > 0) warn(`No row has a value for "${absent.join('", "')}", so the prompt does without.`);
   for (const warning of new Set(await Promise.all(prompts.map((prompt) => misfitWarning(prompt, rows))))) {
@@ -42,10 +69,20 @@ export async function bindRows({ scorer, warn }: Run, table: Table, binding: Bin
   return rows;
 }
 
-/** @param columns The names that will be looked for. */
-export async function loadTable(run: Run, source: DataSource, columns: readonly string[]): Promise<Table> {
-  const table = typeof source === "string" ? await readTable(source, { columns }) : tableOf(source);
-  for (const warning of table.warnings) run.warn(warning);
+/** @param source A table is taken as it is. */
+export async function loadTable(
+  run: Pick<Run, "warn">,
+  source: DataSource | Table,
+  { columns, prompts, variables, expected }: Pick<Binding, "columns"> & Partial<Binding>,
+): Promise<Table> {
+  const read =
+    typeof source === "string"
+      ? await readTable(source, { columns })
+      : "records" in Object(source)
+        ? (source as Table)
+        : tableOf(source as Exclude<DataSource, string>);
+  const table = prompts && expected === undefined ? splitTranscripts(read, prompts, variables) : read;
+  for (const warning of new Set([...read.warnings, ...table.warnings])) run.warn(warning);
   return table;
 }
 

@@ -23,6 +23,10 @@ export interface RunControls {
   readonly budget?: BudgetLimits;
   /** Another seed draws other candidates and new answers from the model. It never changes the split. Default: 0. */
   readonly seed?: number;
+  /** How often each row is answered. A row's repeats are averaged, and are one piece of evidence. Default: 1. */
+  readonly repeat?: number;
+  /** The most replies with calls of tools on a row that has `tool_results`. Default: 5. */
+  readonly maxSteps?: number;
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
   /** Hears each of the result's `warnings` as it arises, which is mostly before any call is spent. */
@@ -65,6 +69,9 @@ export interface RunReport {
 export interface Run {
   /** It may be replaced until the first call, since the data can decide it. */
   scorer: Scorer;
+  /** Set once the rows turn out to have results of tools. */
+  maxSteps?: number;
+  readonly repeat?: number;
   readonly retrievers: RetrieverLookup;
   readonly model: Model;
   readonly task?: Task;
@@ -88,10 +95,14 @@ const samplesPerSeed = 1_000_000;
 
 const limit = z.custom<number>((value) => typeof value === "number", "Give a number").optional();
 /** A limit under a wrong name would be no limit. */
-const budgetSchema = z.object({ budget: z.strictObject({ calls: limit, tokens: limit, cost: limit }).optional() });
+const controlsSchema = z.object({
+  budget: z.strictObject({ calls: limit, tokens: limit, cost: limit }).optional(),
+  repeat: z.int().min(1).max(100).optional(),
+  maxSteps: z.int().min(1).max(100).optional(),
+});
 
 export function createRun(options: RunSetup): Run {
-  parsed(budgetSchema, options);
+  parsed(controlsSchema, options);
   const { concurrency = 8, retries, timeoutMs, clock = Date.now, onCall: tell } = options.calls ?? {};
   const { model: main, judge = main, task, seed = 0, signal, allowance, retrievers = retrieverLookup() } = options;
   const { cache = memoryCache(), modelNames = cache } = options;
@@ -174,6 +185,7 @@ export function createRun(options: RunSetup): Run {
     task,
     judge,
     scorer: options.scorer ?? exactMatch(),
+    repeat: options.repeat,
     retrievers,
     budget,
     attempts,
@@ -185,6 +197,8 @@ export function createRun(options: RunSetup): Run {
         task,
         judge: judging,
         scorer: run.scorer,
+        repeat: run.repeat,
+        maxSteps: run.maxSteps,
         retrievers,
         dotprompt: dotpromptEngine,
         concurrency,

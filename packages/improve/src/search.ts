@@ -1,4 +1,5 @@
 import { type Budget, createBudget, type Prompt, WhetstoneError } from "@x/core";
+import { asSet, narrowed } from "@x/evaluator";
 import { type Optimized, optimize } from "@x/optimizer";
 import type { Plan } from "./divide-budget.js";
 import type { Method } from "./method.js";
@@ -14,10 +15,13 @@ export async function search(
   options: ImproveSetup,
 ): Promise<Optimized> {
   run.enter("search", plan.calls.search + plan.calls.proof);
-  const { maxLength, target, patience, seed } = options;
+  const { maxLength, target, patience, seed, keep = [] } = options;
   const budget = searchBudget(run, plan);
   const found = await optimize(prompt, {
     ...run.running(run.model, budget),
+    // A scorer that only reports would cost the search calls and teach it nothing.
+    scorer: narrowed(asSet(run.scorer), keep),
+    keep,
     rewriter: run.running(plan.rewriter, budget).model,
     train: plan.train,
     validation: plan.validation,

@@ -8,7 +8,7 @@ import {
   WhetstoneError,
   withBudget,
 } from "@x/core";
-import { callsPerRow, causeOf, type RowResult, type RunOptions, requireScores } from "@x/evaluator";
+import { callsPerRow, causeOf, harmedScores, type RowResult, type RunOptions, requireScores } from "@x/evaluator";
 import { mean } from "@x/stats";
 import { createGuard, type GuardOptions } from "./guard.js";
 import { race } from "./race.js";
@@ -23,6 +23,7 @@ export interface SearchOptions extends RunOptions, GuardOptions {
   readonly maxCallsPerRow?: number;
   readonly target?: number;
   readonly patience?: number;
+  readonly keep?: readonly string[];
   readonly onHistory?: (history: readonly Candidate[]) => void;
 }
 
@@ -78,7 +79,7 @@ export function createSearch(options: SearchOptions): SearchState {
     return entry;
   }
 
-  async function validate(entry: Entry, rows: number): Promise<RowResult[]> {
+  async function validate(entry: Entry, rows: number): Promise<(number | undefined)[]> {
     const results = await run(entry.prompt, validation.slice(0, rows));
     // If the user's own prompt cannot be run at all, no candidate can be judged against it.
     if (entry.prompt === original && rows >= Math.min(fewestRaceRows, validation.length))
@@ -88,7 +89,16 @@ export function createSearch(options: SearchOptions): SearchState {
       entry.scoredAt = budget.spent.calls;
       options.onHistory?.(history());
     }
-    return results;
+    const [lowered] = harmedScores(pairedWithOriginal(results), options.keep ?? []);
+    if (lowered) search.warn(`Candidates that lowered the score "${lowered.value}" were passed over.`);
+    return results.map((result) => (lowered ? 0 : searchScore(result)));
+  }
+
+  function pairedWithOriginal(results: readonly RowResult[]) {
+    const known = entries.get(idOf(original))?.validated ?? [];
+    return known
+      .slice(0, results.length)
+      .map((baseline, at) => ({ row: baseline.row, baseline, candidate: results[at] as RowResult }));
   }
 
   let best = enter({ prompt: original, origin: "original" });
@@ -136,9 +146,7 @@ export function createSearch(options: SearchOptions): SearchState {
         return undefined;
       }
     },
-    async validate(proposal, rows) {
-      return (await validate(admitted(proposal), rows)).map(searchScore);
-    },
+    validate: async (proposal, rows) => validate(admitted(proposal), rows),
     accept(proposal) {
       crown(admitted(proposal));
     },
@@ -165,7 +173,7 @@ export function createSearch(options: SearchOptions): SearchState {
         price,
         rows: validation.length,
         known: (entry) => entry.validated.length,
-        score: async (entry, rows) => (await validate(entry, rows)).map(searchScore),
+        score: validate,
         onLead: crown,
       });
       crown(winner);

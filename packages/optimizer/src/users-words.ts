@@ -1,4 +1,4 @@
-import { asText } from "@x/core";
+import { asText, complaintIn } from "@x/core";
 import type { Row } from "@x/evaluator";
 
 /** What this many different users wrote is nobody's own. */
@@ -16,8 +16,8 @@ export function createQuoteCheck(rows: readonly Row[], original: string): (wordi
   const writers = new Map<string, string[]>();
   const names = new Set<string>();
   const free = new Set(everyPartOf(original));
-  for (const { input, expected = "", fromUser } of rows) {
-    const texts = [...Object.values(input).flatMap(textsIn), expected];
+  for (const { input, expected = "", columns, fromUser } of rows) {
+    const texts = [...Object.values(input).flatMap(textsIn), expected, complaintIn(columns) ?? ""];
     for (const each of texts.flatMap(namesIn)) names.add(each);
     for (const part of texts.flatMap(everyPartOf)) {
       const users = writers.get(part) ?? [];

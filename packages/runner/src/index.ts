@@ -2,3 +2,4 @@ export { outputOf, schemaFor } from "./output.js";
 export { createRunner, type Reply, type Runner, type RunnerOptions, runPrompt } from "./runner.js";
 export { type Spending, totalSpending } from "./spending.js";
 export { callsToRun } from "./strategy.js";
+export { faultOfCall, type Response, type ToolRunner } from "./tools.js";

@@ -3,7 +3,6 @@ import type {
   DotpromptEngine,
   Model,
   ModelRequest,
-  ModelResponse,
   Prompt,
   PromptInput,
   Renderer,
@@ -13,6 +12,8 @@ import type {
 import { createRenderer, definePrompt, failureIn, forModel } from "@x/core";
 import { checkOf, outputOf } from "./output.js";
 import { respondBy } from "./strategy.js";
+import type { Response, ToolRunner } from "./tools.js";
+import { respondWithTools } from "./tools.js";
 
 export interface RunnerOptions {
   /** Finds the retriever that a prompt names for its nearest examples. */
@@ -31,8 +32,11 @@ export interface Runner {
   load(): Promise<void>;
   /** For a prompt with a strategy, this gives the request that the strategy starts from. */
   readonly render: Renderer;
-  /** Makes one call, or those of the prompt's strategy. */
-  respond(request: ModelRequest, call: { readonly model: Model } & CallOptions): Promise<ModelResponse>;
+  /** Makes one call, or those of the prompt's strategy. With `tools`, it goes on until the model calls no more of them. */
+  respond(
+    request: ModelRequest,
+    call: { readonly model: Model; readonly tools?: ToolRunner } & CallOptions,
+  ): Promise<Response>;
 }
 
 /** @param modelId Chooses the variant, as in `openai:gpt-4o`. */
@@ -57,12 +61,16 @@ export function createRunner(given: Prompt, modelId: string, options: RunnerOpti
     prompt,
     load: async () => void (await Promise.all([renderer ?? build(), outputSchema && checkOf(outputSchema)])),
     render: (variables, call) => renderer?.(variables, call) ?? build().then((render) => render(variables, call)),
-    respond: (request, call) =>
-      strategy ? respondBy(strategy, request, call) : call.model.generate(request, { signal: call.signal }),
+    respond(request, { tools, ...call }) {
+      if (strategy) return respondBy(strategy, request, call);
+      return tools && request.tools
+        ? respondWithTools(request, { ...call, tools })
+        : call.model.generate(request, { signal: call.signal });
+    },
   };
 }
 
-export interface Reply extends ModelResponse {
+export interface Reply extends Response {
   /** The parsed and validated JSON, where the prompt has an `outputSchema` and the model called no tool. */
   readonly output?: unknown;
 }
@@ -71,11 +79,11 @@ export interface Reply extends ModelResponse {
 export async function runPrompt(
   prompt: PromptInput,
   variables: Variables,
-  { model, ...options }: RunnerOptions & { readonly model: Model },
+  { model, tools, ...options }: RunnerOptions & { readonly model: Model; readonly tools?: ToolRunner },
 ): Promise<Reply> {
   const { signal } = options;
   const runner = createRunner(definePrompt(prompt), model.id, options);
-  const response = await runner.respond(await runner.render(variables, { signal }), { model, signal });
+  const response = await runner.respond(await runner.render(variables, { signal }), { model, signal, tools });
   const failure = failureIn(response);
   if (failure) throw failure;
   return { ...response, output: await outputOf(runner.prompt, response) };

@@ -35,6 +35,6 @@ export async function respondBy(
 }
 
 /** The most model calls that one run of a prompt takes. */
-export function callsToRun({ strategy }: Pick<Prompt, "strategy">): number {
-  return strategy ? mostCalls({ ...strategy, strategy: strategy.name }) : 1;
+export function callsToRun({ strategy, tools }: Pick<Prompt, "strategy" | "tools">, maxSteps = 0): number {
+  return strategy ? mostCalls({ ...strategy, strategy: strategy.name }) : 1 + (tools ? maxSteps : 0);
 }

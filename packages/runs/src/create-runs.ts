@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DocumentChange, Page, RunKind, RunRequest, RunRows, RunRowsQuery, RunSummary, StoredRun } from "@x/core";
 import { idsFrom, type ListOptions, listPage, WhetstoneError, withDefaults } from "@x/core";
+import type { RunChanges } from "./changes.js";
+import { changesBetween } from "./changes.js";
 import { runsConfig } from "./config.js";
 import type { PinRequest, RunsContext } from "./context.js";
 import type { DirectOptions } from "./direct.js";
@@ -16,6 +18,8 @@ import type { Outcome } from "./outcome.js";
 import { forgetRuns } from "./prune.js";
 import { changeRun, ending, findRun, hasEnded, kinds, type RunRecord, readRun, summaryOf } from "./record.js";
 import { readRows } from "./rows.js";
+import type { StoredAnswers } from "./stored-answers.js";
+import { storedAnswers } from "./stored-answers.js";
 import type { RunWorker, RunWorkerOptions } from "./worker.js";
 import { createRunWorker } from "./worker.js";
 
@@ -32,6 +36,8 @@ export interface Runs {
   /** A run has its rows once it is done. */
   rows(id: string, query?: RunRowsQuery): Promise<RunRows>;
   list(options?: ListOptions): Promise<Page<RunSummary>>;
+  /** What differs between two runs that are done, and which rows moved. */
+  compare(before: string, after: string): Promise<RunChanges>;
   /** Stops a run in whichever process has it, within about a second. One that has ended stays as it is. */
   cancel(id: string): Promise<StoredRun>;
   /** Resolves once the run has ended, in whatever way. */
@@ -52,6 +58,8 @@ export interface RunKeeper extends Runs {
   enqueue(draft: Draft, conditions?: readonly DocumentChange[]): Promise<boolean>;
   worker(options: RunWorkerOptions): RunWorker;
   find(id: string): Promise<RunSummary | undefined>;
+  /** All that a run which is done was asked and answered. It throws where any of that is gone. */
+  answers(id: string): Promise<StoredAnswers>;
   /** The runs of a prompt that are queued or running, the oldest first. */
   open(name: string): Promise<RunSummary[]>;
   /** The newest run that found this candidate better than this baseline, which are ids of versions. */
@@ -87,7 +95,8 @@ export function createRuns(given: Pick<RunsContext, "store" | "perform"> & Parti
     const run = await read(id);
     const details = (await context.store.documents.get<Details>(kinds.details, id))?.body;
     const warnings = [...(run.order?.warnings ?? []), ...(details?.warnings ?? [])];
-    return { ...summaryOf(run), ...details, warnings, ...(run.hasDetails && !details && { erased: true }) };
+    const { sources: _, ...shown } = details ?? {};
+    return { ...summaryOf(run), ...shown, warnings, ...(run.hasDetails && !details && { erased: true }) };
   }
 
   return {
@@ -107,6 +116,9 @@ export function createRuns(given: Pick<RunsContext, "store" | "perform"> & Parti
       return { ...summaryOf(draft.record), warnings: draft.record.order?.warnings ?? [] };
     },
     rows: (id, query) => readRows(context, id, query),
+    answers: (id) => storedAnswers(context, id),
+    compare: async (before, after) =>
+      changesBetween(await storedAnswers(context, before), await storedAnswers(context, after)),
     async list(options) {
       const page = await listPage<RunRecord>(context.store.documents, kinds.run, options);
       const runs = await Promise.all(page.items.map((run) => withoutLapse(context, run)));

@@ -1,4 +1,14 @@
-import type { Budget, Model, Prompt, RunCandidate, RunProgress, RunPrompt, RunSummary, VersionInfo } from "@x/core";
+import type {
+  Budget,
+  Model,
+  Prompt,
+  RunCandidate,
+  RunProgress,
+  RunPrompt,
+  RunRecipe,
+  RunSummary,
+  VersionInfo,
+} from "@x/core";
 
 /** One process's part of a queued run's budget. */
 export interface Allowance {
@@ -17,6 +27,7 @@ export interface LiveRun {
   warn?(warning: string): void;
   /** The ids of the feedback that it draws on. Whatever may quote it is erased with any of them. */
   sources?(): readonly string[];
+  recipe?(): RunRecipe;
   /** Throws if its budget cannot be applied, as with dollars and a model that has no price. */
   checkBudget?(): void;
 }

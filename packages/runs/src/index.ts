@@ -1,8 +1,10 @@
+export type { MovedRow, RunChanges } from "./changes.js";
 export { runsConfig } from "./config.js";
 export type { BareRequest, Performing, PinRequest, Records, RunsContext } from "./context.js";
 export { createRuns, type RunKeeper, type Runs } from "./create-runs.js";
 export type { Draft } from "./enqueue.js";
-export type { Hooked, RunHooks } from "./hooks.js";
+export type { Hooked, RunHooks, Subject } from "./hooks.js";
 export type { Outcome } from "./outcome.js";
 export { hasEnded } from "./record.js";
 export { runRequestSchema } from "./request.js";
+export type { StoredAnswers } from "./stored-answers.js";

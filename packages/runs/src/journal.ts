@@ -1,4 +1,4 @@
-import type { RunProgress } from "@x/core";
+import type { RunProgress, RunRecipe } from "@x/core";
 import {
   type DocumentChange,
   hashOf,
@@ -8,17 +8,21 @@ import {
   type RunCandidate,
   type RunPrompt,
   type StoredRun,
+  shortHash,
   withoutAddress,
 } from "@x/core";
 import { confusionOf, harmText } from "@x/evaluator";
 import { diffPrompts } from "@x/versioning";
 import type { RunsContext } from "./context.js";
 import type { Attempt, LiveRun, Subject } from "./hooks.js";
-import { type Outcome, resultOf } from "./outcome.js";
+import { type Outcome, resultOf, scoresIn } from "./outcome.js";
 import { ending, kinds, type RunRecord } from "./record.js";
 import { writeRows } from "./rows.js";
 
-export type Details = Pick<StoredRun, "warnings" | "diff" | "candidates" | "confusion" | "error">;
+export type Details = Pick<StoredRun, "warnings" | "diff" | "candidates" | "confusion" | "scores" | "error"> & {
+  /** The feedback that the run drew on, for a run that scores its answers again. */
+  readonly sources?: readonly string[];
+};
 
 /** A change to a run, and the documents to write with it. */
 export interface Entry {
@@ -43,6 +47,7 @@ export function createJournal(context: RunsContext, id: string) {
   let chosen: Prompt | undefined;
   let versions: readonly RunPrompt[] | undefined;
   let written: string | undefined;
+  let recipe: RunRecipe | undefined;
 
   const sources = () => [...(begun?.run.sources?.() ?? [])];
   const candidateOf = ({ prompt, origin, calls, scoredAt = calls, score, rows, rejected }: Attempt): RunCandidate => ({
@@ -58,7 +63,7 @@ export function createJournal(context: RunsContext, id: string) {
     candidates: history?.map(candidateOf),
   });
   const entry = (fields: Partial<RunRecord>, body: Details): Entry => ({
-    fields: { progress, hasDetails: true, ...fields },
+    fields: { progress, hasDetails: true, recipe, ...fields },
     documents: [{ kind: kinds.details, id, at: context.now(), body, sources: sources() }],
   });
 
@@ -81,6 +86,7 @@ export function createJournal(context: RunsContext, id: string) {
   return {
     begin(run: LiveRun, prompts: readonly Subject[]): void {
       begun = { run, prompts };
+      recipe = run.recipe?.();
     },
     onProgress({ phase, done, cached, total }: RunProgress): void {
       progress = { phase, done, cached, total };
@@ -103,12 +109,20 @@ export function createJournal(context: RunsContext, id: string) {
     async done(outcome: Outcome): Promise<Entry> {
       const improved = "history" in outcome ? outcome : undefined;
       const held = begun?.prompts.flatMap((subject) => subject.sources ?? []);
-      const rowPages = await writeRows(context, id, outcome, improved ? sources() : (held ?? []));
+      const shown = improved ? sources() : (held ?? []);
+      const rowPages = await writeRows(context, id, outcome, shown);
       const result = resultOf(outcome, improved !== undefined && improved.look === undefined);
       const prompts = versions && { prompts: versions };
+      if (recipe && chosen) recipe = { ...recipe, prompts: [...recipe.prompts, shortHash(chosen)] };
       const harm = "harmed" in outcome ? harmText(outcome) : "";
       const warnings = [outcome.doubt ?? "", harm, ...soFar().warnings].filter(Boolean);
-      const details = { ...soFar(), warnings, ...(await comparisonDetails(outcome)) };
+      const details = {
+        ...soFar(),
+        warnings,
+        scores: scoresIn(outcome),
+        sources: shown,
+        ...(await comparisonDetails(outcome)),
+      };
       return entry({ ...ending(context, "done"), error: undefined, result, rowPages, ...prompts }, details);
     },
     cancelled: (): Entry => entry(ending(context, "cancelled"), soFar()),

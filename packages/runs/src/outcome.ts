@@ -1,7 +1,7 @@
-import type { RunAnswer, RunResult, RunRow, RunRowOutcome } from "@x/core";
+import type { RunAnswer, RunResult, RunRow, RunRowOutcome, RunScore } from "@x/core";
 import { counted, percent, plainPercent, points, withoutAddress } from "@x/core";
 import type { PlainBaselines } from "@x/evaluator";
-import { type Comparison, type Evaluation, type Row, type RowResult, verdictText } from "@x/evaluator";
+import { type Comparison, type Evaluation, labelMeasures, type Row, type RowResult, verdictText } from "@x/evaluator";
 
 interface Compared extends Comparison {
   readonly model?: string;
@@ -86,14 +86,49 @@ export function* rowsIn(outcome: Outcome): Generator<[RunRow, Row]> {
   let number = 0;
   for (const each of "results" in outcome ? outcome.results : outcome.pairs) {
     const answers = ("baseline" in each ? [each.baseline, each.candidate] : [each]).map(answerOf);
-    const { input, expected } = each.row;
-    yield [{ number: ++number, input, expected, outcome: outcomeOf(answers), answers }, each.row];
+    const { input, expected, group } = each.row;
+    const others = Object.entries(each.row.columns).filter(
+      ([name]) => name !== "expected" && !Object.hasOwn(input, name),
+    );
+    const columns = others.length > 0 ? Object.fromEntries(others) : undefined;
+    yield [{ number: ++number, input, expected, group, columns, outcome: outcomeOf(answers), answers }, each.row];
   }
 }
 
-function answerOf({ output, score, reason, failure, error }: RowResult): RunAnswer {
+function answerOf(result: RowResult): RunAnswer {
+  const { output, score, reason, failure, error, scores, trace, context, usage, cost, latencyMs, repeats } = result;
   const why = failure ? withoutAddress(failure.message) : reason;
-  return { output, score, reason: why, failure: failure?.cause, error: error && withoutAddress(error.message) };
+  return {
+    ...{ output, score, reason: why, failure: failure?.cause, error: error && withoutAddress(error.message) },
+    ...{
+      scores,
+      trace: trace?.map((step) => ({ ...step })),
+      context,
+      usage,
+      cost,
+      latencyMs,
+      repeats: repeats?.map(answerOf),
+    },
+  };
+}
+
+export function scoresIn(outcome: Outcome): RunScore[] {
+  const labels = "results" in outcome ? outcome.labels : outcome.labels?.candidate;
+  const named: RunScore[] =
+    "results" in outcome
+      ? Object.entries(outcome.scores).map(([name, figures]) => ({ name, ...figures }))
+      : Object.entries(outcome.scores).map(([name, { candidate, ...figures }]) => ({
+          name,
+          score: candidate,
+          ...figures,
+        }));
+  const rows = outcome.rows - outcome.errors;
+  return [
+    ...named,
+    ...labelMeasures.flatMap((name) =>
+      labels && !Object.hasOwn(outcome.scores, name) ? { name, rows, ...labels[name] } : [],
+    ),
+  ];
 }
 
 function outcomeOf(answers: readonly RunAnswer[]): RunRowOutcome {

@@ -14,6 +14,10 @@ const common = {
   expected: column.optional(),
   group: column.optional(),
   scorer: text.optional(),
+  scorers: z.array(text).min(1).max(50).readonly().optional(),
+  primary: text.optional(),
+  repeat: z.int().min(1).max(100).optional(),
+  maxSteps: z.int().min(1).max(100).optional(),
   budget: z
     .strictObject({ calls: z.int().min(0), tokens: z.int().min(0), cost: z.number().min(0) })
     .partial()
@@ -24,7 +28,7 @@ const common = {
 /** What `runs.start` takes. It may come over HTTP, so no field may name a file, an address, a model or code. */
 export const runRequestSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("evaluate"), ...common }),
-  z.strictObject({ kind: z.literal("compare"), ...common, candidate: ref, margin: margin.optional(), by }),
+  z.strictObject({ kind: z.literal("compare"), ...common, candidate: ref, margin: margin.optional(), by, keep: by }),
   z.strictObject({
     kind: z.literal("improve"),
     ...common,
@@ -33,6 +37,7 @@ export const runRequestSchema = z.discriminatedUnion("kind", [
     criteria: text.optional(),
     margin: margin.optional(),
     by,
+    keep: by,
     maxLength: z.int().min(1).optional(),
     target: z.number().min(0).max(1).optional(),
     patience: z.int().min(1).optional(),

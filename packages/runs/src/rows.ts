@@ -26,7 +26,9 @@ export async function writeRows(context: RunsContext, run: string, outcome: Outc
     body.push(row);
     if (feedbackIdOf(columns)) sources.push(feedbackIdOf(columns));
     for (const value of Object.values(row.input)) length += typeof value === "string" ? value.length : 100;
-    for (const { output = "" } of row.answers) length += output.length;
+    for (const { output = "", trace, context, repeats } of row.answers)
+      length += output.length + (trace || context || repeats ? JSON.stringify([trace, context, repeats]).length : 0);
+    if (row.columns) length += JSON.stringify(row.columns).length;
     if (body.length === pageRows || length > pageLength) await flush();
   }
   if (body.length > 0) await flush();

@@ -1,4 +1,4 @@
-import { compileTemplate, isSlot, type Prompt, type Section, type Syntax } from "@x/core";
+import { compileTemplate, hasLogic, isSlot, type Prompt, type Section, type Syntax } from "@x/core";
 
 /**
  * The prompts with their variables written in one syntax: `preferred` where that changes no meaning, else the other.
@@ -14,7 +14,7 @@ export function inOneSyntax(prompts: readonly Prompt[], preferred: Syntax): Prom
 
 function inSyntax(prompt: Prompt, syntax: Syntax): Prompt | undefined {
   if (prompt.syntax === syntax) return prompt;
-  if (prompt.syntax === "dotprompt") return undefined;
+  if (hasLogic(prompt.syntax)) return undefined;
   let keepsMeaning = true;
   function convert(text: string): string {
     const converted = fill(text, prompt.syntax, (name) => (syntax === "single" ? `{${name}}` : `{{${name}}}`));

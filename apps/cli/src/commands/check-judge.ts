@@ -5,7 +5,7 @@ import type { Outcome } from "../outcome.js";
 import { usageLine } from "../print/comparison.js";
 import { excerpt, paint } from "../print/text.js";
 
-interface Flags extends DataFlags {
+interface Flags extends Omit<DataFlags, "scorer"> {
   readonly scorer: string;
   readonly output?: string;
   readonly label?: string;
@@ -18,7 +18,14 @@ const shownRows = 3;
 export async function run(flags: Flags): Promise<Outcome> {
   const { scorer, output, label, input: inputs, threshold } = flags;
   const result = await withWhetstone(flags, (whetstone, status) =>
-    whetstone.checkJudge({ ...dataOptions(flags, status), scorer, output, label, inputs, threshold }),
+    whetstone.checkJudge({
+      ...dataOptions({ ...flags, scorer: undefined }, status),
+      scorer,
+      output,
+      label,
+      inputs,
+      threshold,
+    }),
   );
   const { rows, errors, firstError, agreement, interval, kappa } = result;
   const disagreements = result.disagreements.map(({ row, ...rest }) => ({ ...rest, place: row.place }));

@@ -1,35 +1,37 @@
-import { counted } from "@x/core";
-import type { DataFlags } from "../flags.js";
+import { WhetstoneError } from "@x/core";
 import { dataOptions } from "../open.js";
 import type { Outcome } from "../outcome.js";
-import { changedRows, comparisonJson, failureOf, scoreLines, usageLine, verdictLine } from "../print/comparison.js";
+import { comparisonOutcome } from "../print/comparison.js";
+import { gridOutcome } from "../print/grid.js";
+import type { Suite } from "../project/read.js";
+import { type Given, withSuite } from "../project/with-suite.js";
 import { promptSource } from "../prompt-source.js";
 import { prepareReport } from "../report.js";
+import { runGrid } from "../run-grid.js";
 
-interface Flags extends DataFlags {
-  readonly by?: string[];
-  readonly margin?: number;
-  readonly candidateModel?: string;
-  readonly candidateBaseUrl?: string;
-}
+export async function run(named: string[], given: Given<Suite>): Promise<Outcome> {
+  const { prompts, flags: all } = await withSuite<Suite>(named, given);
+  const models = all.model?.length ?? 1;
+  if (prompts.length * models < 2)
+    throw new WhetstoneError("INVALID_ARGUMENT", "Give at least two prompts, or two models.");
+  if (prompts.length > 2 || models > 1) {
+    const { grid, report } = await runGrid({ ...all, prompts });
+    return report.finish([grid], gridOutcome(grid));
+  }
 
-export async function run(baseline: string, candidate: string, flags: Flags): Promise<Outcome> {
-  const { by, margin, candidateModel, candidateBaseUrl } = flags;
-  const options = { by, margin, candidateModel, candidateBaseUrl };
-  const report = await prepareReport(flags, { comparing: true, margin, inputs: [baseline, candidate] });
+  const flags = { ...all, model: all.model?.[0] };
+  const { by, keep, margin, candidateModel, candidateBaseUrl } = flags;
+  const [baseline = "", candidate = ""] = prompts;
+  const report = await prepareReport(flags, prompts);
   const result = await report.perform((whetstone, status) =>
-    whetstone.compare(promptSource(baseline), promptSource(candidate), { ...dataOptions(flags, status), ...options }),
+    whetstone.compare(promptSource(baseline), promptSource(candidate), {
+      ...dataOptions(flags, status),
+      by,
+      keep,
+      margin,
+      candidateModel,
+      candidateBaseUrl,
+    }),
   );
-  const model = result.candidateModel === result.model ? result.model : `${result.model} -> ${result.candidateModel}`;
-  const lines = [
-    ...changedRows("Fixed", result.fixed),
-    ...changedRows("Broke", result.broken),
-    "",
-    `On ${counted(result.rows, "row")}:`,
-    ...scoreLines(result),
-    "",
-    verdictLine(result),
-    usageLine({ ...result, model }),
-  ];
-  return report.finish(result, { json: comparisonJson(result), text: lines.join("\n"), failure: failureOf(result) });
+  return report.finish(result, comparisonOutcome(result));
 }

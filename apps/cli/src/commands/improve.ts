@@ -15,6 +15,8 @@ import {
 import { dashboardLines } from "../print/dashboard.js";
 import { estimateLines } from "../print/estimate.js";
 import { shellWord, shortId } from "../print/text.js";
+import type { Given } from "../project/with-suite.js";
+import { oneOfSuite } from "../project/with-suite.js";
 import { promptSource } from "../prompt-source.js";
 import { prepareReport } from "../report.js";
 
@@ -29,16 +31,18 @@ interface Flags extends DataFlags {
   readonly patience?: number;
   readonly margin?: number;
   readonly by?: string[];
+  readonly keep?: string[];
   readonly dryRun?: boolean;
   readonly name?: string;
   readonly promote?: boolean;
 }
 
-export async function run(prompt: string, flags: Flags): Promise<Outcome> {
-  const { holdout, optimizer, criteria, traces, rewriterModel: rewriter, margin, by, name, promote } = flags;
+export async function run(named: string | undefined, given: Given<Flags>): Promise<Outcome> {
+  const { prompt, flags } = await oneOfSuite<Flags>(named, given);
+  const { holdout, optimizer, criteria, traces, rewriterModel: rewriter, margin, by, keep, name, promote } = flags;
   const bounds = { maxLength: flags.maxLength, target: flags.target, patience: flags.patience };
-  const options = { holdout, optimizer, criteria, traces, rewriter, margin, by, name, promote, ...bounds };
-  const report = await prepareReport(flags, { comparing: true, margin, inputs: [prompt, holdout, traces] });
+  const options = { holdout, optimizer, criteria, traces, rewriter, margin, by, keep, name, promote, ...bounds };
+  const report = await prepareReport(flags, [prompt, holdout, traces]);
   if (flags.dryRun) {
     const estimate = await withWhetstone(flags, (whetstone, status) => {
       if (flags.out || flags.report || flags.failOn) {

@@ -1,17 +1,20 @@
-import { constants, copyFileSync, existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, WhetstoneError } from "@x/core";
 import type { Outcome } from "../outcome.js";
 import { shellWord } from "../print/text.js";
+import { projectSchema } from "../project/keys.js";
 
 // Relative to the built module, which lies directly in dist.
 const example = new URL("../example/", import.meta.url);
-const [prompt, data] = ["triage.yaml", "tickets.csv"] as const;
+const [prompt, data, schema] = ["triage.yaml", "tickets.csv", "whetstone.schema.json"] as const;
 
 export async function run(folder: string): Promise<Outcome> {
   const created: string[] = [];
   const kept: string[] = [];
-  for (const name of [prompt, data]) {
+  const contents = (name: string) =>
+    name === schema ? `${JSON.stringify(projectSchema(), null, 2)}\n` : readFileSync(new URL(name, example));
+  for (const name of [prompt, data, "whetstone.yaml", schema]) {
     const path = join(folder, name);
     if (existsSync(path)) {
       kept.push(path);
@@ -19,7 +22,7 @@ export async function run(folder: string): Promise<Outcome> {
     }
     try {
       mkdirSync(folder, { recursive: true });
-      copyFileSync(new URL(name, example), path, constants.COPYFILE_EXCL);
+      writeFileSync(path, contents(name), { flag: "wx" });
     } catch (cause) {
       throw new WhetstoneError("INVALID_ARGUMENT", `It cannot be written: ${messageOf(cause)}.`, {
         place: { file: path },

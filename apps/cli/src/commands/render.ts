@@ -1,6 +1,6 @@
 import { createRenderer, explainVariants, forModel, variablesOf, WhetstoneError } from "@x/core";
 import type { Explanation } from "@x/integration";
-import { checkInput, dotpromptEngine, readPromptFile } from "@x/versioning";
+import { checkInput, dotpromptEngine, readPromptFile, slipWarnings } from "@x/versioning";
 import type { ModelFlags } from "../flags.js";
 import type { Outcome } from "../outcome.js";
 import { paint, printable } from "../print/text.js";
@@ -35,7 +35,10 @@ async function explained(argument: string, variables: Record<string, string>, fl
       const { messages } = await render(variables);
       await checkInput(prompt, variables);
       const unused = Object.keys(variables).filter((name) => !variablesOf(file).includes(name));
-      const warnings = unused.length > 0 ? [`The prompt has no variable "${unused.join('", "')}".`] : [];
+      const warnings = [
+        ...slipWarnings(prompt),
+        ...(unused.length > 0 ? [`The prompt has no variable "${unused.join('", "')}".`] : []),
+      ];
       return { model, messages, strategy, warnings, ...explainVariants(file, model, variables) };
     }
   }

@@ -1,6 +1,7 @@
 import { asText, counted, points } from "@x/core";
 import { type ChangedRow, type Comparison, summaryTables, verdictText } from "@x/evaluator";
-import type { RunReport } from "@x/integration";
+import type { CompareResult, RunReport } from "@x/integration";
+import type { Outcome } from "../outcome.js";
 import { failureLines } from "./failures.js";
 import { tableLines } from "./table.js";
 import { duration, excerpt, paint } from "./text.js";
@@ -70,4 +71,19 @@ export function comparisonJson<T extends Comparison>({ pairs: _, ...comparison }
     place: row.place,
   });
   return { ...comparison, fixed: comparison.fixed.map(flat), broken: comparison.broken.map(flat) };
+}
+
+export function comparisonOutcome(result: CompareResult): Outcome {
+  const model = result.candidateModel === result.model ? result.model : `${result.model} -> ${result.candidateModel}`;
+  const lines = [
+    ...changedRows("Fixed", result.fixed),
+    ...changedRows("Broke", result.broken),
+    "",
+    `On ${counted(result.rows, "row")}:`,
+    ...scoreLines(result),
+    "",
+    verdictLine(result),
+    usageLine({ ...result, model }),
+  ];
+  return { json: comparisonJson(result), text: lines.join("\n"), failure: failureOf(result) };
 }

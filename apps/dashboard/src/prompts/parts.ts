@@ -11,7 +11,7 @@ const titles: Readonly<Record<string, string>> = {
   strategy: "Reasoning strategy",
   dotprompt: "Dotprompt details",
 };
-const syntaxes = { double: "{{name}}", single: "{name}", dotprompt: "Dotprompt" };
+const syntaxes = { double: "{{name}}", single: "{name}", dotprompt: "Dotprompt", jinja: "Jinja" };
 
 export const examplesTitle = "Examples";
 export const layoutTitle = "Order and syntax";

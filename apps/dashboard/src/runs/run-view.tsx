@@ -10,6 +10,7 @@ import { Confusion } from "./confusion.js";
 import { Progress } from "./progress.js";
 import { Rows } from "./rows/rows.js";
 import type { RowSource } from "./rows/source.js";
+import { Scores } from "./scores.js";
 import { Verdict } from "./verdict.js";
 import { isLive, subjectOf } from "./words.js";
 
@@ -49,6 +50,7 @@ export function RunView({ run, rows }: { run: StoredRun; rows: RowSource }) {
           ))}
         </Notice>
       )}
+      <Scores run={run} />
       {diff && (
         <Card title="What changed" note="From the baseline to the candidate.">
           <Patch diff={diff} />

@@ -20,6 +20,12 @@ export const improvementConfig = z.strictObject({
   shareFeedback: names,
   by: names,
   scorer: z.string().min(1).max(limits.promptDetailsLength).optional(),
+  scorers: z
+    .record(
+      z.string().min(1).max(limits.nameLength),
+      z.array(z.string().min(1).max(limits.promptDetailsLength)).min(1).max(50),
+    )
+    .default({}),
   optimizer: z.string().min(1).max(1000).default("auto"),
   callsPerRun: z.int().min(1).default(1000),
   callsPerDay: z.int().min(0).default(5000),

@@ -75,7 +75,7 @@ export function withReferences(
   ];
 
   const kept = new Map<string, ExampleRecord | undefined>();
-  const whole = ({ input, output }: Example) => canonicalJson([input, output]);
+  const whole = ({ input, output, toolCalls }: Example) => canonicalJson([input, output, toolCalls]);
   for (const example of origins.baseline.examples?.pool ?? []) kept.set(whole(example), undefined);
   for (const record of heldIn(origins.baseline).held) kept.set(whole(record), record);
 

@@ -1,8 +1,10 @@
+import type { Store } from "@x/core";
 import { type ExecutionRecord, type FeedbackRecord, optionalVariables, variablesOf, WhetstoneError } from "@x/core";
 import { newDataFile } from "@x/evaluator";
 import type { Collector, Dataset, ExecutionInput, FeedbackInput } from "@x/feedback";
 import type { Serving } from "@x/serving";
 import type { Registry } from "@x/versioning";
+import { datasetOf } from "./dataset.js";
 
 /** An execution's id, or a stored `name`, `name@label` or `name@id` where there is no execution. */
 export type FeedbackTarget = string | { readonly prompt: string };
@@ -26,17 +28,19 @@ export interface FeedbackMembers {
   ): Promise<FeedbackRecord>;
   /** Stores one use of a stored `name`, `name@label` or `name@id`. */
   recordExecution(ref: string, execution: Omit<ExecutionInput, "name" | "version">): Promise<ExecutionRecord>;
-  /** Corrections and approved answers as rows for `improve`. A plain name takes those of every version. */
+  /** Corrections, approved answers and complaints as rows for `improve`. A plain name takes those of every version. */
   exportFeedback(ref: string, options?: ExportFeedbackOptions): Promise<Dataset>;
 }
 
 export interface FeedbackContext {
   readonly registry: Pick<Registry, "get">;
   readonly records: Collector;
+  readonly store: Pick<Store, "documents">;
   readonly serving: Pick<Serving, "flush">;
 }
 
-export function feedbackMembers({ registry, records, serving }: FeedbackContext): FeedbackMembers {
+export function feedbackMembers(context: FeedbackContext): FeedbackMembers {
+  const { registry, records, serving } = context;
   async function versionOf(ref: string) {
     const { name, id } = await registry.get(ref);
     return { name, version: id };
@@ -63,7 +67,7 @@ export function feedbackMembers({ registry, records, serving }: FeedbackContext)
       const version = ref.includes("@") ? id : undefined;
       const variables = variablesOf(prompt);
       const optional = optionalVariables(prompt);
-      const dataset = await records.dataset({ ...options, name, version, variables, optional });
+      const dataset = await datasetOf(context, { ...options, name, version, variables, optional });
       if (write && dataset.rows.length === 0) {
         const why = dataset.incomplete > 0 ? `with an answer and a value for "${variables.join('", "')}"` : "to export";
         throw new WhetstoneError("TOO_FEW_ROWS", `"${ref}" has no correction or approval ${why}.`, {

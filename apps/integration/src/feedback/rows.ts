@@ -1,5 +1,5 @@
 import type { Store } from "@x/core";
-import { asText, hashOf, type ImprovementDecision, optionalVariables, variablesOf } from "@x/core";
+import { asText, complaintColumns, hashOf, type ImprovementDecision, optionalVariables, variablesOf } from "@x/core";
 import type { Collector, FeedbackEntry } from "@x/feedback";
 import { feedbackIdOf } from "@x/feedback";
 import { createDetector } from "@x/injection";
@@ -8,6 +8,7 @@ import type { Version } from "@x/versioning";
 import type { Config } from "../config/schema.js";
 import type { Settings } from "../config/settings.js";
 import { marksOf, reviewKind } from "../review/marks.js";
+import { datasetOf } from "./dataset.js";
 
 export interface RecordsContext {
   readonly store: Pick<Store, "documents" | "feedback">;
@@ -25,18 +26,18 @@ export interface FeedbackRows {
   readonly counts: NonNullable<ImprovementDecision["rows"]>;
 }
 
-/** A prompt's recent corrections and approvals, less the injections and what any one user gave beyond their share. */
+/** A prompt's recent corrections, approvals and complaints, less the injections and what any one user gave beyond their share. */
 export async function feedbackRows(context: RecordsContext, { name, prompt }: Version): Promise<FeedbackRows> {
   const { improvement: config, screening } = context.settings.current;
   const since = Math.max(0, Math.floor(context.now() - config.windowDays * 86_400_000));
   const shape = { variables: variablesOf(prompt), optional: optionalVariables(prompt), expected: answerColumn };
-  const { rows: all, incomplete } = await context.records.dataset({ name, since, ...shape });
+  const { rows: all, incomplete } = await datasetOf(context, { name, since, ...shape });
 
   // Serving's threshold may have been raised to let more users through, which is no reason to learn from them.
   const detector = createDetector({ threshold: Math.min(screening.threshold, 0.5) });
   // As a chunk, since no honest row gives orders to the model that will read it as an example.
   const isClean = (row: Record<string, unknown>) =>
-    [...shape.variables, answerColumn]
+    [...shape.variables, answerColumn, ...Object.values(complaintColumns)]
       .flatMap((column) => textsIn(row[column]))
       .every((text) => !detector.detect(text, { source: "chunk" }).isInjection);
   const clean = all.filter(isClean);

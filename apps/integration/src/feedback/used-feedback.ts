@@ -14,6 +14,8 @@ export interface UsedFeedbackContext {
 export interface UsedFeedback {
   readonly answers: AnswerCache;
   readonly ids: ReadonlySet<string>;
+  /** Adds feedback by its ids. */
+  involve(ids: readonly string[]): Promise<void>;
   admitPrompts(prompts: readonly Prompt[]): Promise<void>;
   /** @param storing The rows may end up in a version, so those whose feedback is gone are left out. */
   admitTable(table: Table, storing?: boolean): Promise<Table>;
@@ -35,6 +37,7 @@ export function trackFeedback({ store, records }: UsedFeedbackContext, warn: (wa
   return {
     answers: { get: (key) => answers.get(key), set: (key, response) => answers.set(key, response) },
     ids,
+    involve,
     feedbackOf: (columns) => entries.get(feedbackIdOf(columns)),
     async admitPrompts(prompts) {
       for (const prompt of prompts) {

@@ -1,11 +1,13 @@
 import type { Version } from "@x/core";
 import { WhetstoneError } from "@x/core";
 import type { Row } from "@x/evaluator";
+import { createGates } from "@x/evaluator";
 import type { ImproveEstimate, ImproveSetup, Ledger } from "@x/improve";
 import { estimate, improveRows } from "@x/improve";
 import type { Hooked, RunHooks } from "@x/runs";
 import { diffPrompts } from "@x/versioning";
 import type { Adapter } from "../adapter.js";
+import { gated } from "../evaluate-prompt.js";
 import { loadRows } from "../load-rows.js";
 import type { RunContext } from "../run.js";
 import { beginRun, startRun } from "../run.js";
@@ -31,7 +33,8 @@ async function setUp(context: ImproveContext, loaded: LoadedPrompt, options: Imp
   const { models } = context;
   const { data, holdout, rewriter } = options;
   const run = await startRun(context, options);
-  const binding = { ...options, prompts: [loaded.prompt], storing: true };
+  const gates = createGates(options.failOn ?? [], { comparing: true, margin: options.margin });
+  const binding = { ...options, prompts: [loaded.prompt], storing: true, gated: gates.names };
   const rows = await markUsersRows(context, run, loaded.name, await loadRows(run, data, binding));
   const given = holdout === undefined ? undefined : await loadRows(run, holdout, binding);
   requireErasable(loaded.stored, run, rows);
@@ -44,7 +47,7 @@ async function setUp(context: ImproveContext, loaded: LoadedPrompt, options: Imp
     ledger: context.store,
     retrieverIds: models.retrieverIds(run.model),
   };
-  return { run, setup };
+  return { run, setup, gates };
 }
 
 async function loadNamed(context: ImproveContext, source: PromptSource, options: ImproveOptions) {
@@ -74,7 +77,7 @@ export async function improvePrompt(
   const { name, prompt } = loaded;
   if (name === undefined)
     throw new WhetstoneError("INVALID_ARGUMENT", "A prompt given inline needs a `name` to be stored under.");
-  const { run, setup } = await setUp(context, loaded, options);
+  const { run, setup, gates } = await setUp(context, loaded, options);
 
   // The two callbacks fill these in.
   let [baseline, candidate] = [] as unknown as [Version, Version];
@@ -103,8 +106,10 @@ export async function improvePrompt(
 
   const unshared = unsharedWarning(name, train, proof.baselines);
   if (unshared) run.warn(unshared);
+  const checked = gated(proof, gates);
   const earned =
     options.promote === true &&
+    !checked.gates?.some(({ failure }) => failure) &&
     (proof.verdict === "better" || (options.margin !== undefined && proof.noWorse === true));
   const breaks = await adapter.objection({ name, from: production ?? baseline.id, to: candidate.id });
   if (breaks) run.warn(earned ? `${breaks} So it is not promoted until you do it yourself.` : breaks);
@@ -113,7 +118,7 @@ export async function improvePrompt(
   hooks.onVersions?.([baseline, candidate].map(({ id, number }) => ({ name, version: id, number })));
 
   return {
-    ...proof,
+    ...checked,
     ...run.report(),
     run: hooks.id,
     name,

@@ -1,5 +1,6 @@
-import type { DataSource, Improvement, RunReport, SearchOptions } from "@x/improve";
+import type { DataSource, Improvement, SearchOptions } from "@x/improve";
 import type { ModelSource } from "@x/models";
+import type { Finished } from "../evaluate-prompt.js";
 import type { DataRunOptions } from "../run.js";
 
 export interface ImproveOptions extends DataRunOptions, SearchOptions {
@@ -13,9 +14,7 @@ export interface ImproveOptions extends DataRunOptions, SearchOptions {
   readonly promote?: boolean;
 }
 
-export interface ImproveResult extends Omit<Improvement, "best">, RunReport {
-  /** The id of the stored run. */
-  readonly run: string;
+export interface ImproveResult extends Omit<Improvement, "best">, Finished {
   readonly name: string;
   /** The id of the candidate's version. Where the search found none, it is the baseline's. */
   readonly version: string;

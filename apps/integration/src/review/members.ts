@@ -17,7 +17,7 @@ export interface Reviews {
   dataset(name: string): Promise<FeedbackDataset>;
 }
 
-export function reviewsOf(context: RecordsContext & FeedbackContext): Reviews {
+export function reviewsOf(context: RecordsContext & Omit<FeedbackContext, "store">): Reviews {
   return {
     queue: (options = {}) => reviewQueue(context, options),
     add: (review) => addReview(context, review),

@@ -4,7 +4,7 @@ from ._conversation import holds_messages, read_conversation
 from ._errors import WhetstoneError
 from ._match import input_meets
 from ._template import fill, look_up, names_in, require
-from ._text import paired
+from ._text import as_text, paired
 from ._types import Json, Message, Variables
 
 
@@ -33,8 +33,8 @@ def assemble(prompt: Json, variables: Variables) -> list[Message]:
 
     for turn in turns:
         if asking and turn is shows_examples:
-            for example in prompt.get("examples", {}).get("pool", []):
-                messages += [message(asking, example["input"]), {"role": "assistant", "content": example["output"]}]
+            for position, example in enumerate(prompt.get("examples", {}).get("pool", [])):
+                messages += [message(asking, example["input"]), *_replies(example, position)]
         if slot := turn[0].get("slot"):
             messages += read_conversation(look_up(variables, slot), slot)
         else:
@@ -74,3 +74,19 @@ def _check(prompt: Json, add_ons: list[Json], variables: Variables) -> None:
 def _when(add_on: Json) -> Json:
     when: Json = add_on.get("when", {})
     return when
+
+
+def _replies(example: Json, position: int) -> list[Message]:
+    """What follows an example's question: its calls of tools, their results, and its answer."""
+    calls = [{**call, "id": f"ex{position:04}{at:03}"} for at, call in enumerate(example.get("toolCalls", ()))]
+    rounds = [[call] for call in calls] if any("result" in call for call in calls) else [calls] if calls else []
+    messages: list[Message] = []
+    for made in rounds:
+        shown = [{key: call[key] for key in ("name", "arguments", "id")} for call in made]
+        messages.append({"role": "assistant", "content": "", "toolCalls": shown})
+        for call in made:
+            result = as_text(call.get("result", "Done."), "result")
+            messages.append({"role": "tool", "toolCallId": call["id"], "content": result})
+    if example["output"] or not calls:
+        messages.append({"role": "assistant", "content": example["output"]})
+    return messages

@@ -20,7 +20,8 @@ const section = z
   ])
   .meta({ id: "Section" });
 const include = z.strictObject({ include: word, role: role.optional(), name: word.optional() });
-const pool = z.array(z.strictObject({ input: fields, output: z.string() }));
+const shownCall = z.strictObject({ name: word, arguments: fields, result: z.unknown().optional() });
+const pool = z.array(z.strictObject({ input: fields, output: z.string(), toolCalls: z.array(shownCall).optional() }));
 const examples = taken<Examples>("Examples", {
   pool,
   nearest: z.strictObject({ retriever: word, count: z.int().min(1) }).optional(),
@@ -62,7 +63,7 @@ const addOn = taken<AddOn>("AddOn", {
   content: word,
 });
 const shape = {
-  syntax: z.enum(["double", "single", "dotprompt"]),
+  syntax: z.enum(["double", "single", "dotprompt", "jinja"]),
   sections: z.array(section),
   examples: examples.optional(),
   settings: settings.optional(),

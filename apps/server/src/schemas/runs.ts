@@ -1,10 +1,29 @@
-import type { Outcomes, RunAnswer, RunCandidate, RunPrompt, RunResult, RunRow, RunSummary, StoredRun } from "@x/core";
+import type {
+  Outcomes,
+  RunAnswer,
+  RunCandidate,
+  RunPrompt,
+  RunRecipe,
+  RunResult,
+  RunRow,
+  RunScore,
+  RunSummary,
+  StoredRun,
+} from "@x/core";
 import * as z from "zod";
 import { count, errorCode, fields, interval, type Shape, sent, time } from "./common.js";
 
 const [number, text, flag] = [z.number().optional(), z.string().optional(), z.boolean().optional()];
 
-const promptFailure = z.enum(["too-long", "cut-off", "filtered", "refused", "rejected", "invalid-output"]);
+const promptFailure = z.enum([
+  "too-long",
+  "cut-off",
+  "filtered",
+  "refused",
+  "rejected",
+  "invalid-output",
+  "step-limit",
+]);
 const cause = z.enum([...promptFailure.options, "provider", "scorer", "task"]);
 const outcomes = sent<Outcomes>("Outcomes", {
   answered: count,
@@ -31,6 +50,27 @@ const result = sent<RunResult>("RunResult", {
   candidateModel: z.string().optional(),
   withoutModel: z.object({ majority: z.number(), nearestNeighbour: z.number() }).optional(),
 });
+const recipe = sent<RunRecipe>("RunRecipe", {
+  data: z.object({ source: text, rows: count, hash: z.string() }),
+  scorers: z.record(z.string(), z.string()),
+  primary: z.string(),
+  prompts: z.array(z.string()),
+  judge: text,
+  task: text,
+  seed: z.number(),
+  repeat: count,
+  maxSteps: count.optional(),
+});
+
+const score = sent<RunScore>("RunScore", {
+  name: z.string(),
+  rows: count,
+  score: z.number(),
+  interval,
+  baseline: number,
+  lift: number,
+});
+
 const phase = z.enum(["evaluate", "search", "prove", "draft"]);
 const summary = {
   id: z.string(),
@@ -50,6 +90,7 @@ const summary = {
   tokens: count,
   cost: z.number().nullable(),
   result: result.optional(),
+  recipe: recipe.optional(),
   error: z.object({ code: errorCode.optional(), message: z.string() }).optional(),
   rowsPruned: flag,
 } satisfies Shape<RunSummary>;
@@ -69,22 +110,31 @@ export const run = sent<StoredRun>("Run", {
   warnings: z.array(z.string()),
   diff: text,
   candidates: z.array(candidate).optional(),
+  scores: z.array(score).optional(),
   confusion: z.object({ labels: z.array(z.string()), counts: z.array(z.array(count)) }).optional(),
   erased: flag,
 });
 export const outcome = z.enum(["passed", "failed", "fixed", "broken", "same", "errored"]);
+const answer = {
+  output: text,
+  score: number,
+  reason: text,
+  failure: promptFailure.optional(),
+  error: text,
+  scores: z.record(z.string(), z.number()).optional(),
+  trace: z.array(fields).optional(),
+  context: z.array(z.string()).optional(),
+  usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }).optional(),
+  cost: number,
+  latencyMs: number,
+};
+
 export const runRow = sent<RunRow>("RunRow", {
   number: count,
   input: fields,
   expected: text,
+  group: text,
+  columns: fields.optional(),
   outcome,
-  answers: z.array(
-    sent<RunAnswer>("RunAnswer", {
-      output: text,
-      score: number,
-      reason: text,
-      failure: promptFailure.optional(),
-      error: text,
-    }),
-  ),
+  answers: z.array(sent<RunAnswer>("RunAnswer", { ...answer, repeats: z.array(z.object(answer)).optional() })),
 });

@@ -2,6 +2,7 @@ import { WhetstoneError } from "../error.js";
 import type { Message } from "../ports/model.js";
 import { holdsMessages, readConversation } from "./conversation.js";
 import type { DotpromptEngine } from "./dotprompt.js";
+import { repliesOf } from "./example-replies.js";
 import { layoutOf, type Turn } from "./layout.js";
 import type { Example, Prompt, SlotSection } from "./prompt.js";
 import { lookUp, requireVariables, type Variables } from "./template.js";
@@ -16,8 +17,8 @@ export function assemble(prompt: Prompt, variables: Variables, examples: readonl
   for (let at = 0; at < turns.length; at++) {
     const turn = turns[at] as Turn | SlotSection;
     if (at === examplesAt && input) {
-      for (const example of examples) {
-        messages.push(message(input, example.input), { role: "assistant", content: example.output });
+      for (const [position, example] of examples.entries()) {
+        messages.push(message(input, example.input), ...repliesOf(example, position));
       }
     }
     if ("slot" in turn) messages.push(...readConversation(lookUp(variables, turn.slot), turn.slot));
@@ -62,9 +63,9 @@ export async function dotpromptAssembler(prompt: Prompt, engine: DotpromptEngine
     const input = turns.findLast(isAsking);
     requirePlaceForHistory(prompt, variables);
     const examplesAt = turns.findIndex((turn) => turn === input || "slot" in turn);
-    const shown = examples.flatMap((example): Message[] => {
+    const shown = examples.flatMap((example, position): Message[] => {
       const asked = run(example.input).findLast(isAsking);
-      if (asked && input) return [asked, { role: "assistant", content: example.output }];
+      if (asked && input) return [asked, ...repliesOf(example, position)];
       throw new WhetstoneError("INVALID_PROMPT", "Examples need a user message, and the template made none.");
     });
     const messages = turns.flatMap((turn, at) => [

@@ -1,29 +1,31 @@
 import * as z from "zod";
 import { WhetstoneError } from "../error.js";
 import type { Message } from "../ports/model.js";
+import { messagesOf } from "./message-shapes.js";
 import { isSlot, type Prompt } from "./prompt.js";
 import { lookUp, type Variables } from "./template.js";
 
-const conversation = z.array(
-  z.object({
-    role: z.enum(["system", "user", "assistant", "tool"]),
-    content: z.string(),
-    toolCalls: z
-      .array(z.object({ id: z.string(), name: z.string(), arguments: z.unknown(), signature: z.string().optional() }))
-      .optional(),
-    toolCallId: z.string().optional(),
-  }),
-);
+const anyList = z.array(z.unknown());
 
-/** The messages that fill a slot: a list, or its JSON as a CSV cell or a command line holds it. Blank text is none. */
+/**
+ * The messages that fill a slot: a list, or its JSON as a CSV cell or a command line holds it. Blank text is none.
+ * Each message may be in Whetstone's shape, OpenAI's or the AI SDK's. The Python client reads the same.
+ */
 export function readConversation(value: unknown, slot: string): Message[] {
-  const { data, error } = conversation.safeParse(typeof value === "string" ? fromJson(value) : value);
-  if (data) return data;
-  const issue = error.issues[0];
-  throw new WhetstoneError("INVALID_ARGUMENT", `${issue?.message}.`, {
-    place: { field: [slot, ...(issue?.path ?? [])].join(".") },
-    hint: 'A conversation is a list like [{"role": "user", "content": "Hello"}].',
-  });
+  const list = typeof value === "string" ? fromJson(value) : value;
+  const hint = 'A conversation is a list like [{"role": "user", "content": "Hello"}].';
+  const read = <T>(schema: z.ZodType<T>, given: unknown, ...path: PropertyKey[]): T => {
+    const { data, error } = schema.safeParse(given);
+    const issue = error?.issues[0];
+    if (!issue) return data as T;
+    throw new WhetstoneError("INVALID_ARGUMENT", `${issue.message}.`, {
+      place: { field: [slot, ...path, ...issue.path].join(".") },
+      hint,
+    });
+  };
+  return read(anyList, list).flatMap((item, at) =>
+    messagesOf(item, (schema, given, ...path) => read(schema, given, at, ...path)),
+  );
 }
 
 /** Whether a value is a list of messages, or its JSON, with at least one in it. */
@@ -39,7 +41,9 @@ export function refuseSystemTurns(prompt: Prompt, variables: Variables, trusted:
   for (const slot of slots) {
     const value = trusted.includes(slot) ? undefined : lookUp(variables, slot);
     const list = typeof value === "string" ? fromJson(value) : value;
-    const at = Array.isArray(list) ? list.findIndex((item) => item?.role === "system") : -1;
+    const at = Array.isArray(list)
+      ? list.findIndex((item) => item?.role === "system" || item?.role === "developer")
+      : -1;
     if (at < 0) continue;
     throw new WhetstoneError("INVALID_ARGUMENT", "A conversation may not hold a system message.", {
       place: { field: `${slot}.${at}.role` },

@@ -40,7 +40,10 @@ export type Section = TextSection | SlotSection;
 
 export interface Example {
   readonly input: Variables;
+  /** The answer. It may be blank where the example ends with its `toolCalls`. */
   readonly output: string;
+  /** The calls that lead to the answer. Those with results are shown one after another, and those without as one reply. */
+  readonly toolCalls?: readonly { readonly name: string; readonly arguments: Variables; readonly result?: unknown }[];
 }
 
 /** Solved examples, shown as earlier turns of the conversation: each input is rendered like the last user message. */
@@ -52,7 +55,7 @@ export interface Examples {
   readonly references?: readonly { readonly id: string; readonly at: number }[];
 }
 
-/** What a prompt of the syntax `dotprompt` keeps beside its source. */
+/** What a prompt of the syntax `dotprompt` or `jinja` keeps beside its source. */
 export interface DotpromptDetails {
   /** Every name that the source and its partials read of the input. */
   readonly variables: readonly string[];

@@ -24,7 +24,10 @@ export const include = z.strictObject({
   role: text.shape.role.optional(),
   name: text.shape.name,
 });
-export const pool = z.array(z.strictObject({ input: record, output: z.string() }));
+const shownCall = z.strictObject({ name: z.string().min(1), arguments: record, result: z.unknown().optional() });
+export const pool = z.array(
+  z.strictObject({ input: record, output: z.string(), toolCalls: z.array(shownCall).min(1).optional() }),
+);
 export const examples = z.strictObject({
   pool,
   nearest: z.strictObject({ retriever: z.string().min(1), count: z.int().positive() }).optional(),
@@ -84,7 +87,7 @@ const addOn = z.strictObject({
 });
 const variants = z.strictObject({ overrides: z.array(override).optional(), addOns: z.array(addOn).optional() });
 export const fields = z.strictObject({
-  syntax: z.enum(["double", "single", "dotprompt"]).optional(),
+  syntax: z.enum(["double", "single", "dotprompt", "jinja"]).optional(),
   template: z.string().optional(),
   system: z.string().optional(),
   messages: z.array(z.unknown()).optional(),

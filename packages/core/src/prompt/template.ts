@@ -1,7 +1,7 @@
 import { messageOf, WhetstoneError } from "../error.js";
 
-/** `double` reads `{{name}}`; `single` reads `{name}`. Every other brace is plain text. For the third, see `dotpromptSource`. */
-export type Syntax = "double" | "single" | "dotprompt";
+/** `double` reads `{{name}}`; `single` reads `{name}`. Every other brace is plain text. For the others, see `dotpromptSource`. */
+export type Syntax = "double" | "single" | "dotprompt" | "jinja";
 
 export type Variables = Readonly<Record<string, unknown>>;
 

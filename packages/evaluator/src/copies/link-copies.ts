@@ -50,7 +50,7 @@ function fieldsOf({ input }: Row): string[] {
  * Whether two rows have most of their words in common in each variable. Another question beside the same passage is
  * no signature, however short it is. Values of a word or two, such as a name, an id or a date, may differ.
  */
-function fieldsMatch(a: Row, b: Row): boolean {
+function fieldsAgree(a: Row, b: Row): boolean {
   const [ours = [], theirs = []] = [a, b].map(fieldsOf);
   if (ours.length === 1) return true;
   return ours.every((field, at) => {
@@ -99,7 +99,7 @@ function joinCopies(inputs: readonly Input[]): void {
         const answersDiffer = one !== undefined && two !== undefined && one !== two;
         if (answersDiffer && Math.max(one.length, two.length) <= longestLabel) continue;
         const pair = { texts: [input.text, other.text], anchor: [at, otherAt], answersDiffer } as const;
-        if (isCopy(pair, isRare) && fieldsMatch(input.row, other.row)) join(rootOf(input), rootOf(other));
+        if (isCopy(pair, isRare) && fieldsAgree(input.row, other.row)) join(rootOf(input), rootOf(other));
       }
     });
   }

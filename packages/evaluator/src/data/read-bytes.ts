@@ -1,4 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
 import { limits, messageOf, WhetstoneError } from "@x/core";
 import { decodeText, withoutFence } from "@x/formats";
 import { emptyFile } from "./table.js";
@@ -30,6 +32,22 @@ export async function readBytes(
   }
   if (size === 0) throw emptyFile(path);
   return bytes ?? readFile(path).catch((cause) => Promise.reject(unreadable(path, cause)));
+}
+
+/** What a gzip file holds, within the limit on a file of data. */
+export async function readGzip(source: DataFile): Promise<Uint8Array> {
+  const place = { file: source.file };
+  return promisify(gunzip)(await readBytes(source), { maxOutputLength: limits.dataFileBytes }).catch((cause) => {
+    throw cause.code === "ERR_BUFFER_TOO_LARGE"
+      ? new WhetstoneError("LIMIT_EXCEEDED", `Unpacked, the file is over ${limits.dataFileBytes / 2 ** 20} MiB.`, {
+          place,
+          hint: "Use a sample of its rows.",
+        })
+      : new WhetstoneError("FILE_UNREADABLE", `This is no whole gzip file (${messageOf(cause)}).`, {
+          place,
+          hint: "Pack or download it again.",
+        });
+  });
 }
 
 /** The size of an ordinary file. Anything else throws. */

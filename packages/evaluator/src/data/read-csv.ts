@@ -12,7 +12,7 @@ const noDelimiter = "\0";
 export function readCsv(text: string, file: string, wanted: readonly string[]): Table {
   const declared = /^"?sep=([^\r\n"])"?[,;\t ]*(?:\r\n?|\n)/i.exec(text);
   const source = { bytes: Buffer.from(text.slice(declared?.[0].length)), file, firstLine: declared ? 2 : 1 };
-  const usual = /\.(tsv|tab)$/i.test(file) ? "\t" : ",";
+  const usual = /\.(tsv|tab|txt)(\.gz)?$/i.test(file) ? "\t" : ",";
   const candidates = declared?.[1] ? [declared[1]] : [...new Set([usual, ...delimiters])];
   const best = candidates
     .map((delimiter) => tryDelimiter(source, delimiter, wanted))

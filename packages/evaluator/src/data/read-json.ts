@@ -1,5 +1,6 @@
 import { WhetstoneError } from "@x/core";
 import { parseJson } from "@x/formats";
+import { squadRows } from "./squad.js";
 import { checkRowCount, isObject, quoted, recordOf, type Table, type TableRecord, tableOfRecords } from "./table.js";
 
 /** Reads a list of objects, or an object that holds exactly one such list. */
@@ -13,7 +14,8 @@ export function isJsonLines(text: string): boolean {
   return /^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(text);
 }
 
-export function tableIn(value: unknown, file: string): Table {
+export function tableIn(given: unknown, file: string): Table {
+  const value = squadRows(given) ?? given;
   const { list, warnings } = Array.isArray(value) ? { list: value, warnings: [] } : listInside(value, file);
   checkRowCount(list.length, file);
   const records = list.map((item, at) => recordOf(item, { file, row: at + 1 }));

@@ -5,7 +5,7 @@ import { checkWritable, formatFor, refusal, unwritable } from "../report/output-
 type Records = readonly Record<string, unknown>[];
 
 const formats = new Map<string, (records: Records) => string>([
-  [".csv", csvOf],
+  [".csv", asCsv],
   [".jsonl", (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("")],
   [".json", (records) => `${JSON.stringify(records, null, 2)}\n`],
 ]);
@@ -22,7 +22,7 @@ export async function newDataFile(path: string): Promise<(records: Records) => P
     });
 }
 
-function csvOf(records: Records): string {
+function asCsv(records: Records): string {
   const header = [...new Set(records.flatMap(Object.keys))];
   const rows = records.map((record) => header.map((column) => record[column]));
   return [...csvLines(header, rows)].join("");

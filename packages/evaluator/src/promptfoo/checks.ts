@@ -2,31 +2,24 @@ import { isDeepStrictEqual } from "node:util";
 import { asText, type Embedder, WhetstoneError } from "@x/core";
 import { parseYaml, stretchesIn } from "@x/formats";
 import { isObject, quoted } from "../data/table.js";
-import { askJudge } from "../judge/ask-judge.js";
 import { similarities } from "../scorers/embedding.js";
 import { jsonFault, type Validate, validatorOf } from "../scorers/json.js";
 import { editDistance } from "../scorers/levenshtein.js";
 import { compileRegex, matches } from "../scorers/regex.js";
 import { type ScorerInput, shown } from "../scorers/scorer.js";
-import { type Assertion, splitList } from "./assertion.js";
-
-/** An assertion's finding, before any `not-`. */
-export interface Finding {
-  readonly holds: boolean;
-  /** Absent: 1 where it holds, otherwise 0. */
-  readonly score?: number;
-  readonly detail?: string;
-}
-
-export interface Check {
-  /** Completes "The answer should". */
-  readonly demand: string;
-  run(input: ScorerInput): Finding | Promise<Finding>;
-}
+import { type Assertion, amount, splitList } from "./assertion.js";
+import type { Check } from "./check.js";
+import type { CodeRunner } from "./code-checks.js";
+import { codeCheck } from "./code-checks.js";
+import { judgedCheck } from "./judged-checks.js";
 
 export interface CheckOptions {
   /** Called only if an assertion is `similar`. */
   readonly embedder?: () => Embedder | Promise<Embedder>;
+  /** Absent, code is refused. */
+  readonly code?: CodeRunner;
+  /** Where the files that code names are found from. */
+  readonly folder?: string;
 }
 
 /** Prepares an assertion, and throws for all that can be found wrong without an answer. */
@@ -62,11 +55,25 @@ export async function checkOf(assertion: Assertion, options: CheckOptions): Prom
     case "starts-with":
       return plain(`start with ${shown(textOf())}`, (output) => output.startsWith(textOf()));
     case "contains-any":
-    case "contains-all": {
+    case "contains-all":
+    case "icontains-any":
+    case "icontains-all": {
       const texts = textsOf(typeof value === "string" ? splitList(value) : value);
-      const [word, method] = type === "contains-any" ? (["any", "some"] as const) : (["all", "every"] as const);
-      return plain(`contain ${word} of ${quoted(texts)}`, (output) => texts[method]((text) => output.includes(text)));
+      const [word, method] = type.endsWith("any") ? (["any", "some"] as const) : (["all", "every"] as const);
+      const fold = (text: string) => (type.startsWith("i") ? text.toLowerCase() : text);
+      return plain(`contain ${word} of ${quoted(texts)}`, (output) =>
+        texts[method]((text) => fold(output).includes(fold(text))),
+      );
     }
+    case "word-count": {
+      const { min = 0, max = Infinity } = isObject(value) ? value : { min: value ?? lacking("a value"), max: value };
+      const [least, most] = [amount(min, "count"), max === Infinity ? max : amount(max, "count")];
+      const count = (output: string) => output.match(/\S+/g)?.length ?? 0;
+      return plain(`have from ${least} to ${most} words`, (output) => count(output) >= least && count(output) <= most);
+    }
+    case "javascript":
+    case "python":
+      return codeCheck(assertion, textOf(), options);
     case "regex": {
       const regex = compileRegex(textOf());
       return plain(`match ${regex}`, (output) => matches(regex, output));
@@ -85,10 +92,11 @@ export async function checkOf(assertion: Assertion, options: CheckOptions): Prom
       const embedder = (await options.embedder?.()) ?? lacking("an embedder");
       return similarCheck(embedder, textsOf([value].flat()), threshold ?? 0.75);
     }
-    case "llm-rubric":
-      return rubricCheck(isObject(value) || Array.isArray(value) ? asText(value) : textOf(), threshold);
-    default:
+    case "latency":
+    case "cost":
       return spendingCheck(type, threshold ?? lacking("a threshold"));
+    default:
+      return judgedCheck(type, () => (isObject(value) || Array.isArray(value) ? asText(value) : textOf()), threshold);
   }
 }
 
@@ -131,16 +139,6 @@ function similarCheck(embedder: Embedder, texts: readonly string[], least: numbe
       const all = await similarities(embedder, output, texts, signal);
       const score = all.find((similarity) => similarity >= least) ?? Math.max(...all);
       return { holds: score >= least, score, detail: `It is ${score.toFixed(2)}.` };
-    },
-  };
-}
-
-function rubricCheck(rubric: string, least = 0): Check {
-  return {
-    demand: `meet the rubric ${shown(rubric)}`,
-    async run({ output, judge, signal }) {
-      const { pass, score, reason } = await askJudge({ rubric, texts: { answer: output }, judge, signal });
-      return { holds: pass && score >= least, score, detail: reason };
     },
   };
 }

@@ -1,3 +1,4 @@
+import type { Variables } from "@x/core";
 import { type Place, WhetstoneError } from "@x/core";
 import type { Table } from "../data/table.js";
 
@@ -37,4 +38,9 @@ export function refuseUnusedAffixes(table: Table, variables: readonly string[]):
 
 export function unsupported(what: string, place?: Place, hint = "Remove it."): WhetstoneError {
   return new WhetstoneError("INVALID_DATA", `promptfoo's ${what} is not supported.`, { place, hint });
+}
+
+/** A test's own variables, without the columns that promptfoo's other fields became. */
+export function variablesIn(columns: Variables): Variables {
+  return Object.fromEntries(Object.entries(columns).filter(([name]) => !name.startsWith("__")));
 }

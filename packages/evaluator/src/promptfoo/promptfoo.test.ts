@@ -64,11 +64,11 @@ test.each([
 });
 
 test.each([
-  ["fn:process.exit(1)", '"fn:" is refused'],
-  ["eval:1", '"eval:" is refused'],
+  ["fn:process.exit(1)", '"javascript" is refused'],
+  ["eval:1", '"javascript" is refused'],
   ["not-javascript:true", '"not-javascript" is refused'],
   ["python:True", '"python" is refused'],
-  ["file://check.js", '"file://" is refused'],
+  ["file://check.js", '"javascript" is refused'],
   ["contains:file://check.py", '"file://" is refused'],
   ["rouge-n(0.5):a", '"rouge-n" is not supported'],
   ["similar:dot:a", '"similar:dot" is not supported'],
@@ -77,8 +77,8 @@ test.each([
   ["contains", "needs a text"],
   ['contains-any:"a', "not closed"],
   ["regex:(", "Invalid regular expression"],
-  [{ type: "assert-set", assert: [] }, '"assert-set" is not supported'],
-  [{ type: "equals", value: "a", transform: "output.trim()" }, '"transform" is not supported'],
+  [{ type: "assert-set", assert: [{ type: "python", value: "True" }] }, '"python" is refused'],
+  [{ type: "equals", value: "a", transform: "output.trim()" }, '"transform" is refused'],
   [{ type: "cost" }, "needs a threshold"],
 ])("%j is refused with its place", async (cell, message) => {
   const refused = assertionScorer([tableOf([{ __expected: "a" }, { __expected: cell }])]);
@@ -130,8 +130,8 @@ test.each([
   ["tests: https://example.com/t.csv", "source of tests"],
   ["tests: file://c.yaml", "This is a configuration"],
   ["extensions: [file://h.js]\ntests: [{vars: {q: a}}]", '"extensions"'],
-  ["- {vars: {q: a}, options: {transform: x}}", 'option "transform"'],
-  ["- {assert: [{type: is-json}], provider: x}", 'field "provider"'],
+  ["- {vars: {q: a}, options: {transformVars: x}}", 'option "transformVars"'],
+  ["- {assert: [{type: is-json}], provider: x}", "provider of a test"],
   ["- vars: {q: a}\n- vars: {q: {{b}}}", "line 2: This is not valid YAML"],
   ["- &a {q: *a}", "anchors"],
   [`- &a0 ${"x".repeat(1000)}\n${laughs}`, "anchors"],
@@ -164,7 +164,7 @@ test.for([
 
 test.for([
   ["simple-test/promptfooconfig.yaml", '"javascript" is refused'],
-  ["simple-test/tests.csv", '"fn:" is refused'],
+  ["simple-test/tests.csv", '"javascript" is refused'],
 ] as const)("promptfoo's example %s holds code", async ([name, message], context) => {
   await expect(scores(await readTable(publicData(context, `promptfoo-examples/${name}`)), "")).rejects.toThrow(message);
 });

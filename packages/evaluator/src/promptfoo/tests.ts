@@ -1,11 +1,38 @@
 import { asText, type Place, WhetstoneError } from "@x/core";
-import { checkRowCount, isObject, type Table, type TableRecord, tableOfRecords } from "../data/table.js";
+import { checkRowCount, isObject, quoted, type Table, type TableRecord, tableOfRecords } from "../data/table.js";
 import { isBlank, unsupported } from "./columns.js";
 
 type Fields = Record<string, unknown>;
 
-const testKeys = ["description", "vars", "assert", "threshold", "metadata", "options"];
-const optionKeys = ["prefix", "suffix", "provider", "disableVarExpansion", "disableDefaultAsserts"];
+const testKeys = ["description", "vars", "assert", "threshold", "metadata", "options", "provider"];
+/** The options that are settings for the provider. */
+const settingKeys = ["response_format", "tools", "temperature", "max_tokens"];
+const optionKeys = [
+  "prefix",
+  "suffix",
+  "transform",
+  "postprocess",
+  "disableVarExpansion",
+  "disableDefaultAsserts",
+  ...settingKeys,
+];
+const assertionKeys = [
+  "type",
+  "value",
+  "threshold",
+  "weight",
+  "metric",
+  "transform",
+  "contextTransform",
+  "config",
+  "assert",
+  "description",
+  "$ref",
+];
+
+/** These change what promptfoo asks or checks, so a test cannot be run without them. Any other key is passed over with a warning. */
+const refusedKeys = ["providers", "prompts", "providerOutput", "assertScoringFunction"];
+const refusedOptions = ["transformVars", "storeOutputAs", "factuality"];
 
 export function isTest(value: unknown): boolean {
   if (!isObject(value)) return false;
@@ -26,13 +53,14 @@ export function tableOfTests(
 ): Table {
   const shared = readTest(defaults ?? { values: {}, place: {} });
   const records: TableRecord[] = [];
-  let namesGrader = false;
+  const passedOver = new Set(shared.others);
   for (const record of tests) {
     const own = readTest(record);
     const options = { ...shared.options, ...own.options };
     const assertions = [...(own.options.disableDefaultAsserts ? [] : shared.assert), ...own.assert];
-    namesGrader ||= "provider" in options || assertions.some((assertion) => "provider" in assertion);
+    for (const key of own.others) passedOver.add(key);
     const metadata = Object.entries({ ...shared.metadata, ...own.metadata });
+    const settings = Object.entries(options).filter(([key]) => settingKeys.includes(key));
     // The tests of a CSV file bring these columns along among their variables.
     const cell = (name: string, value: unknown) => [name, isBlank(own.vars[name]) ? value : own.vars[name]];
     const columns = Object.fromEntries(
@@ -41,8 +69,13 @@ export function tableOfTests(
         cell("__threshold", record.values.threshold ?? defaults?.values.threshold),
         cell("__prefix", options.prefix),
         cell("__suffix", options.suffix),
+        cell("__transform", options.transform ?? options.postprocess),
+        cell("__provider", record.values.provider ?? defaults?.values.provider),
+        cell("__settings", settings.length > 0 ? Object.fromEntries(settings) : undefined),
         ...metadata.map(([key, value]) => cell(`__metadata:${key}`, value)),
-        ...assertions.map(({ provider: _, ...assertion }, at) => [`__expected[${at + 1}]`, assertion]),
+        ...assertions.map((assertion, at) => [`__expected[${at + 1}]`, assertion]),
+        // The blank column says that a test with no assertion is meant so, and lacks no answer.
+        ...(assertions.length === 0 && !("expected" in own.vars) ? [["__expected[1]", ""]] : []),
       ].filter(([, value]) => value !== undefined),
     );
     const vars = { ...shared.vars, ...own.vars };
@@ -54,8 +87,10 @@ export function tableOfTests(
   for (const name of ["__prefix", "__suffix"]) {
     if (records.some(({ values }) => name in values)) for (const { values } of records) values[name] ??= "";
   }
-  const grader = `${file}: Passed over the grading "provider"; the run's judge and embedder grade instead.`;
-  return tableOfRecords(records, file, [...warnings, ...(namesGrader ? [grader] : [])]);
+  const why =
+    passedOver.has("provider") || passedOver.has("rubricPrompt") ? " The run's judge and embedder grade instead." : "";
+  const warning = `${file}: Passed over ${quoted([...passedOver])} in the tests.${why}`;
+  return tableOfRecords(records, file, [...warnings, ...(passedOver.size > 0 ? [warning] : [])]);
 }
 
 function readTest({ values, place }: TableRecord) {
@@ -65,12 +100,18 @@ function readTest({ values, place }: TableRecord) {
     throw malformed(place, key, "names with their values", value);
   };
   const [vars, options, metadata] = [fields("vars"), fields("options"), fields("metadata")];
-  for (const key of Object.keys(values)) if (!testKeys.includes(key)) throw unsupported(`test field "${key}"`, place);
-  for (const key of Object.keys(options)) if (!optionKeys.includes(key)) throw unsupported(`option "${key}"`, place);
+  for (const key of Object.keys(values)) if (refusedKeys.includes(key)) throw unsupported(`test field "${key}"`, place);
+  for (const key of Object.keys(options)) if (refusedOptions.includes(key)) throw unsupported(`option "${key}"`, place);
   const assert = values.assert ?? [];
   if (!Array.isArray(assert) || !assert.every(isObject))
     throw malformed(place, "assert", "a list of assertions", assert);
-  return { vars, options, metadata, assert };
+  const beyond = (given: Fields, known: readonly string[]) => Object.keys(given).filter((key) => !known.includes(key));
+  const others = [
+    ...beyond(values, testKeys),
+    ...beyond(options, optionKeys),
+    ...assert.flatMap((each) => beyond(each, assertionKeys)),
+  ];
+  return { vars, options, metadata, assert, others };
 }
 
 /** A variable that lists texts makes one test of each. */

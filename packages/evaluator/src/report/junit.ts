@@ -1,6 +1,8 @@
 import { describePlace } from "@x/core";
 import type { Row } from "../row.js";
 import type { RowResult } from "../row-result.js";
+import { labelMeasures } from "../summary/label-scores.js";
+import type { NamedLift, NamedScore } from "../summary/named-scores.js";
 import type { RowPair } from "../summary/pairs.js";
 import { excerpt, inputText } from "./excerpt.js";
 import type { GateResult, Result } from "./gates.js";
@@ -13,18 +15,27 @@ interface Case {
 }
 
 /** A test for each gate and each row. A row fails with less than a full score, or with less than the baseline's. */
-export function* junitReport(result: Result, gates: readonly GateResult[]): Generator<string> {
-  const rows = "pairs" in result ? result.pairs.map(pairCase) : result.results.map(rowCase);
-  const withheld = ("withheld" in result && result.withheld) || result.doubt;
-  const checks: Case[] = [
-    ...(withheld ? [{ name: "verdict", problem: { kind: "error", message: withheld } } as const] : []),
-    ...gates.map(({ condition, failure }): Case => {
-      return { name: `fail on ${condition}`, problem: failure ? { kind: "failure", message: failure } : undefined };
-    }),
-  ];
-  yield `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="whetstone" ${counts([...checks, ...rows])}>\n`;
-  if (checks.length > 0) yield* suite("gates", checks);
-  yield* suite("rows", rows, outcomeProperties(result));
+export const junitReport = (result: Result, gates: readonly GateResult[]) => junitOf([{ result, gates }]);
+
+/** As `junitReport`, for several results. Each one's `title` begins the names of its suites. */
+export function* junitOf(
+  parts: readonly { result: Result; gates: readonly GateResult[]; title?: string }[],
+): Generator<string> {
+  const suites = parts.flatMap(({ result, gates, title }) => {
+    const rows = "pairs" in result ? result.pairs.map(pairCase) : result.results.map(rowCase);
+    const withheld = ("withheld" in result && result.withheld) || result.doubt;
+    const checks: Case[] = [
+      ...(withheld ? [{ name: "verdict", problem: { kind: "error", message: withheld } } as const] : []),
+      ...gates.map(({ condition, failure }): Case => {
+        return { name: `fail on ${condition}`, problem: failure ? { kind: "failure", message: failure } : undefined };
+      }),
+    ];
+    const named = (name: string) => xml(title ? `${title}, ${name}` : name);
+    const ofRows = { title: named("rows"), cases: rows, properties: propertiesOf(result) };
+    return checks.length > 0 ? [{ title: named("gates"), cases: checks, properties: "" }, ofRows] : [ofRows];
+  });
+  yield `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="whetstone" ${counts(suites.flatMap(({ cases }) => cases))}>\n`;
+  for (const { title, cases, properties } of suites) yield* suite(title, cases, properties);
   yield "</testsuites>\n";
 }
 
@@ -57,14 +68,33 @@ function detailOf(row: Row, outputs: Record<string, string | undefined>): string
     .join("\n");
 }
 
-function outcomeProperties(result: Result): string {
-  const properties = sidesOf(result).flatMap(({ name, outcomes: { causes: _, ...counts } }) =>
-    Object.entries(counts).map(([outcome, rows]) => `      <property name="${name}.${outcome}" value="${rows}"/>\n`),
+/** The counts of outcomes, and each score with the ends of its interval. */
+function propertiesOf(result: Result): string {
+  const outcomes = sidesOf(result).flatMap(({ name, outcomes: { causes: _, ...counts } }) =>
+    Object.entries(counts).map(([outcome, rows]) => [`${name}.${outcome}`, rows] as const),
   );
-  return `    <properties>\n${properties.join("")}    </properties>\n`;
+  const labels = "verdict" in result ? result.labels?.candidate : result.labels;
+  const figures = [
+    ...Object.entries<NamedScore | NamedLift>(result.scores).map(([name, each]) =>
+      "lift" in each
+        ? ([`lift.${name}`, each.lift, each.interval] as const)
+        : ([`score.${name}`, each.score, each.interval] as const),
+    ),
+    ...labelMeasures.flatMap((name) =>
+      labels ? [[`labels.${name}`, labels[name].score, labels[name].interval] as const] : [],
+    ),
+  ].flatMap(([name, value, [lower, upper]]) => [
+    [name, value] as const,
+    [`${name}.lower`, lower] as const,
+    [`${name}.upper`, upper] as const,
+  ]);
+  const lines = [...outcomes, ...figures].map(
+    ([name, value]) => `      <property name="${xml(name)}" value="${value}"/>\n`,
+  );
+  return `    <properties>\n${lines.join("")}    </properties>\n`;
 }
 
-function* suite(title: string, cases: readonly Case[], properties = ""): Generator<string> {
+function* suite(title: string, cases: readonly Case[], properties: string): Generator<string> {
   yield `  <testsuite name="${title}" ${counts(cases)}>\n${properties}`;
   for (const { name, seconds = 0, problem } of cases) {
     const inner =

@@ -15,19 +15,27 @@ const harmed = "A slice of the rows is worse.";
 export function markdownReport(
   result: Result & { warnings?: readonly string[] },
   gates: readonly GateResult[],
+  title?: string,
 ): string[] {
   // These two can quote a row, so they stand once, in a code span.
   const harm = "harmed" in result ? harmText(result) : "";
   const why = (failure: string) =>
-    failure === result.doubt ? "The scores are in doubt." : failure === harm ? harmed : failure;
+    failure === result.doubt
+      ? "The scores are in doubt."
+      : failure === harm
+        ? harmed
+        : Object.keys(result.scores).length > 1
+          ? code(failure, 500)
+          : failure;
   const blocks = [
+    ...(title ? [`## ${code(title, 200)}`] : []),
     ...("verdict" in result ? comparisonHead(result) : evaluationHead(result)),
     ...(result.doubt ? [`**The scores are in doubt.** ${code(result.doubt, 500)}`] : []),
     ...(harm ? [`**${harmed}** ${code(harm, 1000)}`] : []),
     ...gates.map(
       ({ condition, failure }) => `Gate ${code(condition)} ${failure ? `**failed**. ${why(failure)}` : "passed."}`,
     ),
-    ...summaryTables(result).map(table),
+    ...summaryTables(result).map(markdownTable),
     ...failureNotes(result).map(({ summary, example }) => `${summary} The first: ${code(example, 500)}`),
     ...("verdict" in result ? [...changed("Broke", result.broken), ...changed("Fixed", result.fixed)] : missed(result)),
     ...(result.warnings ?? []).slice(0, shownRows).map((warning) => `Warning: ${code(warning, 300)}`),
@@ -74,10 +82,12 @@ function samples<T>(title: string, header: string[], all: readonly T[], texts: (
   if (all.length === 0) return [];
   const rows = all.slice(0, shownRows).map((item) => texts(item).map((text = "") => ({ text })));
   const note = all.length > shownRows ? `And ${all.length - shownRows} more.` : undefined;
-  return [`<details><summary>${title}: ${all.length}</summary>\n\n${table({ header, rows, note })}\n\n</details>`];
+  return [
+    `<details><summary>${title}: ${all.length}</summary>\n\n${markdownTable({ header, rows, note })}\n\n</details>`,
+  ];
 }
 
-function table({ header, rows, note }: SummaryTable): string {
+export function markdownTable({ header, rows, note }: SummaryTable): string {
   const line = (cells: readonly Cell[]) =>
     `| ${cells.map((cell) => (typeof cell === "string" ? cell : code(cell.text))).join(" | ")} |`;
   const lines = rows.length > 0 ? [line(header), `|${"---|".repeat(header.length)}`, ...rows.map(line)] : [];

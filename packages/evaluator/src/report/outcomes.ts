@@ -1,5 +1,6 @@
-import { describePlace, type FailureCause, type Outcomes } from "@x/core";
+import { counted, describePlace, type FailureCause, type Outcomes } from "@x/core";
 import type { RowResult } from "../row-result.js";
+import { answersOf } from "../row-result.js";
 import { causeOf } from "../summary/outcomes.js";
 import type { Result } from "./gates.js";
 import type { SummaryTable } from "./table.js";
@@ -43,13 +44,13 @@ export interface FailureNote {
 export function failureNotes(result: Result): FailureNote[] {
   return sidesOf(result).flatMap(({ name, outcomes, results }) =>
     outcomes.causes.map(({ cause, rows, problem, hint }) => ({
-      summary: `${rows} ${rows === 1 ? "row" : "rows"} of the ${name} failed (${cause}). ${problem} ${hint}`,
+      summary: `${counted(rows, "row")} of the ${name} failed (${cause}). ${problem} ${hint}`,
       example: exampleOf(cause, results()),
     })),
   );
 }
 
 function exampleOf(cause: FailureCause, results: readonly RowResult[]): string {
-  const { row, failure, error } = results.find((result) => causeOf(result) === cause) as RowResult;
+  const { row, failure, error } = answersOf(results).find((result) => causeOf(result) === cause) as RowResult;
   return `${describePlace(row.place)}: ${(failure ?? error)?.message}`;
 }

@@ -4,12 +4,13 @@ import type { PerRow } from "../summary/per-row.js";
 import type { Breakdown, LiftSlice, ScoreSlice } from "../summary/slices.js";
 import type { Result } from "./gates.js";
 import { outcomesTable } from "./outcomes.js";
+import { labelsTable, range, repeatsTable, scoresTable } from "./score-tables.js";
 import type { SummaryTable } from "./table.js";
 
 const mostLines = 20;
 const widestMatrix = 12;
 
-/** The scores with what they cost, then how the rows ended, the breakdown and the confusion matrix where the result has them. */
+/** The scores with what they cost, then whichever details the result has: how the rows ended, breakdowns, labels, repeats and named scores. */
 export function summaryTables(result: Result): [scores: SummaryTable, ...details: SummaryTable[]] {
   const sides =
     "verdict" in result
@@ -22,10 +23,11 @@ export function summaryTables(result: Result): [scores: SummaryTable, ...details
     ...(outcomes ? [outcomes] : []),
     ...breakdowns.map((breakdown) => breakdownTable(breakdown, "verdict" in result)),
     ...("confusion" in result && result.confusion ? [confusionTable(result.confusion)] : []),
+    ...[labelsTable(result), repeatsTable(result), scoresTable(result)].filter((table) => table !== undefined),
   ];
 }
 
-function figures(score: number, { tokens, cost, latencyMs }: PerRow): string[] {
+export function figures(score: number, { tokens, cost, latencyMs }: PerRow): string[] {
   const number = (value: number, digits: number) => value.toLocaleString("en", { maximumFractionDigits: digits });
   return [
     percent(score),
@@ -45,7 +47,7 @@ function breakdownTable({ column, slices }: Breakdown<ScoreSlice & LiftSlice>, c
       ...(comparing
         ? [shown(percent, baseline), shown(percent, candidate), shown(points, lift)]
         : [shown(percent, score)]),
-      interval?.map(comparing ? points : percent).join(" to ") ?? "-",
+      interval ? range(interval, comparing ? points : percent) : "-",
     ]);
   return {
     header: [{ text: column }, "rows", ...(comparing ? ["baseline", "candidate", "lift"] : ["score"]), "95% interval"],

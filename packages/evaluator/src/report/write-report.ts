@@ -1,6 +1,8 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { GateResult, Result } from "./gates.js";
+import type { NamedGrid } from "./grid.js";
+import { gridFormats } from "./grid.js";
 import { junitReport } from "./junit.js";
 import { markdownReport } from "./markdown.js";
 import { checkWritable, formatFor, type OutputRules, unwritable } from "./output-path.js";
@@ -25,12 +27,12 @@ export async function checkReportPath(
   await checkWritable(path, rules);
 }
 
-/** Writes an evaluation or a comparison as CSV, JSON, JUnit (`.xml`) or Markdown, by the path's extension. */
+/** Writes an evaluation, a comparison or grids as CSV, JSON, JUnit (`.xml`) or Markdown, by the path's extension. */
 export async function writeReport(
   path: string,
-  result: Result,
+  result: Result | readonly NamedGrid[],
   { gates = [] }: { gates?: readonly GateResult[] } = {},
 ): Promise<void> {
-  const pieces = formatFor(path, formats)(result, gates);
+  const pieces = "rows" in result ? formatFor(path, formats)(result, gates) : formatFor(path, gridFormats)(result);
   await pipeline(pieces, createWriteStream(path)).catch((cause) => Promise.reject(unwritable(path, cause)));
 }

@@ -1,5 +1,5 @@
 import { WhetstoneError } from "@x/core";
-import { idOf, type Reply, type Scorer, scorerOf, traitsOf } from "./scorer.js";
+import { checked, idOf, type Reply, type Scorer, scorerOf, traitsOf } from "./scorer.js";
 
 export interface BlendPart {
   readonly scorer: Scorer;
@@ -28,13 +28,8 @@ export function blend(parts: readonly BlendPart[], { threshold }: { threshold?: 
     let points = 0;
     const reasons: string[] = [];
     for (const { scorer, weight, id } of weighted) {
-      const result = await scorer(input);
       // A mean could hide a score that is out of range.
-      if (typeof result?.score !== "number" || !(result.score >= 0 && result.score <= 1)) {
-        throw new WhetstoneError("INVALID_ARGUMENT", `The scorer ${id} returned ${JSON.stringify(result)}.`, {
-          hint: "It must return { score } with a number from 0 to 1.",
-        });
-      }
+      const result = checked(await scorer(input), scorer);
       points += weight * result.score;
       reasons.push(`${id.split(":")[0]} ${result.score.toFixed(2)}${result.reason ? `: ${result.reason}` : "."}`);
     }

@@ -1,6 +1,7 @@
 import { WhetstoneError } from "@x/core";
 import { acceptedAnswers, bestOf } from "./accepted.js";
 import { boxedIn } from "./numerals.js";
+import type { Reply } from "./scorer.js";
 import { type Scorer, scorerOf, shown } from "./scorer.js";
 
 /** "A" and "I" are also words, so before another word they count only if that word cannot follow the article or the pronoun. */
@@ -38,7 +39,8 @@ const label = new RegExp(
 /** 1 when the output chooses the answer's letter, or its letters, in a multiple-choice question. */
 export function choiceMatch(): Scorer {
   const ideal = (expected: string) => ({ output: choiceIn(acceptedAnswers(expected)[0] ?? "") ?? expected });
-  return scorerOf("choice", { needsExpected: true, ideal }, ({ output, expected }) => {
+  const answerIn = ({ output }: Reply) => choiceIn(output);
+  return scorerOf("choice", { needsExpected: true, ideal, answerIn }, ({ output, expected }) => {
     const found = choiceIn(output);
     return bestOf(acceptedAnswers(expected), (accepted) => {
       const wanted = choiceIn(accepted);

@@ -1,5 +1,6 @@
 import { scoringField } from "./field.js";
 import { regexOf } from "./regex.js";
+import type { Reply } from "./scorer.js";
 import { idOf, type Scorer, scorerOf, shown, traitsOf } from "./scorer.js";
 import { withinTime } from "./within-time.js";
 
@@ -23,10 +24,19 @@ export function extracting(extraction: Extraction, scorer: Scorer): Scorer {
     const reply = scorer.ideal?.(expected);
     return reply && wrap && { ...reply, output: wrap(reply.output) };
   }
-  return scorerOf(`${id} | ${idOf(scorer)}`, { ...traitsOf([scorer]), ideal }, (input) => {
-    const output = find(input.output)?.trim();
-    return output ? scorer({ ...input, output }) : { score: 0, reason: `The answer should ${wanted}.` };
-  });
+  function answerIn(reply: Reply) {
+    const output = find(reply.output)?.trim() ?? "";
+    return scorer.answerIn?.({ ...reply, output }) ?? output;
+  }
+
+  return scorerOf(
+    `${id} | ${idOf(scorer)}`,
+    { ...traitsOf([scorer]), ideal, answerIn, names: scorer.names },
+    (input) => {
+      const output = find(input.output)?.trim();
+      return output ? scorer({ ...input, output }) : { score: 0, reason: `The answer should ${wanted}.` };
+    },
+  );
 }
 
 interface Extractor {

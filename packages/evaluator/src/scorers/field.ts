@@ -2,6 +2,7 @@ import { asText, lookUp } from "@x/core";
 import { isObject } from "../data/table.js";
 import { jsonIn } from "./find-json.js";
 import { structureOf } from "./json-value.js";
+import type { Reply } from "./scorer.js";
 import { idOf, type Scorer, scorerOf, shown, traitsOf } from "./scorer.js";
 
 /** Gives `scorer` one field of the output's JSON. Where the row's answer is an object with that field, it is narrowed too. */
@@ -20,7 +21,12 @@ export function scoringField(path: string, scorer: Scorer): Scorer {
     return { ...reply, output: JSON.stringify(object) };
   }
 
-  return scorerOf(`field:${path} | ${idOf(scorer)}`, { ...traitsOf([scorer]), ideal }, (input) => {
+  function answerIn({ output }: Reply) {
+    const values = jsonIn(output).map(({ object }) => object && lookUp(object, path));
+    return asText(values.findLast((value) => value !== undefined) ?? "");
+  }
+
+  return scorerOf(`field:${path} | ${idOf(scorer)}`, { ...traitsOf([scorer]), ideal, answerIn }, (input) => {
     const fail = (should: string) => ({ score: 0, reason: `The answer should ${should}.` });
     // Malformed JSON that names the field is the model's last word too, so an earlier draft cannot stand in for it.
     const last = jsonIn(input.output).findLast(({ text, object }) =>

@@ -1,6 +1,8 @@
+import { parse } from "node:path";
 import { type Embedder, isWhetstoneError, type JsonSchema, limits, WhetstoneError } from "@x/core";
 import { parseJson, parseYaml } from "@x/formats";
 import { readText } from "../data/read-bytes.js";
+import { contextPrecision, contextRecall, factuality, faithfulness } from "../judge/grounding.js";
 import { rubricJudge } from "../judge/rubric.js";
 import { blend } from "./blend.js";
 import { choiceMatch } from "./choice.js";
@@ -8,14 +10,18 @@ import { containsText, keywordRelevance } from "./contains.js";
 import { embeddingSimilarity } from "./embedding.js";
 import { exactMatch } from "./exact.js";
 import { type Extraction, extracting } from "./extract.js";
+import { fieldsMatch } from "./fields/fields.js";
 import { jsonSchemaMatch, validJson } from "./json.js";
 import { levenshteinSimilarity } from "./levenshtein.js";
+import type { NumberOptions } from "./number.js";
 import { numberMatch } from "./number.js";
 import { jaccardSimilarity, tokenF1 } from "./overlap.js";
 import { parseSpec, type Term } from "./parse-spec.js";
 import { regexMatch } from "./regex.js";
 import { type Scorer, shown } from "./scorer.js";
-import { toolCallMatch } from "./tool-calls.js";
+import { nameOfScorer } from "./scorer-set.js";
+import { setF1 } from "./set-f1.js";
+import { toolCallMatch, turnMatch, validCalls } from "./tool-calls.js";
 
 export interface ScorerSources {
   /** Called only for `embedding`. */
@@ -39,7 +45,9 @@ const scorers = new Map<string, Maker>([
   ["exact", bare(exactMatch)],
   ["contains", ({ argument }) => containsText(argument)],
   ["regex", ({ argument }) => regexMatch(argument)],
-  ["number", ({ argument }) => numberWithin(argument)],
+  ["number", ({ argument }) => numberMatch(toleranceIn(argument))],
+  ["fields", ({ argument }) => fieldsMatch(toleranceIn(argument))],
+  ["set-f1", bare(setF1)],
   ["choice", bare(choiceMatch)],
   ["f1", bare(tokenF1)],
   ["jaccard", bare(jaccardSimilarity)],
@@ -54,6 +62,12 @@ const scorers = new Map<string, Maker>([
   ["rubric", (term) => rubricJudge(required(term, "TEXT"))],
   ["rubric-file", (term) => rubricIn(required(term, "FILE"))],
   ["tool-calls", ({ argument }) => toolCallMatch({ column: argument })],
+  ["turns", ({ argument }) => turnMatch({ column: argument })],
+  ["valid-calls", bare(validCalls)],
+  ["faithfulness", bare(faithfulness)],
+  ["context-recall", bare(contextRecall)],
+  ["context-precision", bare(contextPrecision)],
+  ["factuality", bare(factuality)],
 ]);
 
 /** The scorer that a text such as `f1`, `number:0.01` or `after:Answer | 2*f1 + exact >= 0.8` describes. */
@@ -67,6 +81,33 @@ export async function scorerNamed(spec: string, sources: ScorerSources = {}): Pr
   const single = parts.length === 1 && threshold === undefined && only?.weight === undefined;
   const scorer = single && only ? only.scorer : blend(parts, { threshold });
   return extractions.reduceRight((inner, extraction) => extracting(extraction, inner), scorer);
+}
+
+/**
+ * Scorers by their names. A text may begin with `NAME=`. Otherwise a scorer has its own name, or its file's; where two
+ * would share one, each goes by its whole text.
+ */
+export async function scorersNamed(
+  given: readonly (string | Scorer)[],
+  sources: ScorerSources = {},
+): Promise<Record<string, Scorer>> {
+  const made = await Promise.all(
+    given.map(async (each) => {
+      if (typeof each !== "string") return { scorer: each, name: nameOfScorer(each) };
+      const [, name, spec = each] = /^\s*([\p{L}_][\p{L}\p{N}_-]*)\s*=(.*)$/su.exec(each) ?? [];
+      const scorer = await scorerNamed(spec, sources);
+      const { terms, threshold } = parseSpec(spec);
+      const own = terms.length > 1 || threshold !== undefined ? "blend" : parse(terms[0]?.name ?? "").name;
+      return name ? { scorer, name } : { scorer, name: own.replace(/-file$/, ""), spec };
+    }),
+  );
+  const names = made.map(({ name, spec }) =>
+    made.filter((other) => other.name === name).length > 1 ? (spec ?? name) : name,
+  );
+  const twice = names.find((name, at) => names.indexOf(name) !== at);
+  if (twice !== undefined)
+    refuse(`Two scorers are named ${shown(twice)}.`, "Give each a name of its own, as in NAME=SCORER.");
+  return Object.fromEntries(made.map(({ scorer }, at) => [names[at], scorer]));
 }
 
 function make(term: Term, sources: ScorerSources): Scorer | Promise<Scorer> {
@@ -97,11 +138,11 @@ function extractionOf(term: Term): Extraction {
   );
 }
 
-function numberWithin(argument = "0"): Scorer {
+function toleranceIn(argument = "0"): NumberOptions {
   const relative = argument.endsWith("%");
   const amount = Number(argument.replace(/(?<=.)%$/, ""));
   if (Number.isNaN(amount)) refuse(`${shown(argument)} is no tolerance.`, "Write it like number:0.01 or number:2%.");
-  return numberMatch({ tolerance: relative ? amount / 100 : amount, relative });
+  return { tolerance: relative ? amount / 100 : amount, relative };
 }
 
 /** A checkout on Windows must give the same scorer, and so the same cached grades. */

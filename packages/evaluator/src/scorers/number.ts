@@ -12,26 +12,35 @@ export interface NumberOptions {
 }
 
 /** 1 when the last number in the output is the last number in the answer, or within `tolerance` of it. */
-export function numberMatch({ tolerance = 0, relative = false }: NumberOptions = {}): Scorer {
-  if (!(tolerance >= 0 && tolerance < Infinity)) {
-    throw new WhetstoneError("INVALID_ARGUMENT", `A tolerance must be a number of 0 or more, not ${tolerance}.`);
-  }
-  const margin = relative ? `${Number((tolerance * 100).toPrecision(12))}%` : String(tolerance);
-  const within = tolerance === 0 ? "" : `within ${margin} of `;
+export function numberMatch(options: NumberOptions = {}): Scorer {
+  const { text: margin, allowedFor } = toleranceOf(options);
+  const within = margin && `within ${margin} of `;
   const ideal = (expected: string) => ({ output: lastNumeral(answersIn(expected)[0] ?? "")?.text ?? expected });
 
-  return scorerOf(tolerance === 0 ? "number" : `number:${margin}`, { needsExpected: true, ideal }, (input) => {
+  return scorerOf(margin ? `number:${margin}` : "number", { needsExpected: true, ideal }, (input) => {
     if (input.expected === "null") return nullMatch(input.output);
     const found = lastNumeral(input.output);
     return bestOf(answersIn(input.expected), (answer) => {
       const wanted = lastNumeral(answer);
       if (!wanted) throw new WhetstoneError("INVALID_DATA", "The row's answer holds no number.");
-      const allowed = relative ? tolerance * Math.abs(wanted.value) : tolerance;
-      if (found && isWithin(found, wanted, allowed)) return { score: 1 };
+
+      if (found && isWithin(found, wanted, allowedFor(wanted.value))) return { score: 1 };
       const reason = `The last number is ${found?.text.slice(0, 60) ?? "missing"}; it should be ${within}${wanted.text}.`;
       return { score: 0, reason };
     });
   });
+}
+
+/** `text` is the tolerance as a scorer's argument writes it, and is empty for none. */
+export function toleranceOf({ tolerance = 0, relative = false }: NumberOptions) {
+  if (!(tolerance >= 0 && tolerance < Infinity)) {
+    throw new WhetstoneError("INVALID_ARGUMENT", `A tolerance must be a number of 0 or more, not ${tolerance}.`);
+  }
+  const text = relative ? `${Number((tolerance * 100).toPrecision(12))}%` : String(tolerance);
+  return {
+    text: tolerance === 0 ? "" : text,
+    allowedFor: (wanted: number) => (relative ? tolerance * Math.abs(wanted) : tolerance),
+  };
 }
 
 /** Of a list such as ["4", "four"], only the answers that hold a number can be compared. */

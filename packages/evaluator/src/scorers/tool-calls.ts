@@ -1,13 +1,12 @@
-import { isDeepStrictEqual } from "node:util";
-import { lookUp, WhetstoneError } from "@x/core";
-import { findColumn, isObject } from "../data/table.js";
+import { lookUp } from "@x/core";
+import { mean } from "@x/stats";
+import type { Call } from "../agent/calls.js";
+import { fits, readCalls, readTurns } from "../agent/calls.js";
+import { findColumn } from "../data/table.js";
+import { excerpt } from "../report/excerpt.js";
 import { matchedInOrder } from "./match-in-order.js";
+import type { Reply, Score, ScorerInput } from "./scorer.js";
 import { type ScoredCall, type Scorer, scorerOf } from "./scorer.js";
-
-interface Call {
-  readonly name: string;
-  readonly arguments?: unknown;
-}
 
 /**
  * The expected calls that were made in order, as a share of the longer of the two lists, so that a call too many
@@ -15,59 +14,67 @@ interface Call {
  * by default the answer column.
  */
 export function toolCallMatch({ column }: { column?: string } = {}): Scorer {
-  const traits = column === undefined ? { needsExpected: true, ideal } : { answerColumns: [column] };
+  const traits = column === undefined ? { needsExpected: true, ideal, answerIn } : { answerColumns: [column] };
   const id = column === undefined ? "tool-calls" : `tool-calls:${column}`;
-  return scorerOf(id, traits, ({ expected, columns, toolCalls: made = [] }) => {
-    const cell = column && lookUp(columns, findColumn({ columns: Object.keys(columns) }, column) ?? column);
-    const wanted = readCalls(column === undefined ? expected : cell, column);
-    const [matched, most] = [matchedInOrder(wanted, turnsOf(made), fits), Math.max(wanted.length, made.length)];
-    if (matched === most) return { score: 1 };
-    return { score: matched / most, reason: `The tool calls should be ${list(wanted)}, but were ${list(made)}.` };
+  return scorerOf(id, traits, (input) => compareCalls(readCalls(cellOf(input, column), column), input.toolCalls ?? []));
+}
+
+/** Compares each reply's calls with those that the row lists for that turn. Each turn is also a score of its own. */
+export function turnMatch({ column }: { column?: string } = {}): Scorer {
+  const turnsIn = (row: Cells) => readTurns(cellOf(row, column), column);
+  const names = (row: Cells) => turnsIn(row).map((_, at) => String(at + 1));
+  const traits = column === undefined ? { needsExpected: true, names } : { answerColumns: [column], names };
+  return scorerOf(column === undefined ? "turns" : `turns:${column}`, traits, (input) => {
+    const [wanted, made] = [turnsIn(input), turnsOf(input.toolCalls ?? [])];
+    const turns = Array.from({ length: Math.max(wanted.length, made.length) }, (_, at) =>
+      compareCalls(
+        wanted[at] ?? [],
+        (made[at] ?? []).map((call) => ({ ...call, turn: 0 })),
+      ),
+    );
+    return {
+      score: turns.length > 0 ? mean(turns.map(({ score }) => score)) : 1,
+      reason: turns.flatMap(({ reason }, at) => (reason ? `Turn ${at + 1}: ${reason}` : [])).join(" ") || undefined,
+      scores: Object.fromEntries(wanted.map((_, at) => [at + 1, turns[at]?.score ?? 0])),
+    };
   });
 }
+
+/** The share of the calls that went without an error, such as an unknown tool or arguments that break its schema. */
+export function validCalls(): Scorer {
+  return scorerOf("valid-calls", {}, ({ toolCalls = [] }) => {
+    const faults = toolCalls.flatMap(({ name, error }) =>
+      error === undefined ? [] : `${name}: ${excerpt(error, 200)}`,
+    );
+    return faults.length === 0
+      ? { score: 1 }
+      : { score: 1 - faults.length / toolCalls.length, reason: faults.join(" ") };
+  });
+}
+
+type Cells = Pick<ScorerInput, "expected" | "columns">;
+
+function cellOf({ expected, columns }: Cells, column?: string): unknown {
+  return column === undefined
+    ? expected
+    : lookUp(columns, findColumn({ columns: Object.keys(columns) }, column) ?? column);
+}
+
+function compareCalls(wanted: readonly Call[], made: readonly ScoredCall[]): Score {
+  const [matched, most] = [matchedInOrder<Call>(wanted, turnsOf(made), fits), Math.max(wanted.length, made.length)];
+  if (matched === most) return { score: 1 };
+  return { score: matched / most, reason: `The tool calls should be ${list(wanted)}, but were ${list(made)}.` };
+}
+
+const answerIn = ({ toolCalls = [] }: Reply) => toolCalls.map(({ name }) => name).join(", ");
 
 function ideal(expected: string) {
   const toolCalls = readCalls(expected).map((call, at) => ({ id: `call-${at + 1}`, arguments: {}, ...call }));
   return { output: "", toolCalls };
 }
 
-/** Reads a list of names or of calls, one call, their JSON, or names with commas between. */
-function readCalls(cell: unknown, field?: string): Call[] {
-  const refuse = (): never => {
-    throw new WhetstoneError("INVALID_DATA", "This is no list of tool calls.", {
-      place: { field },
-      hint: 'Write names with commas between, a list like [{"name": "search", "arguments": {"q": "tea"}}], or [] for none.',
-    });
-  };
-  const parse = (text: string): unknown => {
-    try {
-      return JSON.parse(text);
-    } catch {
-      return refuse();
-    }
-  };
-  let value = cell;
-  if (typeof cell === "string") value = /^\s*[[{]/.test(cell) ? parse(cell) : cell.split(",");
-  return [value].flat().map((item) => {
-    if (typeof item === "string") return /^[^\s()]+$/.test(item.trim()) ? { name: item.trim() } : refuse();
-    // OpenAI's logs wrap a call in `function`, and hold its arguments as JSON text.
-    const call = isObject(item) && isObject(item.function) ? item.function : item;
-    if (!isObject(call) || typeof call.name !== "string") return refuse();
-    // Arguments under another key would go unchecked.
-    if (Object.keys(call).some((key) => !["name", "arguments", "id", "type"].includes(key))) refuse();
-    return { name: call.name, arguments: typeof call.arguments === "string" ? parse(call.arguments) : call.arguments };
-  });
-}
-
-/** Only the arguments that are expected are compared. */
-function fits({ name, arguments: wanted }: Call, { name: called, arguments: given }: Call): boolean {
-  if (name !== called) return false;
-  if (!isObject(wanted) || !isObject(given)) return wanted === undefined || isDeepStrictEqual(wanted, given);
-  return Object.entries(wanted).every(([key, value]) => isDeepStrictEqual(value, given[key]));
-}
-
-function turnsOf(calls: readonly ScoredCall[]): Call[][] {
-  const turns: Call[][] = [];
+function turnsOf(calls: readonly ScoredCall[]): ScoredCall[][] {
+  const turns: ScoredCall[][] = [];
   for (const [at, call] of calls.entries()) {
     if (call.turn !== undefined && call.turn === calls[at - 1]?.turn) turns.at(-1)?.push(call);
     else turns.push([call]);

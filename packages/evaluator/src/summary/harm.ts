@@ -3,13 +3,15 @@ import { holm, mean, type PairedUnit, pairedTest } from "@x/stats";
 import { labelsOf } from "../labels.js";
 import type { Row } from "../row.js";
 import { normalizeAnswer } from "../scorers/normalize.js";
+import { pairsOn } from "./named-scores.js";
 import { bothScored, gainOf, type RowPair } from "./pairs.js";
 import { sliced } from "./slices.js";
+import type { Scored } from "./units.js";
 import { unitsOf } from "./units.js";
 
 /** Rows that have something in common, and on which the candidate is proven worse. */
 export interface HarmedSlice {
-  /** `label`, `script`, or a column that was named. */
+  /** `label`, `script`, a column that was named, or `score` for one that had to be kept. */
   readonly by: string;
   readonly value: string;
   readonly rows: number;
@@ -51,12 +53,29 @@ export function harmedSlices(pairs: readonly RowPair[], columns: readonly string
     allChanged.length > 0
       ? [...provenWorse(allChanged, alphas.allChanged), ...provenWorse(others, alphas.others)]
       : provenWorse(others, alphas.alone);
-  return proven
-    .map(({ by, value, members }) => {
-      const meanOf = (side: "baseline" | "candidate") => mean(members.map((pair) => pair[side].score));
-      return { by, value, rows: members.length, baseline: meanOf("baseline"), candidate: meanOf("candidate") };
-    })
-    .sort((a, b) => a.candidate - a.baseline - (b.candidate - b.baseline));
+  return proven.map(harmOf).sort((a, b) => a.candidate - a.baseline - (b.candidate - b.baseline));
+}
+
+/** Those of the named scores on which the candidate is proven worse. */
+export function harmedScores(pairs: readonly RowPair[], names: readonly string[]): HarmedSlice[] {
+  const scores = [...new Set(names)].map((value) => {
+    const members = pairsOn(pairs, value).filter(bothScored);
+    return { by: "score", value, members, units: unitsOf(members, gainOf) };
+  });
+  return provenWorse(scores, alphas.alone).map(harmOf);
+}
+
+function harmOf({
+  by,
+  value,
+  members,
+}: {
+  by: string;
+  value: string;
+  members: readonly RowPair<Scored>[];
+}): HarmedSlice {
+  const meanOf = (side: "baseline" | "candidate") => mean(members.map((pair) => pair[side].score));
+  return { by, value, rows: members.length, baseline: meanOf("baseline"), candidate: meanOf("candidate") };
 }
 
 function provenWorse<T extends { readonly units: readonly PairedUnit[] }>(slices: readonly T[], alpha: number): T[] {

@@ -1,5 +1,6 @@
 import type { FailureCause, Outcomes, PromptFailure } from "@x/core";
 import type { RowResult } from "../row-result.js";
+import { answersOf } from "../row-result.js";
 
 /** For each cause: what happened to a row, and what to do about it. Neither quotes a row, so both can be stored. */
 const causes: Record<FailureCause, { readonly problem: string; readonly hint: string }> = {
@@ -21,6 +22,10 @@ const causes: Record<FailureCause, { readonly problem: string; readonly hint: st
     problem: "The answer does not fit the prompt's schema.",
     hint: "Describe the format in the prompt, or use a server that enforces schemas.",
   },
+  "step-limit": {
+    problem: "The model was still calling tools when its steps ran out.",
+    hint: "Say in the prompt when to answer, or raise --max-steps.",
+  },
   provider: { problem: "The provider gave no answer.", hint: "Run it again: only these rows are asked again." },
   scorer: { problem: "The scorer or its judge failed.", hint: "Mend the scorer, or use a stronger judge." },
   task: { problem: "The task threw an error.", hint: "Have it return an answer for every reply of the model." },
@@ -34,7 +39,9 @@ export function causeOf({ failure, error }: RowResult): FailureCause | undefined
   return error.code.startsWith("MODEL_") ? "provider" : "task";
 }
 
-export function outcomesOf(results: readonly RowResult[]): Outcomes {
+/** Each answer of a repeated row is counted. */
+export function outcomesOf(rows: readonly RowResult[]): Outcomes {
+  const results = answersOf(rows);
   const counts = new Map<FailureCause, number>();
   let [failedByPrompt, failedByProvider] = [0, 0];
   for (const result of results) {

@@ -1,5 +1,7 @@
-import { failureIn, type Model, type ModelResponse, type ToolCall, WhetstoneError } from "@x/core";
+import { failureIn, type Model, type ModelResponse, WhetstoneError } from "@x/core";
+import type { Response } from "@x/runner";
 import { type Spending, totalSpending } from "@x/runner";
+import { chunksOf } from "../context.js";
 import type { ScoredCall } from "../scorers/scorer.js";
 import { isFatal } from "./fatal.js";
 import type { Task, TaskInput, TaskOutput, TraceStep } from "./task.js";
@@ -7,16 +9,29 @@ import type { Task, TaskInput, TaskOutput, TraceStep } from "./task.js";
 /** What came of one row, before it is scored. */
 export interface Answer extends Spending {
   readonly output: string;
-  readonly trace?: readonly TraceStep[];
+  readonly value?: unknown;
+  readonly context?: readonly string[];
   readonly toolCalls?: readonly ScoredCall[];
+  /** All of `toolCalls` were answered, and the output is the reply that came after them. */
+  readonly isFinal?: boolean;
   /** Why the output is no answer. */
   readonly failure?: WhetstoneError;
 }
 
-export function answerOf(response: ModelResponse): Answer {
-  const { text, usage, cost, latencyMs } = response;
-  const toolCalls = response.toolCalls?.map((call) => ({ ...call, turn: 0 }));
-  return { output: text, trace: traceOf(toolCalls), toolCalls, usage, cost, latencyMs, failure: failureIn(response) };
+export function answerOf(response: Response): Answer {
+  const { text, usage, cost, latencyMs, rounds = [], toolCalls: last } = response;
+  const replies = last?.length ? [...rounds, { text: "", calls: last }] : rounds;
+  const toolCalls = replies.flatMap(({ text: said, calls }, turn) =>
+    calls.map((call) => ({ ...call, turn, ...(said && { reasoning: said }) })),
+  );
+  return {
+    output: text,
+    toolCalls: toolCalls.length > 0 ? toolCalls : undefined,
+    usage,
+    cost,
+    latencyMs,
+    failure: failureIn(response),
+  };
 }
 
 /** The most model calls that a row takes before it is scored. */
@@ -52,6 +67,7 @@ export async function runTask(task: Task, given: TaskInput): Promise<Answer> {
 
   // A copy, because the same row goes to every candidate.
   const input = structuredClone(given.input);
+  const started = performance.now();
   const [returned] = await Promise.allSettled([(async () => task({ ...given, input, model }))()]);
   const settled = await Promise.allSettled(calls);
   // A task may catch these and answer anyway, and that answer would then be scored as the prompt's.
@@ -67,23 +83,35 @@ export async function runTask(task: Task, given: TaskInput): Promise<Answer> {
   if (returned.status === "rejected") throw returned.reason;
 
   const made = responses.flatMap(({ toolCalls = [] }, turn) => toolCalls.map((call) => ({ ...call, turn })));
-  const { output, trace = traceOf(made) } = checked(returned.value);
-  const toolCalls = trace?.map(({ tool, ...step }, at) => ({
-    arguments: undefined,
-    // A step that stands where the model called the same tool is that call.
-    ...(made[at]?.name === tool && { turn: made[at].turn }),
+  const { output, trace = traceOf(made), context, value } = checkedOutput(returned.value);
+  // A step that stands where the model called the same tool is that call.
+  const toolCalls = callsIn(trace)?.map((step, at) => ({
+    ...(made[at]?.name === step.name && { turn: made[at].turn }),
     ...step,
-    id: `step-${at + 1}`,
-    name: tool,
   }));
-  return { output, trace, toolCalls, ...totalSpending(responses) };
+  return {
+    output,
+    value,
+    toolCalls,
+    context: context === undefined ? undefined : chunksOf(context),
+    ...(most === 0 ? { latencyMs: performance.now() - started } : totalSpending(responses)),
+  };
 }
 
-function traceOf(calls?: readonly ToolCall[]): TraceStep[] | undefined {
-  return calls?.length ? calls.map((call) => ({ tool: call.name, arguments: call.arguments })) : undefined;
+export function callsIn(trace?: readonly TraceStep[]): ScoredCall[] | undefined {
+  return trace?.map(({ tool, ...step }, at) => ({ arguments: undefined, ...step, id: `step-${at + 1}`, name: tool }));
 }
 
-function checked(returned: TaskOutput): Exclude<TaskOutput, string> {
+/** A step has a `turn` only where it shares one. */
+export function traceOf(calls: readonly ScoredCall[] = []): TraceStep[] | undefined {
+  const steps = calls.map(({ id: _, signature: __, name, turn, ...step }, at) => {
+    const isShared = turn !== undefined && (calls[at - 1]?.turn === turn || calls[at + 1]?.turn === turn);
+    return { tool: name, ...step, ...(isShared && { turn }) };
+  });
+  return steps.length > 0 ? steps : undefined;
+}
+
+function checkedOutput(returned: TaskOutput): Exclude<TaskOutput, string> {
   if (typeof returned === "string") return { output: returned };
   const trace = returned?.trace === undefined ? [] : returned.trace;
   const traced = Array.isArray(trace) && trace.every((step) => typeof step?.tool === "string");

@@ -8,6 +8,8 @@ export interface TraceStep {
   /** Why the tool was called. */
   readonly reasoning?: string;
   readonly error?: string;
+  /** Calls that one reply made share this number. Absent, the call is a turn of its own. */
+  readonly turn?: number;
 }
 
 /** All that a task sees of a row. The answer is not in it. */
@@ -23,7 +25,16 @@ export interface TaskInput {
 }
 
 /** Without a `trace`, the tool calls that `model` made stand in for it. */
-export type TaskOutput = string | { readonly output: string; readonly trace?: readonly TraceStep[] };
+export type TaskOutput =
+  | string
+  | {
+      readonly output: string;
+      readonly trace?: readonly TraceStep[];
+      /** The output as data, for scorers that take it so. */
+      readonly value?: unknown;
+      /** What was retrieved: a text, or a list of texts or of objects with a `text`. */
+      readonly context?: unknown;
+    };
 
 /** A pipeline that answers a row in place of a single model call. One that throws makes the row an error. */
 export interface Task {

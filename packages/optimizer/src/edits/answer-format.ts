@@ -5,6 +5,8 @@ import { textSections, withSystemSection } from "./sections.js";
 
 /** Tells the model what the answers of `train` look like. Unchanged where they have no common form. */
 export function withAnswerFormat(prompt: Prompt, train: readonly Row[]): Prompt {
+  // A rule on the form of the reply would tell the model not to call its tools.
+  if (prompt.tools) return prompt;
   const others = textSections(prompt).filter((section) => section.name !== "answer-format");
   const format = describeAnswers(train, others.map((section) => section.content).join("\n"));
   return format ? withSystemSection(prompt, "answer-format", format) : prompt;

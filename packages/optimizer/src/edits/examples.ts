@@ -1,18 +1,20 @@
 import { definePrompt, type Example, inputVariables, type Prompt, type Random, shuffled } from "@x/core";
 import type { Row } from "@x/evaluator";
+import { lessonOf } from "@x/evaluator";
 import { isShareable } from "../users-words.js";
 import { separateInput } from "./separate-input.js";
 
 /** The pool is stored in the version, so it is kept to a size that is cheap to store and to index. */
 const largestPool = { examples: 10_000, characters: 4_000_000 };
 
-const canBeExample = (row: Row) => row.expected !== undefined && isShareable(row);
-
 /** Whether examples can be drawn from `train` and shown by `prompt`. */
 export function canShowExamples(prompt: Prompt, train: readonly Row[]): boolean {
   const names = inputVariables(prompt);
   // The rows lack the variables that a task fills itself.
-  return names.length > 0 && train.some((row) => canBeExample(row) && names.every((name) => name in row.input));
+  return (
+    names.length > 0 &&
+    train.some((row) => isShareable(row) && lessonOf(prompt, row) && names.every((name) => name in row.input))
+  );
 }
 
 export function withExamples(prompt: Prompt, pool: readonly Example[]): Prompt {
@@ -35,8 +37,9 @@ export function withNearestExamples(prompt: Prompt, train: readonly Row[], retri
 export function drawExamples(prompt: Prompt, train: readonly Row[], count: number, random: Random): Example[] {
   const seen = new Map<string, number>();
   const ranked = shuffled(examplesOf(prompt, train), random).map((example) => {
-    const repeat = seen.get(example.output) ?? 0;
-    seen.set(example.output, repeat + 1);
+    const answer = example.toolCalls?.map(({ name }) => name).join() ?? example.output;
+    const repeat = seen.get(answer) ?? 0;
+    seen.set(answer, repeat + 1);
     return { example, repeat };
   });
   const drawn = ranked.sort((a, b) => a.repeat - b.repeat).slice(0, count);
@@ -46,9 +49,11 @@ export function drawExamples(prompt: Prompt, train: readonly Row[], count: numbe
 /** One example for each distinct input that has an answer, holding only the values that an example shows. */
 function examplesOf(prompt: Prompt, rows: readonly Row[]): Example[] {
   const names = inputVariables(prompt);
-  const distinct = new Map(rows.filter(canBeExample).map((row) => [row.key, row]));
-  return [...distinct.values()].map((row) => ({
-    input: Object.fromEntries(names.map((name) => [name, row.input[name]])),
-    output: row.expected ?? "",
-  }));
+  const distinct = new Map<string, Example>();
+  for (const row of rows.filter(isShareable)) {
+    const lesson = lessonOf(prompt, row);
+    if (lesson)
+      distinct.set(row.key, { input: Object.fromEntries(names.map((name) => [name, row.input[name]])), ...lesson });
+  }
+  return [...distinct.values()];
 }

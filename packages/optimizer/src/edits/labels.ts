@@ -17,7 +17,8 @@ export function mentionsIn(text: string): (label: string) => boolean {
  * The labels that a prompt may list, or `undefined` where the task has none. A user's correction is a label only if
  * several users gave it, or the prompt names it: otherwise it may be a sentence about themselves.
  */
-export function listableLabels(rows: readonly Row[], stated: string): string[] | undefined {
+export function listableLabels(all: readonly Row[], stated: string): string[] | undefined {
+  const rows = all.filter(({ expected }) => expected !== undefined);
   const isNamed = mentionsIn(stated);
   const givers = new Map<string, Set<string | undefined>>();
   for (const { expected = "", fromUser } of rows) {

@@ -1,4 +1,5 @@
 import type { Prompt, TextSection } from "@x/core";
+import { complaintIn } from "@x/core";
 import type { RowResult } from "@x/evaluator";
 import { rewritable } from "../edits/rewritable.js";
 import { hasVariables, replaceSection, textSections, withSystemSection } from "../edits/sections.js";
@@ -57,6 +58,7 @@ function describe({ row, output = "", reason, trace }: RowResult): string {
     steps,
     output: clip(output),
     expected: row.expected && clip(row.expected),
-    feedback: reason && clip(reason),
+    complaint: complaintIn(row.columns) && clip(complaintIn(row.columns) ?? ""),
+    feedback: reason && clip(reason, 1500),
   });
 }

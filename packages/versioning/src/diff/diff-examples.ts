@@ -28,7 +28,10 @@ function summaryOf(examples?: Examples): string | undefined {
 
 /** An input and its output on two lines: JSON has no line break of its own. */
 function keysOf(examples?: Examples): string[] {
-  const keys = (examples?.pool ?? []).map(({ input, output }) => `${canonicalJson(input)}\n${JSON.stringify(output)}`);
+  const keys = (examples?.pool ?? []).map(
+    ({ input, output, toolCalls }) =>
+      `${canonicalJson(input)}\n${toolCalls ? `${canonicalJson(toolCalls)}\n` : ""}${JSON.stringify(output)}`,
+  );
   for (const { id, at } of examples?.references ?? []) keys.splice(at, 0, `(held by reference) ${id}`);
   return keys;
 }

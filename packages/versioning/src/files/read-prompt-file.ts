@@ -4,7 +4,10 @@ import type { Parsed } from "@x/formats";
 import { readJsonFile, readYamlFile } from "@x/formats";
 import { parseDotprompt } from "./dotprompt/parse.js";
 import { refreshed } from "./dotprompt/source.js";
+import { readPrompty } from "./foreign/prompty.js";
+import { fromForeign, isForeign } from "./foreign/saved.js";
 import { isMapping, metadataKeys, splitFrontMatter } from "./front-matter.js";
+import { jinjaFields } from "./jinja/engine.js";
 import { readBytes, textOf } from "./read-text.js";
 
 type Parser = (text: string, file: string) => Promise<Parsed>;
@@ -19,6 +22,8 @@ const parsers = new Map<string, Parser>([
   [".yml", parseYamlFile],
   [".json", (text, file) => readJsonFile(trimmed(text), file, { holds: "prompt" })],
   [".prompt", parseDotprompt],
+  [".prompty", parsePrompty],
+  ...[".j2", ".jinja", ".jinja2"].map((extension) => [extension, parseJinja] as const),
 ]);
 
 /** Whether the path has the extension of a prompt file. The file need not exist. */
@@ -48,7 +53,9 @@ export function parserOf(file: string): Parser {
 export async function parseFile(bytes: Uint8Array, file: string): Promise<Parsed> {
   const text = textOf(bytes, file);
   if (text.trim() === "") throw new WhetstoneError("INVALID_PROMPT", "The file is empty.", { place: { file } });
-  return parserOf(file)(text, file);
+  const parsed = await parserOf(file)(text, file);
+  const { data } = parsed;
+  return isForeign(data) ? { ...parsed, data: await located(parsed, file, () => fromForeign(data)) } : parsed;
 }
 
 export function isCollection(data: unknown): data is Record<string, unknown> {
@@ -83,6 +90,22 @@ async function parseText(text: string, file: string): Promise<Parsed> {
     });
   }
   return { data: rival ? fields : { ...fields, template: body }, lineOf };
+}
+
+async function parseJinja(text: string, file: string): Promise<Parsed> {
+  const parsed = await parseText(text, file);
+  const { template, system, ...fields } = Object(parsed.data);
+  if (template === undefined) return parsed;
+  const messages = [
+    ...(system === undefined ? [] : [{ role: "system", content: system } as const]),
+    { role: "user", content: template } as const,
+  ];
+  return { ...parsed, data: { ...fields, ...(await located(parsed, file, () => jinjaFields(messages))) } };
+}
+
+async function parsePrompty(text: string, file: string): Promise<Parsed> {
+  const { read, lineOf } = await readPrompty(text, file);
+  return { lineOf, data: await located({ data: undefined, lineOf }, file, read) };
 }
 
 function fieldsOf(data: unknown): PromptFields {

@@ -3,7 +3,9 @@ import { dotpromptSource, isSlot, type Prompt } from "@x/core";
 import { isExtra, settingNames } from "../files/dotprompt/front-matter.js";
 import { preamble } from "../files/dotprompt/parse.js";
 import type { PromptEntry } from "../files/entries.js";
+import { isForeign } from "../files/foreign/saved.js";
 import { isMapping, splitFrontMatter } from "../files/front-matter.js";
+import { parserOf } from "../files/read-prompt-file.js";
 import { equal, same } from "../json.js";
 import type { Fields } from "./fields.js";
 
@@ -21,6 +23,9 @@ export async function editText(
 ): Promise<string> {
   const path = key === undefined ? [] : ["prompts", key];
   const extension = extname(file).toLowerCase();
+  // Another tool's file cannot hold every prompt. An empty text does not read back, so the caller writes a new file.
+  const saved = /^\.(ya?ml|json)$/.test(extension) && (await parserOf(file)(text, file)).data;
+  if (isForeign(saved) || /^\.(prompty|j2|jinja2?)$/.test(extension)) return "";
   if (extension === ".yaml" || extension === ".yml") return editYaml(text, path, change);
   if (extension === ".json") {
     const data = JSON.parse(text);

@@ -1,9 +1,21 @@
-import { isSlot, type Prompt } from "@x/core";
+import { hasLogic, isSlot, type Prompt } from "@x/core";
 import { type Finding, finding } from "./finding.js";
 
 const slips: readonly { pattern: RegExp; syntax?: Prompt["syntax"]; advice: string }[] = [
   { pattern: /\{\{>[^{}\n]{1,80}\}\}/u, advice: 'To include a prompt, add a section { include: "name" }.' },
-  { pattern: /\{\{[#/^][^{}\n]{1,80}\}\}|\{%[^{}\n]{1,80}%\}/u, advice: "Templates have no blocks." },
+  {
+    pattern: /\{\{[#/^][^{}\n]{1,80}\}\}|\{%[^{}\n]{1,80}%\}/u,
+    advice: "Templates have no blocks. A Jinja template needs a file that ends in .j2.",
+  },
+  {
+    pattern: /\{\{ ?[\p{L}_][\p{L}\p{N}_.]{0,80} ?\|[^{}\n]{1,80}\}\}/u,
+    advice: "Templates have no filters. A Jinja template needs a file that ends in .j2.",
+  },
+  {
+    pattern: /\{\{\s*["'][^{}\n]{1,80}\}\}|\{\{(?=\s*$|\s*["'])/u,
+    syntax: "single",
+    advice: "Braces need no doubling here, as they do in LangChain's and Python's templates. Write each once.",
+  },
   {
     pattern: /(?<![{$\\])\{[\p{L}_][\p{L}\p{N}_]{0,80}\}(?!\})/u,
     syntax: "double",
@@ -21,7 +33,7 @@ export function templateWarnings({
   syntax,
   variants: { overrides = [], addOns = [] } = {},
 }: Prompt): Finding[] {
-  if (syntax === "dotprompt") return [];
+  if (hasLogic(syntax)) return [];
   const textsOf = (list: Prompt["sections"], path: string) =>
     list.flatMap((section, at) =>
       isSlot(section) || section.included ? [] : { field: `${path}.${at}.content`, content: section.content },
@@ -56,4 +68,11 @@ export function matchWarnings({ variants }: Prompt): Finding[] {
     if (![family].flat().some((word) => /^(?:openai|anthropic|local)(?::|$)/i.test(word))) return [];
     return finding(`${field}.family`, 'A family is a word of the name after the colon, such as "gpt" or "claude".');
   });
+}
+
+/** The template's slips as sentences, for a run that would otherwise send them in silence. */
+export function slipWarnings(prompt: Prompt): string[] {
+  return templateWarnings(prompt)
+    .filter(({ place }) => place.line !== undefined)
+    .map(({ problem }) => problem);
 }

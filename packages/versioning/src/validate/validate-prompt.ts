@@ -87,7 +87,7 @@ function exampleWarnings({ examples }: Prompt, checkInput?: Check, checkOutput?:
     const fault =
       checkInput && inputFaults(checkInput, input).find(({ path }) => own(input, path[0] ?? "") !== undefined);
     if (fault) found.input ??= finding(`examples.${at}.input.${fault.path.join(".")}`, fault.problem);
-    if (checkOutput && !fits(checkOutput, output)) {
+    if (checkOutput && output !== "" && !fits(checkOutput, output)) {
       found.output ??= finding(`examples.${at}.output`, "This is not JSON that fits the output schema.");
     }
   }

@@ -1,7 +1,8 @@
 import type { RunSummary, StoredRun } from "@x/core";
-import { counted } from "@x/core";
+import { counted, percent, points } from "@x/core";
 import type { StoreFlags } from "../../flags.js";
 import { colouredDiff } from "../../print/comparison.js";
+import { tableLines } from "../../print/table.js";
 import { paint } from "../../print/text.js";
 
 export interface PageFlags extends StoreFlags {
@@ -31,6 +32,7 @@ export function runText(run: StoredRun): string {
         return `${counted(rows, "row")} of the ${side} failed (${cause}). ${problem} ${hint}`;
       }),
     ),
+    ...scoreLines(run),
     ...run.warnings.map((warning) => paint("yellow", `warning: ${warning}`)),
     run.erased && "Feedback that it drew on was erased, and with it all that could quote it.",
     run.rowsPruned && "Its rows were deleted to make room for those of later runs.",
@@ -40,4 +42,19 @@ export function runText(run: StoredRun): string {
     ),
   ];
   return lines.filter(Boolean).join("\n");
+}
+
+function scoreLines({ scores = [], recipe }: StoredRun): string[] {
+  const rows = scores.map(({ name, score, interval, lift }) => [
+    { text: name },
+    percent(score),
+    lift === undefined ? interval.map(percent).join(" to ") : `${points(lift)} (${interval.map(points).join(" to ")})`,
+  ]);
+  const made =
+    recipe &&
+    `On ${recipe.data.source ?? "records"} (${recipe.data.hash}), scored by ${Object.keys(recipe.scorers).join(", ")}.`;
+  return [
+    ...(rows.length > 1 ? tableLines({ header: ["name", "score", "interval"], rows }) : []),
+    ...(made ? [made] : []),
+  ];
 }

@@ -10,6 +10,7 @@ interface StartFlags extends Partial<DataFlags> {
   readonly feedback?: boolean;
   readonly margin?: number;
   readonly by?: string[];
+  readonly keep?: string[];
   readonly holdout?: string;
   readonly optimizer?: string;
   readonly wait?: boolean;
@@ -31,9 +32,11 @@ export async function run(
   if (flags.data === undefined && !flags.feedback)
     throw new WhetstoneError("INVALID_ARGUMENT", "Give --data or --feedback.");
 
-  const found = await withWhetstone(flags, async ({ runs }, status) => {
-    const { expected, group, scorer, seed, margin, by, optimizer } = flags;
+  const found = await withWhetstone(flags, async ({ runs, datasets }, status) => {
+    const { expected, group, scorer: scorers, primary, repeat, maxSteps, seed, margin, by, keep, optimizer } = flags;
     async function recordsIn(path?: string) {
+      if (path?.startsWith("dataset:"))
+        return (await datasets.get(path.slice("dataset:".length))).records.map(({ values }) => values);
       const table = path === undefined ? undefined : await readTable(path, { columns: [expected ?? "expected"] });
       table?.warnings.forEach(status.warn);
       return table?.records.map(({ values }) => values);
@@ -46,7 +49,20 @@ export async function run(
       ...rows,
       budget: { calls: flags.budget, cost: flags.maxCost },
     };
-    const given = Object.entries({ ...fields, expected, group, scorer, seed, margin, by, optimizer });
+    const given = Object.entries({
+      ...fields,
+      expected,
+      group,
+      scorers,
+      primary,
+      repeat,
+      maxSteps,
+      seed,
+      margin,
+      by,
+      keep,
+      optimizer,
+    });
     // The request's schema refuses a flag that is not of this kind of run.
     const queued = await runs.start(
       Object.fromEntries(given.filter(([, value]) => value !== undefined)) as unknown as RunRequest,

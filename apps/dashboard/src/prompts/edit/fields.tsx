@@ -1,5 +1,5 @@
 import type { Prompt } from "@x/client";
-import { counted } from "@x/core";
+import { counted, hasLogic } from "@x/core";
 import { useRef } from "preact/hooks";
 import { Field } from "../../ui/form.js";
 import { Icon } from "../../ui/icon.js";
@@ -21,7 +21,7 @@ export function PromptFields({ draft, onChange }: { draft: Draft; onChange: (pro
   const splice = (at: number, removed: number, ...added: Section[]) =>
     onChange({ ...prompt, sections: sections.toSpliced(at, removed, ...added) });
   const afterSystem = sections.findLastIndex((each) => "role" in each && each.role === "system") + 1;
-  const addable = syntax === "dotprompt" ? (["system"] as const) : (["system", "user", "assistant"] as const);
+  const addable = hasLogic(syntax) ? (["system"] as const) : (["system", "user", "assistant"] as const);
   // They can be ticked again after being dropped.
   const lastExamples = useRef(base.examples);
   const examples = prompt.examples ?? lastExamples.current;
@@ -99,7 +99,7 @@ export function PromptFields({ draft, onChange }: { draft: Draft; onChange: (pro
 }
 
 const isSource = (section: Section, { syntax }: Prompt) =>
-  syntax === "dotprompt" && "name" in section && section.name === "dotprompt";
+  hasLogic(syntax) && "name" in section && section.name === "dotprompt";
 
 function whyFixed(section: Section, prompt: Prompt): string | undefined {
   if ("slot" in section) return "The variable of this name holds the earlier messages.";

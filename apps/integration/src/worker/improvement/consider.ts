@@ -41,7 +41,7 @@ export async function consider(
 /** Undefined if another process decided first. */
 async function attempt(context: WorkerContext, standing: Standing, asked?: ImprovementData) {
   const { name, state } = standing;
-  const { scorer, optimizer, by, callsPerRun, callsPerDay, costPerRun, costPerDay } =
+  const { scorer, scorers, optimizer, by, callsPerRun, callsPerDay, costPerRun, costPerDay } =
     context.settings.current.improvement;
   let known: Pick<ImprovementDecision, "name" | "at" | "version" | "rows"> = { name, at: context.now() };
   async function passOver([cause, reason]: Objection): Promise<ImprovementDecision | undefined> {
@@ -83,7 +83,7 @@ async function attempt(context: WorkerContext, standing: Standing, asked?: Impro
       kind: "improve",
       prompt,
       data,
-      scorer,
+      ...(Object.hasOwn(scorers, name) ? { scorers: scorers[name] } : { scorer }),
       optimizer,
       // The setting is for every prompt, and each has metadata of its own.
       by: by.filter((column) => rows.some((row) => Object.hasOwn(row, column))),

@@ -10,6 +10,7 @@ import {
   type Variables,
   WhetstoneError,
 } from "@x/core";
+import { jinjaEngine } from "../jinja/engine.js";
 import { isCall, loadHandlebars, roles } from "./inspect.js";
 import { declaredIn, detailsOf, inspectStored } from "./source.js";
 
@@ -19,8 +20,9 @@ type Library = Awaited<ReturnType<typeof loadHandlebars>>;
 const marker = /\0(system|user|assistant|history);/;
 const disarm = (text: string) => text.replaceAll("\0", "\0;");
 
-/** Renders prompts of the syntax `dotprompt` for `createRenderer`. It loads Handlebars when it first meets one. */
+/** Renders prompts of the syntaxes `dotprompt` and `jinja` for `createRenderer`. It loads a library when it first needs it. */
 export const dotpromptEngine: DotpromptEngine = async (prompt) => {
+  if (prompt.syntax === "jinja") return jinjaEngine(prompt);
   const source = dotpromptSource(prompt)?.content ?? "";
   const { variables = [], defaults } = prompt.dotprompt ?? {};
   const found = await inspectStored(prompt);

@@ -7,6 +7,7 @@ import {
   type Variables,
 } from "@x/core";
 import { isMapping } from "../front-matter.js";
+import { jinjaDetails } from "../jinja/engine.js";
 import { type Inspection, inspect } from "./inspect.js";
 
 /** The fields that an object's schema declares, each with its own schema. */
@@ -47,6 +48,10 @@ export function inspectStored(prompt: Prompt): Promise<Inspection> {
 /** Lists the variables anew, since somebody may have edited the source in a YAML file. */
 export async function refreshed(prompt: Prompt): Promise<Prompt> {
   if (!prompt.dotprompt) return prompt;
-  const dotprompt = detailsOf(await inspectStored(prompt), prompt.dotprompt.defaults, prompt.inputSchema);
+  const { defaults } = prompt.dotprompt;
+  const dotprompt =
+    prompt.syntax === "jinja"
+      ? await jinjaDetails(dotpromptSource(prompt)?.content ?? "", defaults)
+      : detailsOf(await inspectStored(prompt), defaults, prompt.inputSchema);
   return definePrompt({ ...prompt, dotprompt });
 }

@@ -1,0 +1,34 @@
+import { counted, WhetstoneError } from "@x/core";
+import type { StoreFlags } from "../../flags.js";
+import { withWhetstone } from "../../open.js";
+import type { Outcome } from "../../outcome.js";
+
+export interface ColumnFlags extends StoreFlags {
+  readonly input?: string[];
+  readonly expected?: string;
+}
+
+export async function run(
+  name: string,
+  file: string | undefined,
+  flags: ColumnFlags & { readonly feedback?: string },
+): Promise<Outcome> {
+  const { feedback, input: inputs, expected } = flags;
+  const source = feedback === undefined ? file : file === undefined && { feedback };
+  if (!source) throw new WhetstoneError("INVALID_ARGUMENT", "Give either a file or --feedback.");
+  return withWhetstone(flags, async ({ datasets }, status) => {
+    const result = await datasets.add(name, source, { inputs, expected });
+    const { added, known, erased, version, warnings } = result;
+    warnings.forEach(status.warn);
+    if (erased > 0)
+      status.warn(`Left out ${counted(erased, "row")} whose feedback was erased or is not in this store.`);
+    const lines = [
+      added > 0
+        ? `Added ${counted(added, "row")} as ${name}@${version}. Use it with --data dataset:${name}`
+        : `Added nothing to ${name}.`,
+      known > 0 && `Passed over ${counted(known, "row")} that it has, or had before a correction or a removal.`,
+      added > 0 && version === 1 && `Its inputs are ${result.inputs.join(", ")}, and its answers are under "expected".`,
+    ];
+    return { json: result, text: lines.filter(Boolean).join("\n") };
+  });
+}

@@ -1,0 +1,73 @@
+import type { Model, PromptFailure } from "@x/core";
+import { chunksOf, contextIn } from "./context.js";
+import type { Row } from "./row.js";
+import type { RowResult } from "./row-result.js";
+import type { ScorerInput } from "./scorers/scorer.js";
+import type { ScorerSet } from "./scorers/scorer-set.js";
+import { problemOf } from "./summary/outcomes.js";
+import { type Answer, traceOf } from "./task/run-task.js";
+
+/** What a result keeps of its answer, however it is scored. */
+export function unscored(
+  row: Row,
+  { output, toolCalls, context, usage, cost, latencyMs }: Partial<Answer> = {},
+): RowResult {
+  return { row, output, trace: traceOf(toolCalls), ...(context && { context }), usage, cost, latencyMs };
+}
+
+export async function scoreAnswer(
+  row: Row,
+  answer: Answer,
+  { scorer, judge, signal }: { scorer: ScorerSet; judge: Model; signal?: AbortSignal },
+): Promise<RowResult> {
+  const kept = unscored(row, answer);
+  const { output, value, toolCalls, latencyMs, cost } = answer;
+  const { input, columns, expected = "" } = row;
+  const context = answer.context ?? contextIn(columns) ?? toolCalls?.flatMap(({ result }) => chunksOf(result));
+  const scoring = {
+    output,
+    value,
+    expected,
+    input,
+    columns,
+    toolCalls,
+    trace: kept.trace,
+    context,
+    latencyMs,
+    cost,
+    judge,
+    signal,
+  };
+  const { score, reason, scores, unasked } = await scorer(scoring);
+  const result = { ...kept, score, reason, ...(scores && { scores }), ...(unasked && { unasked }) };
+  if (score === 1) return result;
+  const taken = scorer.answerIn?.(scoring);
+  return {
+    ...result,
+    ...(taken !== undefined && { answer: taken }),
+    ...((await isUnwinnable(scorer, scoring)) && { unwinnable: true }),
+  };
+}
+
+/** A row that failed by the prompt is 0 on every score. */
+export function failedAnswer(
+  row: Row,
+  answer: Answer | undefined,
+  failure: { cause: PromptFailure; message: string },
+  scorer: ScorerSet,
+): RowResult {
+  const others = scorer
+    .names({ expected: row.expected ?? "", columns: row.columns })
+    .filter((name) => name !== scorer.primary);
+  // Optimisers show the reason to a model, which has no need of a server's address or words.
+  const reason = failure.cause === "invalid-output" ? failure.message : problemOf(failure.cause);
+  const scores = others.length > 0 && { scores: Object.fromEntries(others.map((name) => [name, 0])) };
+  return { ...unscored(row, answer), score: 0, reason, failure, ...scores };
+}
+
+async function isUnwinnable({ deciding }: ScorerSet, scoring: ScorerInput): Promise<boolean> {
+  const ideal = scoring.expected === "" ? undefined : deciding.ideal?.(scoring.expected);
+  if (!ideal) return false;
+  // The slack is for rounding in a blend of scores.
+  return (await deciding({ ...scoring, toolCalls: undefined, ...ideal })).score < 1 - 1e-9;
+}
