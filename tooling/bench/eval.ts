@@ -1,4 +1,4 @@
-// The overhead of `whetstone eval` over a bare fetch loop, and its peak memory. Build first.
+// The overhead of `whetstone eval` with three scorers over a bare fetch loop, and its peak memory. Build first.
 // Usage: eval.ts [--rounds 5] [--rows 10000] [--memory-rows 100000] [--concurrency 8]
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -52,7 +52,9 @@ const bare = (rows: number) => measure("eval/bare.js", [url, "prompt.txt", "rows
 /** A new store each time, so that every answer is a call and a write. */
 function whetstone(rows: number) {
   const flags = `--data rows.csv --model openai:scripted --base-url ${url} --concurrency ${values.concurrency}`;
-  const args = `eval prompt.txt ${flags} --db ${stores++}.db --json`.split(" ");
+  const args = `eval prompt.txt --scorer f1 --scorer contains --scorer exact ${flags} --db ${stores++}.db --json`.split(
+    " ",
+  );
   return measure("../../apps/cli/bin/whetstone.js", args, rows);
 }
 

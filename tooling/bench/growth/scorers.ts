@@ -33,6 +33,15 @@ export const scorerCases: Case[] = [
     pair((length) => "東京都の天気は晴れだ".repeat(length / 10)),
   ),
   { ...scoring("levenshtein, characters of both texts", 2000, ["levenshtein"], pair(prose)), isQuadratic: true },
+  scoring("fields, keys of an object", 2000, ["fields"], (count) =>
+    ["a", "b"].map((end) =>
+      JSON.stringify(Object.fromEntries(times(count, (at) => [`key${at}`, { n: at, text: sentence(at) + end }]))),
+    ),
+  ),
+  scoring("fields and set-f1, items of a list that is nearly right", 2000, ["fields", "set-f1"], (count) => [
+    list(count + 9),
+    list(count),
+  ]),
   scoring("five ways to extract an answer, characters", 2e5, steps, (length) => [list(length / 60), "a"]),
   scoring("a field among unclosed braces, characters", 1e5, ["field:a | exact"], (length) => [
     "{".repeat(20) + prose(length),

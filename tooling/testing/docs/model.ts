@@ -14,6 +14,7 @@ export async function scriptedAnswers(): Promise<(request: ChatRequest) => strin
       return Array.from({ length: 8 }, () => JSON.stringify({ text: `Draft ${++drafted}`, expected })).join("\n");
     }
     if (all.includes("a factor of n")) return JSON.stringify({ answer: 7 });
+    if (all.includes("Read this invoice")) return JSON.stringify({ total: 12.5 });
     if (all.includes("Write SQL for")) return JSON.stringify({ sql: "select count(*) from users" });
 
     const ticket = tickets.find(({ text }) => messages.at(-1)?.content.includes(text));

@@ -15,6 +15,7 @@ const installed = {
   "@ai-sdk/openai-compatible": "packages/models/node_modules/@ai-sdk/openai-compatible",
   ai: "packages/models/node_modules/ai",
   tsx: "node_modules/tsx",
+  vitest: "node_modules/vitest",
   zod: "packages/core/node_modules/zod",
 };
 

@@ -36,6 +36,7 @@ const git = "git -c user.name=Reader -c user.email=reader@example.com";
 
 /** By a page's file name in the manual, or a README's path. */
 export const setups: Readonly<Record<string, Setup>> = {
+  "agents.md": { prints: ["turns", "valid-calls"] },
   "ci.md": {
     files: { "prompts/triage.yaml": triage, "tickets.csv": tickets, "shorter.yaml": shorter },
     before: `git init -q; git add prompts; ${git} commit -qm First; git update-ref refs/remotes/origin/main HEAD
@@ -108,12 +109,19 @@ export const setups: Readonly<Record<string, Setup>> = {
     after: "whetstone feedback performance triage --json",
     prints: ['"executions":4'],
   },
+  "projects.md": {
+    files: example,
+    after: "node ../node_modules/vitest/vitest.mjs run",
+    prints: ["2 of 2 suites passed.", "1 passed"],
+  },
   "prompt-files.md": { after: "whetstone push", prints: ["dotprompt", "fields", "front-matter", "support/triage"] },
   "promptfoo.md": { files: { "tests.csv": firstTickets(100).replace("expected", "__expected") }, prints: ["100.0%"] },
   "rollouts.md": { files: example, prints: ["The tone is off.", "stopped"] },
   "scorers.md": {
     files: {
       ...asked("sums"),
+      "invoice.txt": "Read this invoice: {{text}}",
+      "invoices.jsonl": '{"text": "Total: 12.50", "expected": {"total": 12.5}}\n',
       ...asked("quiz"),
       ...asked("help"),
       ...asked("post"),
@@ -139,6 +147,14 @@ export const setups: Readonly<Record<string, Setup>> = {
     prints: ["Route this message", "It needs a key."],
   },
   "store.md": committed,
+  "stored-datasets.md": {
+    files: example,
+    given: {
+      ID: `$(whetstone runs list --json | ${field("runs.at(-1).id")})`,
+      LATER: `$(whetstone runs list --json | ${field("runs[0].id")})`,
+    },
+    prints: ["dataset:tickets@1", "scorers"],
+  },
   "strategies.md": {
     files: {
       "maths.yaml": "template: '{{question}}'",

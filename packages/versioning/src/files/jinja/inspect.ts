@@ -76,6 +76,9 @@ export function inspect(program: Node, functions: readonly string[]): Uses {
           Object(node.iterable).type === "SelectExpression" ? Object(node.iterable) : {};
         note(uses.looped, list);
         walk(list, scope);
+        // Jinja loops over an absent list as over an empty one, and the library would throw.
+        if (test) Object(node.iterable).lhs = orEmpty(list);
+        else node.iterable = orEmpty(list);
         return [[test, node.body, node.defaultBlock], binding(node.loopvar)];
       }
       case "Set":
@@ -117,4 +120,13 @@ function filterNamed(given: string): string {
   throw new WhetstoneError("INVALID_PROMPT", `The Jinja filter "${name}" is not supported.`, {
     hint: `These are: ${filters.join(", ")}.`,
   });
+}
+
+function orEmpty(operand: unknown): Node {
+  const filter = {
+    type: "CallExpression",
+    callee: { type: "Identifier", value: "default" },
+    args: [{ type: "ArrayLiteral", value: [] }],
+  };
+  return { type: "FilterExpression", operand, filter };
 }
