@@ -140,3 +140,10 @@ test.each([
   await traffic(120, () => undefined, { by });
   expect(await whetstone.improvements.scan()).toMatchObject([{ rows: { used } }]);
 });
+
+test("a prompt's own scorers stand in for the common one", async () => {
+  const { whetstone, traffic, decide } = await open({ scorer: "json", scorers: { colour: ["f1", "contains"] } });
+  await traffic(120);
+  const { action, run = "" } = (await decide()) ?? {};
+  expect([action, (await whetstone.runs.get(run)).recipe?.primary]).toEqual(["proposed", "contains"]);
+});

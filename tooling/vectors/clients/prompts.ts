@@ -21,7 +21,16 @@ export function anyPrompt(random: Random): Prompt {
       name: maybe(0.6, () => `s${count}`),
       frozen: maybe(0.3, () => true),
     };
-  const pool = () => some(2, () => ({ input: { a: pick([count, { z: 1e21, 7: 1e-7 }]), b: "é" }, output: text() }));
+  const pool = () =>
+    some(2, () => ({
+      input: { a: pick([count, { z: 1e21, 7: 1e-7 }]), b: "é" },
+      output: text(),
+      ...maybe(0.2, calls),
+    }));
+  const calls = () => ({
+    output: pick(["", "Done"]),
+    toolCalls: [{ name: "f", arguments: { n: 1e21 }, result: pick([undefined, "ok", { n: 1e-7 }]) }],
+  });
   const word = () => maybe(0.6, () => maybe(0.3, () => shuffled(words, random).slice(0, 3)) ?? pick(words));
   const match = () => maybe(0.2, () => ({ model: pick(models.slice(0, 2)) })) ?? { family: word(), tier: word() };
   const override = () => {

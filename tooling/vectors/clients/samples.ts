@@ -57,7 +57,50 @@ const talk = [
   { role: "assistant", content: "", toolCalls: [{ ...call, extra: 1 }] },
   { role: "tool", toolCallId: "c", content: "😀" },
 ];
+const result = { type: "tool-result", toolCallId: "c", toolName: "f" };
+/** As OpenAI and the AI SDK write messages, rightly and wrongly. */
+const shapes = [
+  { role: "developer", content: "Earlier." },
+  { role: "assistant", content: null, refusal: "No." },
+  { role: "assistant", content: null },
+  ...['{"b": 1.0}', "not JSON"].map((given) => ({
+    role: "assistant",
+    content: null,
+    tool_calls: [{ id: "c", function: { name: "f", arguments: given } }],
+  })),
+  {
+    role: "tool",
+    tool_call_id: "c",
+    content: [
+      { type: "text", text: "a" },
+      { type: "text", text: "b" },
+    ],
+  },
+  { role: "user", content: [{ type: "image_url" }] },
+  { role: "user", content: [{ type: "text" }] },
+  {
+    role: "assistant",
+    content: [{ type: "reasoning" }, { type: "tool-call", toolCallId: "c", toolName: "f", input: { a: 1e21 } }],
+  },
+  {
+    role: "tool",
+    content: [
+      { ...result, output: { type: "json", value: { a: 1e21 } } },
+      { ...result, output: "plain" },
+      { ...result, output: null },
+    ],
+  },
+  {
+    role: "assistant",
+    parts: [
+      { type: "tool-f", toolCallId: "c", output: [1] },
+      { type: "dynamic-tool", toolName: "g", toolCallId: "d", errorText: "e" },
+      { type: "text", text: "Done" },
+    ],
+  },
+];
 export const conversations = [
+  ...shapes.map((message) => [message]),
   ...[[], talk, JSON.stringify(talk), "", " \ufeff", [{ role: "system", content: "Earlier." }]],
   ...["text", "\x1f", "[NaN]", null, {}, [1], [[]], [{ role: "robot", content: "" }], [{ role: "user", content: 1 }]],
   ...[
