@@ -146,7 +146,11 @@ const saved = (template: string) => JSON.stringify({ _type: "prompt", input_vari
 
 test.each<[...File, string[]]>([
   ["p.j2", jinja, ["user: Be formal. Peru"]],
-  ["p.j2", "{% for each in vip.absent %}x{% endfor %}{% raw %}{{ q }}{% endraw %}{{ q | trim }}", ["user: {{ q }}Peru"]],
+  [
+    "p.j2",
+    "{% for each in vip.absent %}x{% endfor %}{% raw %}{{ q }}{% endraw %}{{ q | trim }}",
+    ["user: {{ q }}Peru"],
+  ],
   [
     "p.prompty",
     "---\nname: P\ninputs: { tone: { default: kind } }\n---\nsystem:\nBe {{tone}}.\n\nuser:\n{{q}}",

@@ -124,6 +124,7 @@ test("a variable that is filled into code stays text", async () => {
 
 test.each<[object, string]>([
   [{ tests: [{ vars: { word: "file://.env" } }] }, "is hidden"],
+  [{ prompts: ["{% for turn in _conversation %}{{ turn.output }}{% endfor %}"] }, "_conversation"],
   [{ providers: ["bedrock:x"] }, 'provider "bedrock:x" is not supported'],
   [{ tests: [{ provider: "echo" }, {}] }, "provider of a test"],
 ])("%j is refused", async (config, problem) => {

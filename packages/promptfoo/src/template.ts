@@ -1,5 +1,5 @@
 import { asText, type Variables } from "@x/core";
-import { isObject } from "@x/evaluator";
+import { isObject, unsupported } from "@x/evaluator";
 import { compileJinja } from "@x/versioning";
 import { type Context, requireTrust } from "./context.js";
 
@@ -14,6 +14,8 @@ export async function textTemplate(source: string, context: Context): Promise<Te
   if (!/\{[{%#]/.test(source)) return { needs: [], render: () => source };
   // The library drops one line end at the end of a template, and Nunjucks does not.
   const template = await compileJinja(source.endsWith("\n") ? `${source}\n` : source, ["load"]);
+  if (template.variables.has("_conversation"))
+    throw unsupported('variable "_conversation"', undefined, "Give each test its earlier turns in a variable.");
   const env = template.variables.has("env") &&
     requireTrust(context, "read environment variables") && { env: { ...context.env } };
   return {

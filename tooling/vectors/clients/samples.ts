@@ -63,7 +63,7 @@ const shapes = [
   { role: "developer", content: "Earlier." },
   { role: "assistant", content: null, refusal: "No." },
   { role: "assistant", content: null },
-  ...['{"b": 1.0}', "not JSON"].map((given) => ({
+  ...['{"b": 1.5}', "not JSON"].map((given) => ({
     role: "assistant",
     content: null,
     tool_calls: [{ id: "c", function: { name: "f", arguments: given } }],

@@ -10,8 +10,9 @@ export function repliesOf({ output, toolCalls }: Example, position: number): Mes
   const answer: Message = { role: "assistant", content: output };
   if (!toolCalls) return [answer];
   // Providers want a result for every call, and some want an id of exactly nine letters and digits.
-  const calls = toolCalls.map(({ result, ...call }, at) => ({
-    ...call,
+  const calls = toolCalls.map(({ name, arguments: given, result }, at) => ({
+    name,
+    arguments: given,
     id: `ex${String(position).padStart(4, "0")}${String(at).padStart(3, "0")}`,
     result: result === undefined ? "Done." : result,
   }));

@@ -49,7 +49,7 @@ export function messagesOf(value: unknown, read: Read): Message[] {
   const toolCalls = given.toolCalls ?? (called?.length ? called : undefined);
   const toolCallId = given.toolCallId ?? given.tool_call_id ?? undefined;
   const content = given.parts ?? given.content ?? given.refusal ?? (toolCalls && "");
-  const own = { role, ...(toolCalls && { toolCalls }), ...(toolCallId !== undefined && { toolCallId }) };
+  const own = { role, content: "", ...(toolCalls && { toolCalls }), ...(toolCallId !== undefined && { toolCallId }) };
   if (typeof content === "string") return [{ ...own, content }];
 
   const field = given.parts ? "parts" : "content";
