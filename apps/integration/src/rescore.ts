@@ -6,6 +6,7 @@ import {
   callsPerRow,
   compareEvaluations,
   createGates,
+  inputKeyOf,
   linkCopies,
   type Row,
   rowsOf,
@@ -125,10 +126,10 @@ function matched(
   stored: StoredAnswers,
 ): Map<Row, readonly RunAnswer[]> {
   const waiting = new Map<string, number[]>();
-  for (const [at, { key }] of asStored.entries()) if (!waiting.get(key)?.push(at)) waiting.set(key, [at]);
+  for (const [at, key] of asStored.map(inputKeyOf).entries()) if (!waiting.get(key)?.push(at)) waiting.set(key, [at]);
   return new Map(
     rows.flatMap((row) => {
-      const found = stored.rows[waiting.get(row.key)?.shift() ?? -1];
+      const found = stored.rows[waiting.get(inputKeyOf(row))?.shift() ?? -1];
       return found ? [[{ ...row, group: row.group ?? found.group }, found.answers] as const] : [];
     }),
   );

@@ -32,6 +32,8 @@ test("rows from feedback outlast pruning, and are erased with their user from ev
   for (const ref of ["kept@1", "kept@2"])
     expect((await whetstone.datasets.get(ref)).records).toMatchObject([{ values: { text: "secret of bob" } }]);
   expect(["ann", "bob"].map((user) => readFileSync(db).includes(`secret of ${user}`))).toEqual([false, true]);
+  await whetstone.datasets.delete("kept");
+  expect(await whetstone.records.prune({ until: Date.now() + 1000 })).toMatchObject({ feedback: 1, kept: 0 });
 });
 
 test("a dataset that grows keeps its holdout and its looks", async () => {
@@ -89,4 +91,29 @@ test("a complaint with no correction is a row that a judge scores", async () => 
   expect(judge.requests).toMatchObject([
     { messages: [{}, { content: expect.stringMatching(/A long answer.*Too long.*Soon/s) }] },
   ]);
+});
+
+test("a corrected conversation still runs, and a corrected input has no stored answer", async () => {
+  const { whetstone } = await open(scriptedModel(({ messages }) => messages[0]?.content ?? ""));
+  const chat = (content: string) => ({
+    messages: [
+      { role: "user", content },
+      { role: "assistant", content: "old" },
+    ],
+  });
+  await whetstone.datasets.add("chats", [chat("a"), chat("b")]);
+  await whetstone.datasets.correct("chats", 1, { expected: "a" });
+  const { run, score } = await whetstone.evaluate({ template: "{{text}}" }, { data: "dataset:chats" });
+  expect(score).toBe(0.5);
+
+  await whetstone.datasets.add("texts", [
+    { text: "a", expected: "a" },
+    { text: "b", expected: "b" },
+  ]);
+  await whetstone.datasets.correct("texts", 2, { text: "c", expected: "c" });
+  expect(await whetstone.runs.rescore(run, { data: "dataset:texts" })).toMatchObject({
+    rows: 1,
+    score: 1,
+    warnings: [expect.stringContaining("no answer for 1")],
+  });
 });

@@ -49,7 +49,13 @@ test.each<[string, File, string?]>([
 test("Parquet's values are read as JSON would hold them", async () => {
   const bytes = readFileSync(new URL("rows.parquet", import.meta.url));
   const { results } = await run(plain, ["rows.parquet", bytes]);
-  expect(results[0]?.row.columns).toEqual({ ...peru, id: "4611686018427387904", day: "2026-03-05", tags: ["a", "b"] });
+  expect(results[0]?.row.columns).toEqual({
+    ...peru,
+    id: "4611686018427387904",
+    day: "2026-03-05",
+    tags: ["a", "b"],
+    share: 0.1,
+  });
   await expect(run(plain, ["rows.parquet", bytes.subarray(0, 200)])).rejects.toThrow("no whole Parquet file");
 });
 

@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { type Model, scriptedModel } from "@x/core";
 import { expect, onTestFinished, test } from "vitest";
+import { tempFolder } from "../../../tooling/testing/files.js";
 import { labelledRows, labelOf, rowAskedAbout, simulatedPrompt } from "../../../tooling/testing/simulated.js";
 import { createWhetstone } from "../src/index.js";
 
@@ -51,6 +53,16 @@ test("the examples of a prompt with tools are calls, and its system text gets no
   const { prompt } = await whetstone.prompts.get(`agent@${version}`);
   expect([verdict, prompt.sections.length]).toEqual(["better", 1]);
   expect(prompt.examples?.pool[0]).toMatchObject({ output: "", toolCalls: [{ name: "look_up" }] });
+});
+
+test("a template whose optional variable has no column still gets examples", async () => {
+  const file = join(tempFolder({ "p.j2": "{% if vip %}Please: {% endif %}{{ text | trim }}" }), "p.j2");
+  const whetstone = await open(
+    scriptedModel((request) => (request.messages.length > 2 ? labelOf(rowAskedAbout(request) ?? 0) : "Sorry")),
+  );
+  expect((await whetstone.improve({ file }, { data: labelledRows(100), optimizer: "few-shot" })).verdict).toBe(
+    "better",
+  );
 });
 
 test("a mistaken option, score or gate is refused before any call", async () => {

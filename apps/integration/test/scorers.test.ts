@@ -103,3 +103,11 @@ test.each([
   await expect(whetstone.evaluate(prompt, options)).rejects.toThrow(message);
   expect(model.requests).toEqual([]);
 });
+
+test("a judge's unusable reply is asked for again in the next run", async () => {
+  const { whetstone } = await open();
+  let asked = 0;
+  const judge = scriptedModel(() => (++asked === 1 ? "{}" : '{"pass": true}'), "judge");
+  const run = () => whetstone.evaluate(prompt, { data: people(3, {}), scorer: "rubric:Is warm", judge });
+  expect([await run(), await run()]).toMatchObject([{ errors: 1 }, { errors: 0, calls: 1 }]);
+});

@@ -31,7 +31,7 @@ export {
 export { parsed, withDefaults } from "./parsed.js";
 export type * from "./ports/clock.js";
 export type * from "./ports/database-snapshot.js";
-export type * from "./ports/document-store.js";
+export * from "./ports/document-store.js";
 export type * from "./ports/feedback-store.js";
 export type * from "./ports/jobs.js";
 export type * from "./ports/model.js";

@@ -1,6 +1,7 @@
 import { counted, findByIds, limits, WhetstoneError } from "@x/core";
 import type { Table } from "@x/evaluator";
-import { feedbackIdOf, keepFeedback } from "@x/feedback";
+import { hasAssertions } from "@x/evaluator";
+import { feedbackIdOf } from "@x/feedback";
 import { type DatasetColumns, identityOf, standardTable } from "./columns.js";
 import { commit, type DatasetContext, type RowState } from "./stored.js";
 
@@ -32,6 +33,17 @@ export async function addRows(
     ...result
   } = await commit(context, name, async (head, before, version) => {
     const { table, inputs } = standardTable(given, { ...columns, inputs: head?.inputs ?? columns.inputs });
+    if (
+      before.some(({ values }) => "expected" in values) &&
+      !table.columns.includes("expected") &&
+      !hasAssertions(table)
+    ) {
+      throw new WhetstoneError(
+        "MISSING_COLUMN",
+        `The rows of "${name}" have answers, and these have no column "expected".`,
+        { place: { file: given.file }, hint: "Name the answer column with --expected." },
+      );
+    }
     const known = new Set(before.flatMap(({ values }) => [identityOf(values, inputs), feedbackIdOf(values) || ""]));
     const kept = table.records.filter(({ values }) => !feedbackIdOf(values) || stored.has(feedbackIdOf(values)));
     const added: RowState[] = [];
@@ -44,11 +56,6 @@ export async function addRows(
     if (before.length + added.length > limits.dataRows) {
       throw new WhetstoneError("LIMIT_EXCEEDED", `A dataset may have ${counted(limits.dataRows, "row")}.`);
     }
-    if (feedback)
-      await keepFeedback(
-        feedback,
-        added.flatMap(({ values }) => stored.get(feedbackIdOf(values)) ?? []),
-      );
     const counts = {
       added: added.length,
       known: kept.length - added.length,

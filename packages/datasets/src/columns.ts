@@ -1,5 +1,5 @@
 import { asText, complaintColumns, hashOf, lookUp, type Variables, WhetstoneError } from "@x/core";
-import { columnAt, findColumn, normalizeInput, type Table, tableOfRecords } from "@x/evaluator";
+import { columnAt, findColumn, normalizeInput, type Table, tableOfRecords, withLastReplies } from "@x/evaluator";
 
 export interface DatasetColumns {
   /** The columns that make a row's input. Default: all but the answer, ids and Whetstone's own. */
@@ -19,9 +19,10 @@ function missing(table: Table, name: string): WhetstoneError {
 
 /** The table with its answers under `expected` and its inputs under the names given, and the names of its inputs. */
 export function standardTable(
-  given: Table,
+  read: Table,
   { inputs, expected }: DatasetColumns,
 ): { table: Table; inputs: readonly string[] } {
+  const given = expected === undefined ? withLastReplies(read) : read;
   const answer = columnAt(given, expected ?? "expected");
   if (expected !== undefined && answer.column === undefined) throw missing(given, expected);
   if (answer.column !== "expected" && given.columns.includes("expected")) {

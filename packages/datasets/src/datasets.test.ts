@@ -49,6 +49,7 @@ test("mistakes are named, and change nothing", async () => {
   await expect(datasets.remove("d", [1, 7])).rejects.toThrow("no row 7");
   await expect(datasets.correct("d", 1, { expcted: "x" })).rejects.toThrow('no column "expcted"');
   await expect(datasets.add("d", tableOf([{ body: "x", expected: "1" }]))).rejects.toThrow('no column "text"');
+  await expect(datasets.add("d", tableOf([{ text: "x", label: "1" }]))).rejects.toThrow("--expected");
   await expect(datasets.get("d@2")).rejects.toThrow("versions 1 to 1");
   await datasets.delete("d");
   expect([await datasets.list(), (await datasets.add("d", rows("a=1"))).added]).toEqual([[], 1]);

@@ -1,6 +1,7 @@
 import {
   type Clock,
   type DocumentChange,
+  datasetRowKind,
   documentsOf,
   limits,
   type Store,
@@ -15,7 +16,7 @@ export interface DatasetContext {
   readonly now: Clock;
 }
 
-export const kinds = { dataset: "dataset", row: "dataset-row" } as const;
+export const kinds = { dataset: "dataset", row: datasetRowKind } as const;
 
 export interface DatasetVersion {
   readonly version: number;

@@ -1,4 +1,5 @@
-import { isWhetstoneError, WhetstoneError } from "@x/core";
+import { complaintIn, isWhetstoneError, WhetstoneError } from "@x/core";
+import { quoted } from "./data/table.js";
 import { labelsOf } from "./labels.js";
 import type { Row } from "./row.js";
 import type { Scorer } from "./scorers/scorer.js";
@@ -16,8 +17,21 @@ export function checkNames(
 ): void {
   const { members, primary, names } = asSet(scorer);
   const known = new Set(Object.keys(members));
+  const lacking: Row[] = [];
   for (const row of Object.values(members).some((member) => member.names) ? rows : []) {
-    for (const name of atRow(row, () => names({ expected: row.expected ?? "", columns: row.columns }))) known.add(name);
+    const own = atRow(row, () => names({ expected: row.expected ?? "", columns: row.columns }));
+    for (const name of own) known.add(name);
+    if (!own.includes(primary) && complaintIn(row.columns) === undefined) lacking.push(row);
+  }
+  if (lacking[0] && known.has(primary)) {
+    throw new WhetstoneError(
+      "INVALID_DATA",
+      `${lacking.length} of the ${rows.length} rows, this one first, have no score ${quoted([primary])}, so it cannot decide.`,
+      {
+        place: lacking[0].place,
+        hint: "Give it a gate instead. For a field, write null where it should be absent.",
+      },
+    );
   }
   const { scores = [], gated = [] } = wanted;
   const measures = gated.length > 0 && labelsOf(rows) ? labelMeasures : [];

@@ -28,8 +28,7 @@ export function modelsFor(model: Model, repeat = 1): Model[] {
 export function averaged(repeats: readonly RowResult[]): RowResult {
   const worst = repeats.reduce((a, b) => ((b.score ?? -1) < (a.score ?? -1) ? b : a));
   if (worst.error) return { ...worst, repeats };
-  const names = [...new Set(repeats.flatMap(({ scores = {}, unasked = [] }) => [...Object.keys(scores), ...unasked]))];
-  const isAsked = (name: string) => repeats.some(({ scores = {} }) => Object.hasOwn(scores, name));
+  const names = [...new Set(repeats.flatMap(({ scores = {} }) => Object.keys(scores)))];
   const { usage, cost, latencyMs } = totalSpending(repeats);
   const each = (total?: number) => total && total / repeats.length;
   return {
@@ -38,9 +37,9 @@ export function averaged(repeats: readonly RowResult[]): RowResult {
     score: mean(repeats.map(({ score = 0 }) => score)),
     passRate: mean(repeats.map(({ score }) => Number(score === 1))),
     scores: Object.fromEntries(
-      names.filter(isAsked).map((name) => [name, mean(repeats.map((one) => namedScore(one, name) ?? 1))]),
+      names.map((name) => [name, mean(repeats.flatMap((one) => namedScore(one, name) ?? []))]),
     ),
-    unasked: names.filter((name) => !isAsked(name)),
+
     failure: repeats.every(({ failure }) => failure) ? worst.failure : undefined,
     usage: usage && {
       inputTokens: usage.inputTokens / repeats.length,

@@ -16,7 +16,7 @@ export interface RowResult extends Partial<Score>, Spending {
   readonly trace?: readonly TraceStep[];
   /** What the task retrieved. */
   readonly context?: readonly string[];
-  /** Where the score fell short: the part of the output that the scorer took for the answer, if not all of it. */
+  /** What counts as the answer among labels. Absent, that is the row's own if the score is full, and else the output. */
   readonly answer?: string;
   /** Each answer, where the row was repeated. The scores and the spending are then means, and the rest is of the worst. */
   readonly repeats?: readonly RowResult[];

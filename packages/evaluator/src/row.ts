@@ -178,3 +178,6 @@ function firstValuesIn(values: Variables): Variables | undefined {
 function cellText(value: unknown, column?: string): string | undefined {
   return value === undefined || value === null ? undefined : asText(value, column).trim() || undefined;
 }
+
+/** Unlike its `key`, this changes when a row's input is corrected. */
+export const inputKeyOf = ({ input }: Row): string => hashOf(Object.values(input).map((value) => asText(value ?? "")));

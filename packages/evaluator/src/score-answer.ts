@@ -2,7 +2,7 @@ import type { Model, PromptFailure } from "@x/core";
 import { chunksOf, contextIn } from "./context.js";
 import type { Row } from "./row.js";
 import type { RowResult } from "./row-result.js";
-import type { ScorerInput } from "./scorers/scorer.js";
+import type { Score, ScorerInput } from "./scorers/scorer.js";
 import type { ScorerSet } from "./scorers/scorer-set.js";
 import { problemOf } from "./summary/outcomes.js";
 import { type Answer, traceOf } from "./task/run-task.js";
@@ -38,15 +38,27 @@ export async function scoreAnswer(
     judge,
     signal,
   };
-  const { score, reason, scores, unasked } = await scorer(scoring);
-  const result = { ...kept, score, reason, ...(scores && { scores }), ...(unasked && { unasked }) };
-  if (score === 1) return result;
-  const taken = scorer.answerIn?.(scoring);
+  const { score, reason, scores } = await scorer(scoring);
+  const result = { ...kept, score, reason, ...(scores && { scores }) };
+  const taken = answerTaken(scorer, scoring, result);
+  if (score === 1 && taken === undefined) return result;
   return {
     ...result,
     ...(taken !== undefined && { answer: taken }),
-    ...((await isUnwinnable(scorer, scoring)) && { unwinnable: true }),
+    ...(score < 1 && (await isUnwinnable(scorer, scoring)) && { unwinnable: true }),
   };
+}
+
+/** Only a scorer that compares with the row's answer can say that the output is that answer. The deciding one comes first. */
+function answerTaken(
+  { members, primary, deciding }: ScorerSet,
+  scoring: ScorerInput,
+  { score, scores }: Score,
+): string | undefined {
+  if (scoring.expected === "") return undefined;
+  if (members[primary]?.needsExpected) return score === 1 ? undefined : deciding.answerIn?.(scoring);
+  const [name = "", comparing] = Object.entries(members).findLast(([, member]) => member.needsExpected) ?? [];
+  return scores?.[name] === 1 ? scoring.expected : (comparing?.answerIn?.(scoring) ?? scoring.output);
 }
 
 /** A row that failed by the prompt is 0 on every score. */

@@ -66,11 +66,3 @@ export async function holdExamples(
     hint: "Run it again, and those rows are left out.",
   });
 }
-
-/** Keeps feedback from being pruned, as an example of it does, for as long as it is not erased. */
-export async function keepFeedback(store: FeedbackStore, records: readonly FeedbackRecord[]): Promise<void> {
-  const examples = records.map(({ id, at, checksum }) =>
-    seal({ id: hashOf([checksum, "kept"]), at, feedbackId: id, input: {}, output: "" }),
-  );
-  if (examples.length > 0) await store.add({ examples });
-}

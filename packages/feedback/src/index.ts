@@ -1,7 +1,7 @@
 export { allRecords, type RecordAudit, verifyRecords } from "./audit.js";
 export { type Collector, type CollectorOptions, createCollector } from "./collector.js";
 export { type Dataset, feedbackColumn, feedbackIdOf, restoreRow } from "./dataset.js";
-export { holdExamples, keepFeedback, type ResolvedExamples, resolveExamples } from "./examples.js";
+export { holdExamples, type ResolvedExamples, resolveExamples } from "./examples.js";
 export { memoryFeedbackStore } from "./memory-feedback-store.js";
 export type { FailurePatterns } from "./patterns.js";
 export type { UnderperformerOptions, VersionPerformance } from "./performance.js";

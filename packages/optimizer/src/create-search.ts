@@ -8,9 +8,10 @@ import {
   WhetstoneError,
   withBudget,
 } from "@x/core";
-import { callsPerRow, causeOf, harmedScores, type RowResult, type RunOptions, requireScores } from "@x/evaluator";
+import { callsPerRow, causeOf, type RowResult, type RunOptions, requireScores } from "@x/evaluator";
 import { mean } from "@x/stats";
 import { createGuard, type GuardOptions } from "./guard.js";
+import { seemsLower } from "./kept-scores.js";
 import { race } from "./race.js";
 import type { Candidate, Proposal, Search } from "./search.js";
 import { createTrials, idOf } from "./trials.js";
@@ -89,16 +90,11 @@ export function createSearch(options: SearchOptions): SearchState {
       entry.scoredAt = budget.spent.calls;
       options.onHistory?.(history());
     }
-    const [lowered] = harmedScores(pairedWithOriginal(results), options.keep ?? []);
-    if (lowered) search.warn(`Candidates that lowered the score "${lowered.value}" were passed over.`);
+    const lowered = options.keep?.find((name) =>
+      seemsLower(name, entries.get(idOf(original))?.validated ?? [], results),
+    );
+    if (lowered) search.warn(`Some candidates lowered the score "${lowered}", and were passed over.`);
     return results.map((result) => (lowered ? 0 : searchScore(result)));
-  }
-
-  function pairedWithOriginal(results: readonly RowResult[]) {
-    const known = entries.get(idOf(original))?.validated ?? [];
-    return known
-      .slice(0, results.length)
-      .map((baseline, at) => ({ row: baseline.row, baseline, candidate: results[at] as RowResult }));
   }
 
   let best = enter({ prompt: original, origin: "original" });

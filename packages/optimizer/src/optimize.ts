@@ -35,7 +35,7 @@ export interface OptimizeOptions extends RunOptions {
   readonly target?: number;
   /** Stops after this many candidates in a row that did not become the best. */
   readonly patience?: number;
-  /** Named scores that must not get worse. A candidate that is proven to lower one cannot win. */
+  /** Named scores that must not get worse. A candidate that seems to lower one cannot win. */
   readonly keep?: readonly string[];
   readonly seed?: number;
   /** Hears the history so far whenever a candidate was scored on further rows. */

@@ -130,3 +130,11 @@ test.each<[object, string]>([
 ])("%j is refused", async (config, problem) => {
   await expect(run(config, {}, { ".env": "KEY=1" })).rejects.toThrow(problem);
 });
+
+test("templates behave as in Nunjucks", async () => {
+  const config = {
+    prompts: ["Say {{ o | dump }} {% if flag %}on{% endif %} {% if n > 5 %}big{% endif %}"],
+    tests: [{ vars: { o: { k: 1 }, flag: "false", n: "10" } }],
+  };
+  expect((await run(config)).results[0]?.output).toBe('Say {"k":1} on big');
+});

@@ -1,5 +1,5 @@
 import { canonicalJson, type RunAnswer, type RunRecipe, type RunRow, type RunSummary, type Variables } from "@x/core";
-import { compareEvaluations, linkCopies, type Row, rowsOf, tableOf } from "@x/evaluator";
+import { compareEvaluations, inputKeyOf, linkCopies, type Row, rowsOf, tableOf } from "@x/evaluator";
 import type { StoredAnswers } from "./stored-answers.js";
 
 /** A row that scored differently in two runs. */
@@ -41,12 +41,12 @@ export function changesBetween(before: StoredAnswers, after: StoredAnswers): Run
   // A later prompt may have more variables or fewer, so rows are matched on those that both have.
   const variables = before.variables.filter((name) => after.variables.includes(name));
   const waiting = new Map<string, RunRow[]>();
-  for (const [at, { key }] of keyed(before, variables).entries()) {
+  for (const [at, key] of keyed(before, variables).map(inputKeyOf).entries()) {
     const row = before.rows[at] as RunRow;
     if (!waiting.get(key)?.push(row)) waiting.set(key, [row]);
   }
   const pairs = linkCopies(keyed(after, variables)).flatMap((row, at) => {
-    const [earlier, later] = [waiting.get(row.key)?.shift(), after.rows[at] as RunRow];
+    const [earlier, later] = [waiting.get(inputKeyOf(row))?.shift(), after.rows[at] as RunRow];
     return earlier ? { row, input: later.input, before: sideOf(earlier), after: sideOf(later) } : [];
   });
   const scored = pairs.filter((pair) => pair.before.score !== undefined && pair.after.score !== undefined);

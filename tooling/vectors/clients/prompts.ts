@@ -29,7 +29,10 @@ export function anyPrompt(random: Random): Prompt {
     }));
   const calls = () => ({
     output: pick(["", "Done"]),
-    toolCalls: [{ name: "f", arguments: { n: 1e21 }, result: pick([undefined, "ok", { n: 1e-7 }]) }],
+    toolCalls: [
+      { name: "f", arguments: { n: 1e21 }, result: pick([undefined, "ok", { n: 1e-7 }]) },
+      ...some(2, () => ({ name: "g", arguments: {}, parallel: maybe(0.5, () => true as const) })),
+    ],
   });
   const word = () => maybe(0.6, () => maybe(0.3, () => shuffled(words, random).slice(0, 3)) ?? pick(words));
   const match = () => maybe(0.2, () => ({ model: pick(models.slice(0, 2)) })) ?? { family: word(), tier: word() };

@@ -92,10 +92,20 @@ function baselineLines({ baselines, candidate }: ImproveResult): string[] {
   ];
 }
 
-function notes({ name, version, baselineVersion, verdict, noWorse, promoted, look = 1 }: ImproveResult): string[] {
+function notes({
+  name,
+  version,
+  baselineVersion,
+  verdict,
+  noWorse,
+  promoted,
+  gates,
+  look = 1,
+}: ImproveResult): string[] {
   if (version === baselineVersion) return [];
   const ref = shellWord(`${name}@${shortId(version)}`);
-  const offer = verdict === "mixed" ? "If you accept that loss" : (verdict === "better" || noWorse) && "To ship it";
+  const shipping = gates?.some(({ failure }) => failure) ? "To ship it although a gate failed" : "To ship it";
+  const offer = verdict === "mixed" ? "If you accept that loss" : (verdict === "better" || noWorse) && shipping;
   const ship = offer ? ` ${offer}: whetstone promote ${ref}` : "";
   return [
     ...(look > 1 ? [`This was look ${look} at these holdout rows, so the interval is wider than at the first.`] : []),

@@ -18,7 +18,10 @@ export async function run(argument: string, flags: Flags): Promise<Outcome> {
   for (const warning of warnings) warn(warning);
   if (strategy)
     warn(`The strategy "${strategy.name}" adds to these messages, and takes the answer from the reasoning.`);
-  const blocks = messages.map(({ role, content }) => `${paint("dim", `[${role}]`)}\n${content}`);
+  const blocks = messages.map(({ role, content, toolCalls = [] }) => {
+    const calls = toolCalls.map((call) => `${call.name}(${JSON.stringify(call.arguments)})`);
+    return [paint("dim", `[${role}]`), ...(content || calls.length === 0 ? [content] : []), ...calls].join("\n");
+  });
   if (!flags.explain) return { json: { messages, strategy }, text: blocks.join("\n\n") };
   return { json: explanation, text: [...blocks, layerLines(explanation).join("\n")].join("\n\n") };
 }

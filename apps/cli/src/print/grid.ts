@@ -1,5 +1,5 @@
 import { percent } from "@x/core";
-import { gridTable } from "@x/evaluator";
+import { gridTable, tooManyErrors } from "@x/evaluator";
 import type { GridResult } from "@x/integration";
 import type { Outcome } from "../outcome.js";
 import { gateFailures } from "../report.js";
@@ -16,7 +16,7 @@ export function gridOutcome(grid: GridResult): Outcome {
   const { cells } = grid;
   const [only] = cells.length === 1 ? cells : [];
   const titleOf = (cell: Cell) => `${cells.indexOf(cell) + 1}. ${cell.prompt} on ${cell.model}`;
-  const faultsOf = (cell: Cell) => [unanswered(cell) ?? [], gateFailures(cell.gates)].flat();
+  const faultsOf = (cell: Cell) => [unanswered(cell) ?? unscored(cell), gateFailures(cell.gates)].flat();
   const details = cells.flatMap((cell) => {
     const lines = [
       ...(faultsOf(cell).length > 0 ? failingRows(cell.results) : []),
@@ -35,6 +35,8 @@ export function gridOutcome(grid: GridResult): Outcome {
     failure: failures.join("\n") || undefined,
   };
 }
+
+const unscored = (cell: Cell) => (tooManyErrors(cell) ? `${cell.errors} of ${cell.rows} rows have no score.` : []);
 
 const mostScores = 20;
 

@@ -79,7 +79,12 @@ def _when(add_on: Json) -> Json:
 def _replies(example: Json, position: int) -> list[Message]:
     """What follows an example's question: its calls of tools, their results, and its answer."""
     calls = [{**call, "id": f"ex{position:04}{at:03}"} for at, call in enumerate(example.get("toolCalls", ()))]
-    rounds = [[call] for call in calls] if any("result" in call for call in calls) else [calls] if calls else []
+    rounds: list[list[Json]] = []
+    for call in calls:
+        if rounds and call.get("parallel"):
+            rounds[-1].append(call)
+        else:
+            rounds.append([call])
     messages: list[Message] = []
     for made in rounds:
         shown = [{key: call[key] for key in ("name", "arguments", "id")} for call in made]

@@ -20,7 +20,12 @@ const section = z
   ])
   .meta({ id: "Section" });
 const include = z.strictObject({ include: word, role: role.optional(), name: word.optional() });
-const shownCall = z.strictObject({ name: word, arguments: fields, result: z.unknown().optional() });
+const shownCall = z.strictObject({
+  name: word,
+  arguments: fields,
+  result: z.unknown().optional(),
+  parallel: z.literal(true).optional(),
+});
 const pool = z.array(z.strictObject({ input: fields, output: z.string(), toolCalls: z.array(shownCall).optional() }));
 const examples = taken<Examples>("Examples", {
   pool,

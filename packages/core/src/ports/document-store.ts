@@ -46,3 +46,6 @@ export interface DocumentStore {
   /** Deletes the documents of a kind that meet every field given, and counts them. */
   remove(filter: Pick<DocumentQuery, "kind" | "group"> & { readonly until?: number }): Promise<number>;
 }
+
+/** The kind of a stored dataset's row. Pruning keeps the feedback that such a document quotes. */
+export const datasetRowKind = "dataset-row";

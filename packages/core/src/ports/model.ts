@@ -84,6 +84,8 @@ export interface CallOptions {
   readonly signal?: AbortSignal;
   /** Hears of what was not sent as it was asked for, such as a setting that the model refuses. */
   readonly onWarning?: (warning: string) => void;
+  /** Whether the caller can use an answer. A cache neither keeps nor gives one that it cannot. */
+  readonly isUsable?: (response: ModelResponse) => boolean;
 }
 
 export interface Model {

@@ -16,6 +16,8 @@ export function repliesOf({ output, toolCalls }: Example, position: number): Mes
     id: `ex${String(position).padStart(4, "0")}${String(at).padStart(3, "0")}`,
     result: result === undefined ? "Done." : result,
   }));
-  const replies = toolCalls.some(({ result }) => result !== undefined) ? calls.map((call) => [call]) : [calls];
+  const replies: (typeof calls)[] = [];
+  for (const [at, call] of calls.entries())
+    if (!(toolCalls[at]?.parallel && replies.at(-1)?.push(call))) replies.push([call]);
   return [...messagesOfRounds(replies.map((each) => ({ text: "", calls: each }))), ...(output === "" ? [] : [answer])];
 }

@@ -42,8 +42,13 @@ export interface Example {
   readonly input: Variables;
   /** The answer. It may be blank where the example ends with its `toolCalls`. */
   readonly output: string;
-  /** The calls that lead to the answer. Those with results are shown one after another, and those without as one reply. */
-  readonly toolCalls?: readonly { readonly name: string; readonly arguments: Variables; readonly result?: unknown }[];
+  /** The calls that lead to the answer. Each is a reply of its own, unless it is `parallel` to the one before. */
+  readonly toolCalls?: readonly {
+    readonly name: string;
+    readonly arguments: Variables;
+    readonly result?: unknown;
+    readonly parallel?: true;
+  }[];
 }
 
 /** Solved examples, shown as earlier turns of the conversation: each input is rendered like the last user message. */

@@ -24,7 +24,12 @@ export const include = z.strictObject({
   role: text.shape.role.optional(),
   name: text.shape.name,
 });
-const shownCall = z.strictObject({ name: z.string().min(1), arguments: record, result: z.unknown().optional() });
+const shownCall = z.strictObject({
+  name: z.string().min(1),
+  arguments: record,
+  result: z.unknown().optional(),
+  parallel: z.literal(true).optional(),
+});
 export const pool = z.array(
   z.strictObject({ input: record, output: z.string(), toolCalls: z.array(shownCall).min(1).optional() }),
 );

@@ -65,5 +65,8 @@ test("a row teaches real calls, unless it lacks an argument that a tool requires
     output: "done",
     toolCalls: [{ name: "find", arguments: { id: "17" }, result: { paid: 5 } }],
   });
+  expect(lesson({ ...columns, calls: [["find", "find"], "find"] })?.toolCalls?.map(({ parallel }) => parallel)).toEqual(
+    [undefined, true, undefined],
+  );
   expect(lesson(columns)).toBeUndefined();
 });

@@ -1,6 +1,6 @@
 import { type Example, isWhetstoneError, type Prompt } from "@x/core";
 import type { Row } from "../row.js";
-import { type Call, fits, readCalls } from "./calls.js";
+import { type Call, fits, readTurns } from "./calls.js";
 import { isResultsColumn, resultsIn } from "./tool-results.js";
 
 /**
@@ -14,9 +14,9 @@ export function lessonOf(
   const { tools } = prompt;
   if (!tools) return expected === undefined ? undefined : { output: expected };
   const toolOf = (call: Call) => tools.find(({ name }) => name === call.name);
-  function callsIn(cell: unknown): Call[] | undefined {
+  function callsIn(cell: unknown): (Call & { readonly follows?: boolean })[] | undefined {
     try {
-      const calls = readCalls(cell);
+      const calls = readTurns(cell).flatMap((turn) => turn.map((call, at) => ({ ...call, follows: at > 0 })));
       return calls.every(toolOf) ? calls : undefined;
     } catch (error) {
       if (isWhetstoneError(error)) return undefined; // It is an ordinary answer or another column.
@@ -31,12 +31,21 @@ export function lessonOf(
   const output = asAnswer ? "" : (expected ?? "");
   if (calls.length === 0) return output === "" ? undefined : { output };
 
-  const toolCalls = calls.flatMap((call) => {
+  const toolCalls = calls.flatMap((call, at) => {
+    // Without results there is only one reply to make them in.
+    const isParallel = ("follows" in call && call.follows) || (at > 0 && results.length === 0);
     const known = results.find((each) => fits(each, call) || fits(call, each));
     const given = { ...Object(known?.arguments), ...Object(call.arguments) };
     const { required = [] } = toolOf(call)?.parameters ?? {};
     const isWhole = [required].flat().every((name) => Object.hasOwn(given, String(name)));
-    return isWhole ? { name: call.name, arguments: given, result: call.result ?? known?.result } : [];
+    return isWhole
+      ? {
+          name: call.name,
+          arguments: given,
+          result: call.result ?? known?.result,
+          ...(isParallel && { parallel: true as const }),
+        }
+      : [];
   });
   return toolCalls.length === calls.length ? { output, toolCalls } : undefined;
 }

@@ -15,6 +15,9 @@ export async function readParquet(bytes: Uint8Array, file: string): Promise<Tabl
       });
     }
     const rows = await parquetReadObjects({ file: buffer, metadata, compressors });
+    const singles = metadata.schema.filter(({ type }) => type === "FLOAT").map(({ name }) => name);
+    for (const row of rows)
+      for (const name of singles) if (typeof row[name] === "number") row[name] = shortest(row[name]);
     return tableOfRecords(
       rows.map((row, at) => recordOf(plain(row), { file, row: at + 1 })),
       file,
@@ -38,3 +41,8 @@ function plain(value: unknown): unknown {
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as ArrayLike<unknown>, plain);
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, plain(field)]));
 }
+
+/** A 32-bit 0.1 would otherwise show as 0.10000000149011612. */
+const shortest = (single: number) =>
+  [6, 7, 8, 9].map((digits) => Number(single.toPrecision(digits))).find((each) => Math.fround(each) === single) ??
+  single;

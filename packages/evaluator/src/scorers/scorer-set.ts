@@ -1,4 +1,4 @@
-import { WhetstoneError } from "@x/core";
+import { complaintIn, WhetstoneError } from "@x/core";
 import { quoted } from "../data/table.js";
 import { checked, idOf, type Score, type Scorer, type ScorerInput, traitsOf } from "./scorer.js";
 
@@ -27,7 +27,7 @@ export function scorerSet(members: ScorerSet["members"], primary = Object.keys(m
 
   async function score(input: ScorerInput): Promise<Score> {
     const scores = new Map<string, number>();
-    const [unasked, reasons]: [string[], string[]] = [[], []];
+    const reasons: string[] = [];
     for (const [name, member] of entries) {
       const result = checked(await member(input), member);
       scores.set(name, result.score);
@@ -36,19 +36,19 @@ export function scorerSet(members: ScorerSet["members"], primary = Object.keys(m
         ? Object.entries(result.scores)
         : (member.names?.(input) ?? []).map((key) => [key, result.score] as const);
       for (const [key, value] of further) scores.set(`${name}.${key}`, value);
-      for (const key of result.unasked ?? []) unasked.push(`${name}.${key}`);
+
       if (result.reason && name === owner) reasons.unshift(result.reason);
       else if (result.reason && result.score < 1) reasons.push(`${name}: ${result.reason}`);
     }
-    // A field that is neither asked for nor given is right. Of any other scorer, a missing score is a mistake.
-    const decided = scores.get(primary) ?? (deciding?.names && Number(!unasked.includes(primary)));
+    // A complaint has the judge's one score, which stands for any that should decide.
+    const decided =
+      scores.get(primary) ?? (complaintIn(input.columns) === undefined ? undefined : scores.get(owner ?? ""));
     if (decided === undefined) throw noSuchScore(primary, [...scores.keys()]);
     scores.delete(primary);
     return {
       score: decided,
       reason: reasons.join(" ") || undefined,
       scores: scores.size > 0 ? Object.fromEntries(scores) : undefined,
-      unasked: unasked.length > 0 ? unasked : undefined,
     };
   }
 
@@ -56,7 +56,7 @@ export function scorerSet(members: ScorerSet["members"], primary = Object.keys(m
     ...{ members, primary, deciding },
     // Looks are counted by this id, so a further scorer that only reports makes no new look.
     id: owner === primary ? (deciding.id ?? String(deciding)) : `${idOf(deciding)}#${primary.slice(owner?.length)}`,
-    answerIn: deciding.answerIn,
+
     names: (row: RowColumns) =>
       entries.flatMap(([name, member]) => [name, ...(member.names?.(row) ?? []).map((key) => `${name}.${key}`)]),
   });

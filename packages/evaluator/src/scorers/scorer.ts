@@ -40,8 +40,6 @@ export interface Score {
   readonly reason?: string;
   /** Further scores. A run reports `total` of the scorer `fields` as `fields.total`. A row may lack some. */
   readonly scores?: Readonly<Record<string, number>>;
-  /** Names that the answer made up, such as those of fields that nobody asked for. Each counts 0 if other rows have that score. */
-  readonly unasked?: readonly string[];
 }
 
 /** Any function from an answer to a score. One that throws makes the row an error, never a zero. */

@@ -11,7 +11,7 @@ export interface Confusion {
   readonly counts: readonly (readonly number[])[];
 }
 
-/** `undefined` unless the rows' answers are labels. An answer with a full score counts as its row's label; a failed row is left out. */
+/** `undefined` unless the rows' answers are labels. A row with no score is left out. */
 export function confusionOf(results: readonly RowResult[]): Confusion | undefined {
   const { labels, answers } = labelledAnswers(results) ?? {};
   if (!labels || !answers) return undefined;
@@ -38,9 +38,9 @@ export function labelledAnswers(all: readonly RowResult[]) {
     if (position !== undefined) known.set(text, position);
     return position ?? none;
   }
-  const answers = answersOf(results).map(({ row, output, answer = output, score }) => {
+  const answers = answersOf(results).map(({ row, output, answer, score }) => {
     const expected = positionOf(row.expected);
-    return { row, expected, answered: score === 1 ? expected : positionOf(answer) };
+    return { row, expected, answered: score === 1 && answer === undefined ? expected : positionOf(answer ?? output) };
   });
   return { labels, answers };
 }

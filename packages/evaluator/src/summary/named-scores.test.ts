@@ -1,9 +1,11 @@
 import { definePrompt, scriptedModel } from "@x/core";
 import { expect, test } from "vitest";
 import {
+  checkNames,
   compareEvaluations,
   createGates,
   evaluate,
+  fieldsMatch,
   rowsOf,
   type Scorer,
   scorerSet,
@@ -28,16 +30,16 @@ const run = async (answer: (n: number) => object | undefined, primary?: string) 
 const failures = (conditions: string[], result: Parameters<ReturnType<typeof createGates>>[0]) =>
   createGates(conditions, { comparing: "verdict" in result })(result).map(({ failure }) => failure);
 
-test("each score has an interval over the rows that have it, and a row that invents a field counts against it", async () => {
+test("each score has an interval over the rows whose answer has it", async () => {
   const result = await run((n) => (n === 39 ? undefined : { id: n, total: n % 2 ? 5 : 6, ...(n < 20 && { tax: 1 }) }));
   expect(result.primary).toBe("fields");
   expect(result.scores).toMatchObject({
     valid: { score: 39 / 40, rows: 40 },
     "fields.id": { score: 39 / 40, rows: 40 },
     "fields.total": { score: 19 / 40, rows: 40 },
-    "fields.tax": { score: 0.5, rows: 20 },
+    "fields.tax": { score: 1, rows: 10 },
   });
-  expect(result.scores["fields.tax"]?.interval.map((end) => end.toFixed(1))).toEqual(["0.3", "0.7"]);
+  expect(result.scores["fields.tax"]?.interval.map((end) => end.toFixed(1))).toEqual(["0.7", "1.0"]);
   expect([...csvReport(result)][0]).toContain('"score:valid","score:fields","score:fields.id"');
   expect(failures(["fields.id=below:0.9", "fields.total=below:0.9", "below:0.9"], result)).toEqual([
     undefined,
@@ -48,6 +50,7 @@ test("each score has an interval over the rows that have it, and a row that inve
 
 test("a further score can decide", async () => {
   expect((await run((n) => ({ id: n }), "fields.id")).score).toBe(1);
+  expect(() => checkNames(scorerSet({ fields: fieldsMatch() }, "fields.tax"), invoices)).toThrow("30 of the 40 rows");
   await expect(run(() => ({}), "feilds")).rejects.toThrow('There is no score "feilds"');
 });
 
@@ -89,3 +92,16 @@ test("labels get precision, recall and macro F1, from the answer that a step ext
     undefined,
   ]);
 });
+
+test.each([[["exact", "regex:."]], [["regex:."]]])(
+  "a scorer that ignores the answer makes no label right: %j",
+  async (scorers) => {
+    const rows = rowsFor(20, (n) => (n % 2 ? "cat" : "dog"));
+    const { labels } = await evaluate(prompt, {
+      rows,
+      model: answering(() => "cat"),
+      scorer: scorerSet(await scorersNamed(scorers)),
+    });
+    expect(labels?.recall.score).toBe(0.5);
+  },
+);

@@ -34,9 +34,9 @@ export interface Naming {
 export const namingOf = ({ primary, members }: ScorerSet): Naming => ({ primary, scorers: Object.keys(members) });
 
 /** One of a row's `scores`. It is `undefined` where the row has no such score, as for a field that it does not use. */
-export function namedScore({ scores = {}, unasked, failure }: RowResult, name: string): number | undefined {
+export function namedScore({ scores = {}, failure }: RowResult, name: string): number | undefined {
   if (Object.hasOwn(scores, name)) return scores[name];
-  if (unasked?.includes(name)) return 0;
+
   // A failed row lists the further scores of each scorer that knows them in advance. Of any other, all count.
   const prefix = name.slice(0, name.indexOf(".") + 1);
   return failure && !Object.keys(scores).some((other) => other.startsWith(prefix)) ? 0 : undefined;
@@ -67,13 +67,12 @@ export function scoresOf(results: readonly RowResult[], naming: Naming): Record<
   return Object.fromEntries(entries);
 }
 
-/** The pairs with `name` as their score. Where only one side has it, nothing was wrong with it on the other. */
+/** The pairs with `name` as their score. A row counts only if each side that was scored has it. */
 export function pairsOn(pairs: readonly RowPair[], name: string): RowPair[] {
   return pairs.flatMap(({ row, baseline, candidate }) => {
     const [before, after] = [baseline, candidate].map((side) => (isScored(side) ? namedScore(side, name) : undefined));
-    if (before === undefined && after === undefined) return [];
-    const sideOf = (side: RowResult, score = 1) => (isScored(side) ? { row, score } : { row });
-    return { row, baseline: sideOf(baseline, before), candidate: sideOf(candidate, after) };
+    if ((isScored(baseline) && before === undefined) || (isScored(candidate) && after === undefined)) return [];
+    return { row, baseline: { row, score: before }, candidate: { row, score: after } };
   });
 }
 

@@ -78,13 +78,15 @@ export function withCache(model: Model, { cache, metered, isOutdated, onHit }: C
       let called = false;
       const findOrCall = async (signal?: AbortSignal) => {
         const stored = (await find(key, request)) ?? (cutKey && (await find(cutKey, request)));
-        if (stored) return stored;
+        const { isUsable = () => true } = options;
+        if (stored && isUsable(stored)) return stored;
         called = true;
         const warnings: string[] = [];
         const fresh = await model.generate(request, { ...options, signal, onWarning: (each) => warnings.push(each) });
         await cutOffs.learn(fresh);
         const kept: Kept = { ...(await cutOffs.read(fresh)), ...(warnings.length > 0 && { warnings }) };
-        if (isWorthKeeping(kept)) await cache.set(cutKey && kept.finishReason === "length" ? cutKey : key, kept);
+        if (isWorthKeeping(kept) && isUsable(kept))
+          await cache.set(cutKey && kept.finishReason === "length" ? cutKey : key, kept);
         return kept;
       };
       const { warnings = [], ...response } = await share(key, findOrCall, options.signal);

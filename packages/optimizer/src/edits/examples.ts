@@ -1,4 +1,12 @@
-import { definePrompt, type Example, inputVariables, type Prompt, type Random, shuffled } from "@x/core";
+import {
+  definePrompt,
+  type Example,
+  inputVariables,
+  optionalVariables,
+  type Prompt,
+  type Random,
+  shuffled,
+} from "@x/core";
 import type { Row } from "@x/evaluator";
 import { lessonOf } from "@x/evaluator";
 import { isShareable } from "../users-words.js";
@@ -9,11 +17,16 @@ const largestPool = { examples: 10_000, characters: 4_000_000 };
 
 /** Whether examples can be drawn from `train` and shown by `prompt`. */
 export function canShowExamples(prompt: Prompt, train: readonly Row[]): boolean {
-  const names = inputVariables(prompt);
+  const [names, optional] = [inputVariables(prompt), optionalVariables(prompt)];
   // The rows lack the variables that a task fills itself.
   return (
     names.length > 0 &&
-    train.some((row) => isShareable(row) && lessonOf(prompt, row) && names.every((name) => name in row.input))
+    train.some(
+      (row) =>
+        isShareable(row) &&
+        lessonOf(prompt, row) &&
+        names.every((name) => name in row.input || optional.includes(name)),
+    )
   );
 }
 

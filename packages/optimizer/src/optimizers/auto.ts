@@ -2,7 +2,8 @@ import { withShare } from "../chain.js";
 import { withAnswerFormat } from "../edits/answer-format.js";
 import { canShowExamples } from "../edits/examples.js";
 import type { Optimizer, Proposal, Search } from "../search.js";
-import { fixedExamples, nearestExamples } from "./few-shot.js";
+import { isShareable } from "../users-words.js";
+import { fixedExamples, nearestExamples, noLessons } from "./few-shot.js";
 import { gepa } from "./gepa/gepa.js";
 
 /** With fewer calls than this, all of them go to racing the edits that cost no call to make. */
@@ -38,7 +39,10 @@ function freeEdits(search: Search): Proposal[] {
   const { best, train, retrievers } = search;
   const formatted = withAnswerFormat(best, train);
   const format = formatted === best ? [] : [{ prompt: formatted, origin: "answer format" }];
-  if (!canShowExamples(best, train)) return format;
+  if (!canShowExamples(best, train)) {
+    if (best.tools && train.some(isShareable)) search.warn(`No examples were tried. ${noLessons}`);
+    return format;
+  }
   const nearest = retrievers.slice(0, 1).map((retriever) => nearestExamples(search, formatted, 4, retriever));
   return [...nearest, ...format, fixedExamples(search, formatted)];
 }

@@ -48,5 +48,9 @@ function hasExamples({ best, train, warn }: Search): boolean {
   throw new WhetstoneError(
     "INVALID_ARGUMENT",
     "Examples need rows with answers and a variable in the prompt's last user message.",
+    { hint: best.tools && noLessons },
   );
 }
+
+export const noLessons =
+  "For a prompt with tools, a row's expected calls must give every argument that their tools require.";

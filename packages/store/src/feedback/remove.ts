@@ -1,10 +1,12 @@
 import type { RecordFilter, Removed } from "@x/core";
+import { datasetRowKind } from "@x/core";
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { Queries } from "../database.js";
 import { matching } from "./conditions.js";
 
 export async function removeRecords(db: Queries, filter: RecordFilter, examples: boolean) {
-  const unused = sql`not exists (select 1 from ${sql.table("held_examples")} where feedback_id = feedback.id)`;
+  const unused = sql`not exists (select 1 from ${sql.table("held_examples")} where feedback_id = feedback.id)
+    and not exists (select 1 from ${sql.table("document_sources")} where feedback_id = feedback.id and kind = ${datasetRowKind})`;
   const removed = await removeFeedback(db, examples ? matching(filter) : sql`${matching(filter)} and ${unused}`);
   const executions = await db
     .deleteFrom("executions")

@@ -27,7 +27,9 @@ export async function run(
         ? `Added ${counted(added, "row")} as ${name}@${version}. Use it with --data dataset:${name}`
         : `Added nothing to ${name}.`,
       known > 0 && `Passed over ${counted(known, "row")} that it has, or had before a correction or a removal.`,
-      added > 0 && version === 1 && `Its inputs are ${result.inputs.join(", ")}, and its answers are under "expected".`,
+      added > 0 &&
+        version === 1 &&
+        `Its inputs are ${result.inputs.join(", ")}. If one of those holds the answers, delete it and add the rows with --expected.`,
     ];
     return { json: result, text: lines.filter(Boolean).join("\n") };
   });

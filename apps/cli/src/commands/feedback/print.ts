@@ -20,7 +20,8 @@ export function removal(removed: Removed & { kept?: number }): Outcome {
   const { feedback, executions, examples, answers, kept } = removed;
   const lines = [
     `Deleted ${counted(feedback, "feedback record")}, ${counted(executions, "execution")}, ${counted(examples, "example")} and ${counted(answers, "cached answer")}.`,
-    kept && `Kept ${counted(kept, "feedback record")} that versions show as examples; --examples deletes those too.`,
+    kept &&
+      `Kept ${counted(kept, "feedback record")} that versions show as examples or datasets have as rows; --examples deletes those too, with their examples and rows.`,
   ];
   return { json: removed, text: lines.filter(Boolean).join("\n") };
 }

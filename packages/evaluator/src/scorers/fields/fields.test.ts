@@ -56,7 +56,7 @@ test("each field has its score and its reason, and an invented one costs as much
   expect(await scored(wanted, `Here it is: ${JSON.stringify(found)}`)).toEqual({
     score: 1.75 / 4,
     scores: { vendor: 0, total: 1, items: 0.75, "items.sku": 1, "items.price": 0.5 },
-    unasked: ["tip"],
+
     reason: 'vendor: "Acme" is missing. items.price: 21 should be 20. tip: 1 should not be there.',
   });
 });

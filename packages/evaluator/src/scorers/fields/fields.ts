@@ -1,4 +1,5 @@
 import { WhetstoneError } from "@x/core";
+import { mean } from "@x/stats";
 import { excerpt } from "../../report/excerpt.js";
 import { jsonIn } from "../find-json.js";
 import { structureOf } from "../json-value.js";
@@ -25,16 +26,11 @@ export function fieldsMatch(options: NumberOptions = {}): Scorer {
         reason: `The answer should be one valid JSON ${wanted.items ? "list" : "object"}, in which no key is repeated.`,
       };
 
-    const fields = new Map<string, { sum: number; count: number; isAsked: boolean }>();
+    const fields = new Map<string, number[]>();
     const faults: (() => string)[] = [];
     const score = match(wanted, treeOf(value), {
-      field(path, score, isAsked) {
-        const known = fields.get(path.join(".")) ?? { sum: 0, count: 0, isAsked };
-        fields.set(path.join("."), {
-          sum: known.sum + score,
-          count: known.count + 1,
-          isAsked: known.isAsked || isAsked,
-        });
+      field(path, score) {
+        if (!fields.get(path.join("."))?.push(score)) fields.set(path.join("."), [score]);
       },
       fault: (path, asked, found) => void faults.push(() => faultText(path.join(".") || "an item", asked, found)),
     });
@@ -42,10 +38,7 @@ export function fieldsMatch(options: NumberOptions = {}): Scorer {
     return {
       score,
       reason: [...faults.slice(0, mostFaults).map((text) => text()), ...more].join(" ") || undefined,
-      scores: Object.fromEntries(
-        [...fields].flatMap(([name, { sum, count, isAsked }]) => (isAsked ? [[name, sum / count]] : [])),
-      ),
-      unasked: [...fields].flatMap(([name, { isAsked }]) => (isAsked ? [] : name)),
+      scores: Object.fromEntries([...fields].map(([name, scores]) => [name, mean(scores)])),
     };
   });
 }

@@ -2,9 +2,9 @@ import { limits, WhetstoneError } from "@x/core";
 import { munkres } from "munkres";
 import { nothing, numberIn, type Tree } from "./tree.js";
 
-/** Hears of each field that was compared. `path` has no positions of lists, so all items of one share their names. */
+/** Hears of each field that was wanted. `path` has no positions of lists, so all items of one share their names. */
 export interface Listener {
-  field(path: readonly string[], score: number, isAsked: boolean): void;
+  field(path: readonly string[], score: number): void;
   fault(path: readonly string[], wanted: Tree, found: Tree): void;
 }
 
@@ -34,12 +34,12 @@ export function createMatcher(isClose: IsClose): (wanted: Tree, found: Tree, lis
     for (const [key, field] of wanted.fields ?? []) {
       const inner = listener ? [...path, key] : path;
       const score = match(field, found.fields?.get(key) ?? nothing, listener, inner);
-      listener?.field(inner, score, true);
+      listener?.field(inner, score);
       [sum, count] = [sum + score, count + 1];
     }
     for (const [key, field] of found.fields ?? []) {
       if (wanted.fields?.has(key) || field.isEmpty) continue;
-      listener?.field([...path, key], 0, false);
+
       listener?.fault([...path, key], nothing, field);
       count++;
     }
@@ -70,7 +70,7 @@ export function createMatcher(isClose: IsClose): (wanted: Tree, found: Tree, lis
 /** Tells of a value that is wrong as a whole, and so in each field that it has. */
 function miss(wanted: Tree, found: Tree, listener: Listener, path: readonly string[]): void {
   listener.fault(path, wanted, found);
-  eachPath(wanted.isEmpty ? found : wanted, path, (inner) => listener.field(inner, 0, !wanted.isEmpty));
+  eachPath(wanted, path, (inner) => listener.field(inner, 0));
 }
 
 export function eachPath(tree: Tree, path: readonly string[], visit: (path: readonly string[]) => void): void {

@@ -10,8 +10,13 @@ export interface Jinja extends Pick<Uses, "variables" | "certain"> {
 /**
  * Parses a Jinja template, which can run no code and read no file.
  * @param functions Names that the template may call or use as filters. `render` must be given them among the values.
+ * @param keepsTexts Any text that is not empty is true, as in Nunjucks.
  */
-export async function compileJinja(source: string, functions: readonly string[] = []): Promise<Jinja> {
+export async function compileJinja(
+  source: string,
+  functions: readonly string[] = [],
+  keepsTexts = false,
+): Promise<Jinja> {
   const { Environment, Interpreter, parse, tokenize } = await import("@huggingface/jinja");
   // The library has no raw blocks, so each becomes a text that is printed.
   const cooked = source.replace(
@@ -25,12 +30,13 @@ export async function compileJinja(source: string, functions: readonly string[] 
     const reason = cause instanceof TypeError ? "a block or a tag is not closed" : messageOf(cause).replace(/\.$/, "");
     throw new WhetstoneError("INVALID_PROMPT", `This cannot be read as Jinja: ${reason}.`, { cause });
   }
-  const { variables, certain, tested, looped } = inspect(program as unknown as Node, functions);
+  const { variables, certain, tested, looped, counted } = inspect(program as unknown as Node, functions);
 
   /** A CSV cell and a command line hold only text, where "false" would pass for true and a list for one word. */
   function typed(name: string, value: unknown): unknown {
     if (typeof value !== "string") return value;
-    if (tested.has(name) && /^false$/i.test(value.trim())) return false;
+    if (counted.has(name) && /^-?\d+(\.\d+)?$/.test(value.trim())) return Number(value);
+    if (tested.has(name) && !keepsTexts && /^(false|0)$/i.test(value.trim())) return value.trim() === "0" ? 0 : false;
     return looped.has(name) ? (value.trim() === "" ? [] : (jsonOf(value) ?? value)) : value;
   }
 

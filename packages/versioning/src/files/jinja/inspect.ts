@@ -16,6 +16,8 @@ export interface Uses {
   /** Those that are a condition by themselves, and those that it loops over. */
   readonly tested: Set<string>;
   readonly looped: Set<string>;
+  /** Those that it calculates with, or compares by size. */
+  readonly counted: Set<string>;
 }
 
 interface Scope {
@@ -29,7 +31,7 @@ const filters =
     " ",
   );
 /** The names that Jinja and Nunjucks have for filters that the library knows by another. */
-const synonyms: Record<string, string> = { d: "default", count: "length", dump: "tojson" };
+const synonyms: Record<string, string> = { d: "default", count: "length" };
 const builtIn = "true false none null True False None range namespace loop caller raise_exception".split(" ");
 
 const isNode = (value: unknown): value is Node =>
@@ -38,7 +40,13 @@ const nameOf = (node: unknown) => (isNode(node) && node.type === "Identifier" ? 
 
 /** Walks a parsed template, and refuses a filter that could only fail later. It renames the synonyms of filters. */
 export function inspect(program: Node, functions: readonly string[]): Uses {
-  const uses: Uses = { variables: new Set(), certain: new Set(), tested: new Set(), looped: new Set() };
+  const uses: Uses = {
+    variables: new Set(),
+    certain: new Set(),
+    tested: new Set(),
+    looped: new Set(),
+    counted: new Set(),
+  };
   const note = (set: Set<string>, node: unknown) => nameOf(node) && set.add(nameOf(node) ?? "");
   const namesIn = (target: unknown): string[] =>
     [isNode(target) && target.type === "TupleLiteral" ? target.value : target]
@@ -67,9 +75,16 @@ export function inspect(program: Node, functions: readonly string[]): Uses {
         note(uses.tested, node.test ?? node.condition ?? node.argument);
         return [Object.values(node), unsure];
       case "BinaryExpression": {
+        const sides = [node.left, node.right];
+        const hasNumber = sides.some((side) => /^(Integer|Float)Literal$/.test(Object(side).type));
+        if (
+          /^([<>]=?|[-*/%]|\/\/)$/.test(Object(node.operator).value) ||
+          (hasNumber && Object(node.operator).value === "+")
+        )
+          for (const side of sides) note(uses.counted, side);
         const isLogic = ["and", "or"].includes(Object(node.operator).value);
-        if (isLogic) for (const side of [node.left, node.right]) note(uses.tested, side);
-        return [[node.left, node.right], isLogic ? unsure : scope];
+        if (isLogic) for (const side of sides) note(uses.tested, side);
+        return [sides, isLogic ? unsure : scope];
       }
       case "For": {
         const { lhs: list = node.iterable, test } =
@@ -100,7 +115,10 @@ export function inspect(program: Node, functions: readonly string[]): Uses {
       case "FilterStatement": {
         const { callee = node.filter, args } = Object(node.filter);
         if (functions.includes(callee.value))
-          return [[Object.assign(node, { type: "CallExpression", callee, args: [node.operand] })], scope];
+          return [
+            [Object.assign(node, { type: "CallExpression", callee, args: [node.operand, ...(args ?? [])] })],
+            scope,
+          ];
         callee.value = filterNamed(callee.value);
         if (callee.value === "join") note(uses.looped, node.operand);
         return [[node.operand, node.body, args], callee.value === "default" ? unsure : scope];
