@@ -13,7 +13,7 @@ export interface Template<T> {
 export async function textTemplate(source: string, context: Context): Promise<Template<string>> {
   if (!/\{[{%#]/.test(source)) return { needs: [], render: () => source };
   // The library drops one line end at the end of a template, and Nunjucks does not.
-  const template = await compileJinja(source.endsWith("\n") ? `${source}\n` : source, ["load", "dump"], true);
+  const template = await compileJinja(source.endsWith("\n") ? `${source}\n` : source, ["load"], true);
   if (template.variables.has("_conversation"))
     throw unsupported('variable "_conversation"', undefined, "Give each test its earlier turns in a variable.");
   const env = template.variables.has("env") &&
@@ -25,7 +25,6 @@ export async function textTemplate(source: string, context: Context): Promise<Te
         ...vars,
         ...env,
         load: (text: unknown) => JSON.parse(asText(text)),
-        dump: (value: unknown, spaces?: number) => JSON.stringify(value, null, spaces),
       }),
   };
 }

@@ -131,7 +131,7 @@ test.each([
   ["tests: file://c.yaml", "This is a configuration"],
   ["extensions: [file://h.js]\ntests: [{vars: {q: a}}]", '"extensions"'],
   ["- {vars: {q: a}, options: {transformVars: x}}", 'option "transformVars"'],
-  ["- {assert: [{type: is-json}], provider: x}", "provider of a test"],
+  ["- {assert: [{type: is-json}], providers: [x]}", 'field "providers"'],
   ["- vars: {q: a}\n- vars: {q: {{b}}}", "line 2: This is not valid YAML"],
   ["- &a {q: *a}", "anchors"],
   [`- &a0 ${"x".repeat(1000)}\n${laughs}`, "anchors"],

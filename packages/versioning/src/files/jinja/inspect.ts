@@ -31,7 +31,7 @@ const filters =
     " ",
   );
 /** The names that Jinja and Nunjucks have for filters that the library knows by another. */
-const synonyms: Record<string, string> = { d: "default", count: "length" };
+const synonyms: Record<string, string> = { d: "default", count: "length", dump: "tojson" };
 const builtIn = "true false none null True False None range namespace loop caller raise_exception".split(" ");
 
 const isNode = (value: unknown): value is Node =>
@@ -119,6 +119,7 @@ export function inspect(program: Node, functions: readonly string[]): Uses {
             [Object.assign(node, { type: "CallExpression", callee, args: [node.operand, ...(args ?? [])] })],
             scope,
           ];
+        if (callee.value === "dump") node.filter = { type: "CallExpression", callee, args: [asJavaScript(args?.[0])] };
         callee.value = filterNamed(callee.value);
         if (callee.value === "join") note(uses.looped, node.operand);
         return [[node.operand, node.body, args], callee.value === "default" ? unsure : scope];
@@ -147,4 +148,14 @@ function orEmpty(operand: unknown): Node {
     args: [{ type: "ArrayLiteral", value: [] }],
   };
   return { type: "FilterExpression", operand, filter };
+}
+
+/** The argument with which `tojson` writes what Nunjucks' `dump` does. */
+function asJavaScript(indent?: Node): Node {
+  const separators = { type: "ArrayLiteral", value: [",", ":"].map((value) => ({ type: "StringLiteral", value })) };
+  return {
+    type: "KeywordArgumentExpression",
+    key: { type: "Identifier", value: indent ? "indent" : "separators" },
+    value: indent ?? separators,
+  };
 }
