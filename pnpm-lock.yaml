@@ -249,9 +249,6 @@ importers:
 
   apps/cli:
     dependencies:
-      '@x/runs':
-        specifier: workspace:^
-        version: link:../../packages/runs
       better-sqlite3:
         specifier: ^12.6.0
         version: 12.11.1
@@ -301,6 +298,9 @@ importers:
       '@x/optimizer':
         specifier: workspace:^
         version: link:../../packages/optimizer
+      '@x/runs':
+        specifier: workspace:^
+        version: link:../../packages/runs
       '@x/server':
         specifier: workspace:^
         version: link:../server
