@@ -66,6 +66,7 @@ export function withSearchFlags(command: Command): Command {
     .option("--max-length <characters>", "the longest that a candidate's own text may be", wholeNumber(1))
     .option("--target <score>", "stop searching at this validation score", fraction)
     .option("--patience <n>", "stop searching after this many candidates in a row that were no better", wholeNumber(1))
+    .option("--proof <kind>", "full, or sequential to stop once the verdict is settled (default: full)")
     .option("--dry-run", "print the calls and cost to expect, and run nothing")
     .option("--name <name>", "the name to store a file's versions under (default: its name key, else the file's name)")
     .option("--promote", "move production to the candidate if the verdict is better, or it is within a --margin");

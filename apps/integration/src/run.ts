@@ -73,13 +73,17 @@ export async function startRun(context: RunContext, options: RunSettings): Promi
   const judge = options.judge === undefined ? model : await models.model(options.judge);
   const warn = (warning: string): void => run.warn(warning);
   const feedback = trackFeedback(context, warn);
-  const { scorer, scorerFor } = await chooseScorer(models, options, { model, warn });
+  const { scorer, scorerFor } = await chooseScorer(models, options, {
+    model,
+    warn,
+    embedderOf: (name) => run.embedder(name),
+  });
   const run = createRun({
     ...options,
     ...{ model, task, judge, scorer, calls },
     cache: feedback.answers,
     modelNames: store.answers,
-    retrievers: models.retrievers,
+    embedders: models.embedder,
     allowance: options.hooks?.allowance,
   });
   return Object.assign(run, { feedback, scorerFor, datasets: context.datasets, seed: options.seed, tables: [] });

@@ -18,7 +18,6 @@ import {
 } from "@x/evaluator";
 import { feedbackColumn } from "@x/feedback";
 import type { ModelCatalog } from "@x/models";
-import { resolveEmbedder } from "@x/models";
 import { loadExport } from "./load-module.js";
 
 /** A run's scorer. Where none was named it depends on the data, so it is settled only once the tables are read. */
@@ -42,7 +41,11 @@ interface ScorerOptions {
 export async function chooseScorer(
   models: ModelCatalog,
   options: ScorerOptions,
-  { model, warn }: { model: Model; warn: (warning: string) => void },
+  {
+    model,
+    warn,
+    embedderOf = models.embedder,
+  }: { model: Model; warn: (warning: string) => void; embedderOf?: ModelCatalog["embedder"] },
 ): Promise<ScorerChoice> {
   const { primary, expected, criteria, allowCode, noFiles } = options;
   if (criteria?.trim() === "") {
@@ -50,7 +53,7 @@ export async function chooseScorer(
       hint: "Say what a good answer is like.",
     });
   }
-  const embedder = () => embedderBeside(models, model);
+  const embedder = () => embedderBeside(models, model, embedderOf);
   const sources = { embedder, noFiles, loadFile: noFiles ? undefined : loadScorer };
   const named = await namedScorers(options, sources);
   let members = named ?? { exact: exactMatch() };
@@ -164,10 +167,19 @@ function nullWarning(table: Table, { needsExpected, id }: Scorer, expected = "ex
   return `The answer is null in ${count}, first in ${describePlace(first.place)}, so only the reply "null" is right there. Remove the rows that merely lack an answer.`;
 }
 
-async function embedderBeside(models: ModelCatalog, model?: Model): Promise<Embedder> {
-  const [retriever] = models.retrieverIds(model ?? (await models.model()));
+/** The run that pays for it exists only once its scorers do, so `embedderOf` is asked at the first use. */
+async function embedderBeside(
+  models: ModelCatalog,
+  model: Model,
+  embedderOf: ModelCatalog["embedder"],
+): Promise<Embedder> {
+  const [retriever] = models.retrieverIds(model);
   const embedder = /^embedding:(.*)/s.exec(retriever)?.[1];
-  if (embedder) return resolveEmbedder(embedder, models.optionsFor(embedder));
+  if (embedder)
+    return {
+      id: (await models.embedder(embedder)).id,
+      embed: async (...given) => (await embedderOf(embedder)).embed(...given),
+    };
   throw new WhetstoneError("INVALID_ARGUMENT", "Scoring by meaning needs an embedder.", {
     hint: "Name one with --embedder openai:NAME or --embedder local:NAME.",
   });

@@ -68,7 +68,11 @@ export interface RunResult {
   /** The model that the candidate ran on, where it is not the run's. */
   readonly candidateModel?: string;
   /** On a labelling task, what the most frequent label and the nearest row's label score on the same rows. */
-  readonly withoutModel?: { readonly majority: number; readonly nearestNeighbour: number };
+  readonly withoutModel?: {
+    readonly majority: number;
+    readonly nearestNeighbour: number;
+    readonly regression?: number;
+  };
 }
 
 /** What a run was made with. Its hashes only tell whether two runs had the same. */

@@ -41,6 +41,11 @@ export interface Comparison extends Naming {
   /** The interval that the verdict was read from. Its lower end allows for the worst on rows that one side lost. */
   readonly interval: Interval;
   readonly confidence: number;
+  /**
+   * Present where a sequential proof ended before the last `of` its rows. Luck helps a proof to end, so the candidate's
+   * means may flatter it. `candidateAtLeast` has a bound for each score that holds whatever the stop.
+   */
+  readonly stoppedEarly?: { readonly of: number; readonly candidateAtLeast: Readonly<Record<string, number>> };
   /** Every score by its name, the deciding one among them. */
   readonly scores: Readonly<Record<string, NamedLift>>;
   /** Present when the answers are labels. */

@@ -14,6 +14,8 @@ export interface RowResult extends Partial<Score>, Spending {
   readonly output?: string;
   /** The tools that the task or the model called. */
   readonly trace?: readonly TraceStep[];
+  /** The log-probability of each label, where the answer was held to labels and the model gave them. */
+  readonly labelScores?: Readonly<Record<string, number>>;
   /** What the task retrieved. */
   readonly context?: readonly string[];
   /** What counts as the answer among labels. Absent, that is the row's own if the score is full, and else the output. */

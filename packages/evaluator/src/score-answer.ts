@@ -10,9 +10,18 @@ import { type Answer, traceOf } from "./task/run-task.js";
 /** What a result keeps of its answer, however it is scored. */
 export function unscored(
   row: Row,
-  { output, toolCalls, context, usage, cost, latencyMs }: Partial<Answer> = {},
+  { output, toolCalls, context, labelScores, usage, cost, latencyMs }: Partial<Answer> = {},
 ): RowResult {
-  return { row, output, trace: traceOf(toolCalls), ...(context && { context }), usage, cost, latencyMs };
+  return {
+    row,
+    output,
+    trace: traceOf(toolCalls),
+    ...(context && { context }),
+    ...(labelScores && { labelScores }),
+    usage,
+    cost,
+    latencyMs,
+  };
 }
 
 export async function scoreAnswer(

@@ -5,6 +5,7 @@ import { dotpromptEngine } from "@x/versioning";
 import type { ImproveSetup } from "./options.js";
 import { planRun } from "./plan-run.js";
 import type { Run } from "./run.js";
+import { sequenceOf } from "./stops.js";
 import { reasoningTokens } from "./strategy-optimizer.js";
 
 type Range = readonly [low: number, high: number];
@@ -15,6 +16,8 @@ export interface ImproveEstimate {
   readonly split: { readonly train: number; readonly validation: number; readonly holdout: number };
   /** The most that the search and the proof make, and the most in all, with retries. */
   readonly calls: { readonly search: number; readonly proof: number; readonly total: number };
+  /** The fewest calls that a sequential proof would take. Absent where the holdout is too small for one to stop early. */
+  readonly fewestForProof?: number;
   /** The most calls that running and scoring one row takes. They differ where strategies are tried. */
   readonly callsPerRow: { readonly baseline: number; readonly candidate: number };
   /** From no candidate being longer than the prompt, to all of them carrying eight examples and, under a strategy, long reasoning. */
@@ -37,6 +40,7 @@ const longAnswer = 256;
 export async function estimate(run: Run, prompt: Prompt, setup: ImproveSetup): Promise<ImproveEstimate> {
   const { train, validation, holdout, calls, rewriter, perRow, reasons } = await planRun(run, prompt, setup);
 
+  const [first, ...later] = sequenceOf(holdout).stops;
   const rows = train.slice(0, sampledRows);
 
   const render = await createRenderer({ ...asShown(prompt), strategy: undefined }, { dotprompt: dotpromptEngine });
@@ -67,6 +71,7 @@ export async function estimate(run: Run, prompt: Prompt, setup: ImproveSetup): P
     model: run.model.id,
     split: { train: train.length, validation: validation.length, holdout: holdout.length },
     calls,
+    fewestForProof: later.length > 0 ? (first?.rows ?? 0) * (perRow.baseline + perRow.candidate) : undefined,
     callsPerRow: perRow,
     tokens: [tokens(low), tokens(high)],
     cost: prices.includes(undefined) ? null : [cost(low), cost(high)],

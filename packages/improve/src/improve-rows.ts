@@ -1,5 +1,5 @@
 import type { Prompt } from "@x/core";
-import { hashOf, WhetstoneError } from "@x/core";
+import { hashOf, isWhetstoneError, WhetstoneError } from "@x/core";
 import { plainBaselines } from "@x/evaluator";
 import { affordableHoldout } from "./affordable.js";
 import type { Candidate, Improvement, ImproveSetup } from "./options.js";
@@ -36,6 +36,8 @@ export async function improveRows(run: Run, prompts: Candidate["prompts"], setup
       margin,
       by,
       keep,
+      proof: setup.proof,
+      mayStop: setup.mayStop,
       unrepresented,
     }),
   );
@@ -43,7 +45,15 @@ export async function improveRows(run: Run, prompts: Candidate["prompts"], setup
     ...proof,
     best: { prompts: { [name]: found.prompt }, model: run.model },
     split: { train: train.length, validation: validation.length, holdout: holdout.length },
-    baselines: await plainBaselines(holdout, { known, scorer: run.scorer, retriever, signal }),
+    baselines: await plainBaselines(
+      proof.pairs.map((pair) => pair.candidate),
+      { known, scorer: run.scorer, retriever, signal },
+    ).catch((error) => {
+      // The verdict is worth more than these, whose embeddings may be what the budget cannot pay for.
+      if (!isWhetstoneError(error, "BUDGET_EXHAUSTED")) throw error;
+      run.warn("No budget was left for the baselines that need no language model.");
+      return undefined;
+    }),
     history: found.history,
   };
 }

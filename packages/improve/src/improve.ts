@@ -45,7 +45,7 @@ const optionsSchema = z
       })
       .partial(),
     ...Object.fromEntries(
-      "data holdout expected group optimizer criteria traces maxLength target patience margin by keep repeat maxSteps budget seed signal retrieverIds"
+      "data holdout expected group optimizer criteria traces maxLength target patience margin by keep proof repeat maxSteps budget seed signal retrieverIds"
         .split(" ")
         .map((name) => [name, z.unknown()]),
     ),

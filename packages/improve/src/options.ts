@@ -30,6 +30,8 @@ export interface SearchOptions extends Pick<RunControls, "budget" | "seed" | "si
   readonly by?: string | readonly string[];
   /** Named scores that must not get worse, beside the one that decides. */
   readonly keep?: readonly string[];
+  /** `sequential` ends the proof as soon as its verdict is settled. Default: `full`. */
+  readonly proof?: "full" | "sequential";
 }
 
 /** What `improveRows` needs beside its run. */
@@ -46,6 +48,10 @@ export interface ImproveSetup extends SearchOptions {
   readonly retrieverIds?: readonly string[];
   /** Keeps the search from choosing examples for each input. */
   readonly fixedExamples?: boolean;
+  /** Whether candidates may be held to labels or a schema. Default: where the model `holdsAnswers`. */
+  readonly holdsAnswers?: boolean;
+  /** Whether a sequential proof may end early with this result. Default: yes. */
+  readonly mayStop?: (comparison: Comparison) => boolean;
   /** Called once the rows have passed every check, before any call is made. */
   readonly onPlan?: (train: readonly Row[]) => Promise<void>;
   readonly onHistory?: OptimizeOptions["onHistory"];

@@ -1,5 +1,5 @@
 import type { Prompt } from "@x/core";
-import { hashOf } from "@x/core";
+import { hashOf, WhetstoneError } from "@x/core";
 import { checkNames, familyOf, type Row, splitRows } from "@x/evaluator";
 import { alphaForLook, detectableLift } from "@x/stats";
 import { warnOfCopies, withCopies } from "./copies.js";
@@ -21,6 +21,7 @@ export async function planRun(
 ): Promise<Plan & Method & { unrepresented: number }> {
   const { rows, holdout: given, file } = options;
   checkNames(run.scorer, rows, { scores: options.keep });
+  checkProof(options);
   const split = splitRows(rows, { holdout: given });
   const learnable = new Set(split.train.map(familyOf));
   const judging = [
@@ -71,4 +72,19 @@ export async function planRun(
 function distinct(rows: readonly Row[]): Row[] {
   const keyOf = (row: Row) => hashOf([familyOf(row), row.expected ?? row.columns]);
   return [...new Map(rows.map((row) => [keyOf(row), row])).values()];
+}
+
+function checkProof({ proof = "full", by = [], keep = [] }: ImproveSetup): void {
+  if (proof !== "full" && proof !== "sequential") {
+    throw new WhetstoneError("INVALID_ARGUMENT", `A proof is "full" or "sequential", not ${JSON.stringify(proof)}.`, {
+      place: { field: "proof" },
+    });
+  }
+  if (proof === "sequential" && by.length + keep.length > 0) {
+    throw new WhetstoneError(
+      "INVALID_ARGUMENT",
+      "A proof that stops early has too few rows to find a loss in a slice or a kept score.",
+      { hint: "Use the full proof with --by and --keep." },
+    );
+  }
 }

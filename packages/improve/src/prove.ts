@@ -1,4 +1,5 @@
 import { hashOf, isWhetstoneError, type Prompt, WhetstoneError } from "@x/core";
+import type { RowResult } from "@x/evaluator";
 import {
   answerRows,
   askBothAgain,
@@ -6,13 +7,17 @@ import {
   callsPerRow,
   compareEvaluations,
   hasColumn,
+  lowestScores,
   type Row,
 } from "@x/evaluator";
 import { alphaForLook } from "@x/stats";
 import { allowingFor } from "./large-groups.js";
 import type { Ledger } from "./looks.js";
 import { countLook } from "./looks.js";
+import type { ImproveSetup } from "./options.js";
 import type { Run } from "./run.js";
+import type { Stop } from "./stops.js";
+import { sequenceOf } from "./stops.js";
 
 interface ProofSetup {
   readonly baseline: Prompt;
@@ -22,31 +27,57 @@ interface ProofSetup {
   readonly margin?: number;
   readonly by?: string | readonly string[];
   readonly keep?: readonly string[];
+  readonly proof?: ImproveSetup["proof"];
+  readonly mayStop?: ImproveSetup["mayStop"];
   /** The share of all rows that the holdout cannot speak for. */
   readonly unrepresented: number;
 }
 
+type Proof = Comparison & { look?: number };
+
 /** The one meeting of a candidate with the holdout. */
-export async function prove(ledger: Ledger, run: Run, setup: ProofSetup): Promise<Comparison & { look?: number }> {
-  const { baseline, candidate, holdout: rows, margin, keep } = setup;
+export async function prove(ledger: Ledger, run: Run, setup: ProofSetup): Promise<Proof> {
+  const { baseline, candidate, holdout, margin = 0, keep, mayStop = () => true } = setup;
   const { scorer } = run;
+  const { rows, stops } =
+    setup.proof === "sequential" ? sequenceOf(holdout) : { rows: holdout, stops: [{ rows: holdout.length, share: 1 }] };
   // A column that only rows outside the holdout have makes no slice here.
   const by = [setup.by ?? []].flat().filter((column) => hasColumn(rows, column));
-  const running = { ...run.running(), rows };
+  const running = run.running();
   const unchanged = hashOf(baseline) === hashOf(candidate);
   run.enter("prove", rows.length * (callsPerRow(run, baseline) + (unchanged ? 0 : callsPerRow(run, candidate))));
-  try {
-    const first = await answerRows(baseline, running);
+
+  const meeting = { key: keyOf(run, setup), rows: holdout.map((row) => row.key) };
+  const [before, after, inOrder]: [RowResult[], RowResult[], RowResult[]] = [[], [], []];
+
+  async function proveFrom([stop, ...later]: readonly Stop[]): Promise<Proof> {
+    const batch = { ...running, rows: rows.slice(before.length, stop?.rows) };
+    const first = await answerRows(baseline, batch);
     if (unchanged) return compareEvaluations({ results: first }, { results: first }, { scorer });
 
     // Counted before the candidate's answers exist too, so that breaking off a run that looks bad buys no free look.
-    const meeting = { key: keyOf(run, setup), rows: rows.map((row) => row.key) };
-    await countLook(ledger, meeting, first);
-    const second = await answerRows(candidate, running);
-    const [before, after] = await askBothAgain([baseline, first, running], [candidate, second, running]);
-    const look = await countLook(ledger, meeting, [...before.results, ...after.results]);
-    const comparison = compareEvaluations(before, after, { alpha: alphaForLook(look), margin, by, keep, scorer });
-    return { ...allowingFor(setup.unrepresented, comparison), look };
+    await countLook(ledger, meeting, [...inOrder, ...first]);
+    const second = await answerRows(candidate, batch);
+    const [ours, theirs] = await askBothAgain([baseline, first, batch], [candidate, second, batch]);
+    for (const result of ours.results) before.push(result);
+    for (const result of theirs.results) after.push(result);
+    for (const result of [...ours.results, ...theirs.results]) inOrder.push(result);
+    const look = await countLook(ledger, meeting, inOrder);
+
+    const alpha = alphaForLook(look) * (stop?.share ?? 1);
+    const compared = compareEvaluations({ results: before }, { results: after }, { alpha, margin, by, keep, scorer });
+    const result = { ...allowingFor(setup.unrepresented, compared), look };
+    if (later.length === 0) return result;
+    const early = {
+      ...result,
+      stoppedEarly: { of: rows.length, candidateAtLeast: lowestScores(after, result, alpha) },
+    };
+    const isSettled = result.verdict === "better" || (result.verdict === "worse" && result.interval[1] < -margin);
+    return isSettled && mayStop(early) ? early : proveFrom(later);
+  }
+
+  try {
+    return await proveFrom(stops);
   } catch (error) {
     if (!isWhetstoneError(error, "BUDGET_EXHAUSTED")) throw error;
     throw new WhetstoneError(error.code, `${error.problem} The proof is unfinished.`, {
@@ -56,7 +87,10 @@ export async function prove(ledger: Ledger, run: Run, setup: ProofSetup): Promis
 }
 
 /** A hash of all that decides the proof's result, chance aside. It is stored, so it never changes. */
-function keyOf({ model, judge, scorer, task }: Run, { baseline, candidate, holdout, seed = 0 }: ProofSetup): string {
+function keyOf(
+  { model, judge, scorer, task }: Run,
+  { baseline, candidate, holdout, seed = 0, proof }: ProofSetup,
+): string {
   const models = [model, judge].map(({ id, endpoint }) => [id, endpoint]);
   const functions = [scorer, task].map((each) => each && (each.id ?? String(each)));
   const rows = holdout.map(({ input, expected, group, columns }) => [
@@ -64,5 +98,5 @@ function keyOf({ model, judge, scorer, task }: Run, { baseline, candidate, holdo
     group,
     scorer.needsExpected ? expected : columns,
   ]);
-  return hashOf([baseline, candidate, models, functions, seed, rows]);
+  return hashOf([baseline, candidate, models, functions, seed, rows, ...(proof === "sequential" ? [proof] : [])]);
 }

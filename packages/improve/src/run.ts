@@ -1,9 +1,18 @@
-import type { AnswerCache, Budget, BudgetLimits, Model, ModelResponse, RetrieverLookup, RunProgress } from "@x/core";
+import type {
+  AnswerCache,
+  Budget,
+  BudgetLimits,
+  Embedder,
+  Model,
+  ModelResponse,
+  RetrieverLookup,
+  RunProgress,
+} from "@x/core";
 import { costOf, createBudget, parsed } from "@x/core";
 import type { RunOptions, Scorer, Task } from "@x/evaluator";
 import { exactMatch } from "@x/evaluator";
 import type { CallSettings, PaceNotice } from "@x/models";
-import { manageModel, memoryCache, retrieverLookup } from "@x/models";
+import { manageEmbedder, manageModel, memoryCache, resolveEmbedder, retrieverLookup } from "@x/models";
 import { dotpromptEngine } from "@x/versioning";
 import * as z from "zod";
 import type { AnsweredBy } from "./answered-by.js";
@@ -45,7 +54,10 @@ export interface RunSetup extends RunControls {
   readonly cache?: AnswerCache;
   /** Keeps which models lately answered behind each name. Default: `cache`. */
   readonly modelNames?: AnswerCache;
+  /** Stands in for the run's own retrievers. Their embeddings are then not cached, counted or budgeted. */
   readonly retrievers?: RetrieverLookup;
+  /** Finds the embedder of a name such as `openai:NAME`. Default: `resolveEmbedder`. */
+  readonly embedders?: (name: string) => Promise<Embedder>;
   readonly calls?: CallSettings;
   /** Stands in for `budget`, where processes share one. `guard` charges a model's calls to it. */
   readonly allowance?: { readonly budget: Budget; guard(model: Model): Model };
@@ -61,6 +73,8 @@ export interface RunReport {
   readonly tokens: number;
   /** In US dollars; `null` where a price is unknown. */
   readonly cost: number | null;
+  /** Present where a server was asked for embeddings. Their tokens and cost are part of the totals too. */
+  readonly embeddings?: { readonly texts: number; readonly cached: number; readonly tokens: number };
   readonly seconds: number;
   readonly warnings: readonly string[];
 }
@@ -82,6 +96,8 @@ export interface Run {
   readonly attempts: { readonly answered: number; readonly wasted: number };
   /** Options for the evaluator and the optimiser, with `model` and the judge cached, retried and drawing on `budget`. */
   running(model?: Model, budget?: Budget): RunOptions;
+  /** A server's embedder is cached and draws on the budget. A local one is free. */
+  embedder(name: string): Promise<Embedder>;
   /** Runs `work`, and once more if it used answers of a model that has since been replaced behind its name. */
   onCurrentModels<T>(work: () => Promise<T>): Promise<T>;
   warn(warning: string): void;
@@ -104,7 +120,8 @@ const controlsSchema = z.object({
 export function createRun(options: RunSetup): Run {
   parsed(controlsSchema, options);
   const { concurrency = 8, retries, timeoutMs, clock = Date.now, onCall: tell } = options.calls ?? {};
-  const { model: main, judge = main, task, seed = 0, signal, allowance, retrievers = retrieverLookup() } = options;
+  const { model: main, judge = main, task, seed = 0, signal, allowance, embedders = resolveEmbedder } = options;
+  const { retrievers = retrieverLookup({}, embedder) } = options;
   const { cache = memoryCache(), modelNames = cache } = options;
   const budget = allowance?.budget ?? createBudget(options.budget ?? {});
   const started = performance.now();
@@ -150,6 +167,19 @@ export function createRun(options: RunSetup): Run {
     if (isNews) showProgress();
   }
 
+  const embedded = { texts: 0, cached: 0, tokens: 0 };
+  async function embedder(name: string): Promise<Embedder> {
+    if (name.startsWith("local:")) return embedders(name);
+    return manageEmbedder(await embedders(name), {
+      cache,
+      budget,
+      onUse(use) {
+        for (const measure of ["texts", "cached", "tokens"] as const) embedded[measure] += use[measure];
+        cost = cost === null || use.cost === undefined ? null : cost + use.cost;
+      },
+    });
+  }
+
   function manage(source: Model, share: Budget): Model {
     const onCall = count.bind(undefined, source.id);
     const name = `${source.id} ${source.endpoint}`;
@@ -187,6 +217,7 @@ export function createRun(options: RunSetup): Run {
     scorer: options.scorer ?? exactMatch(),
     repeat: options.repeat,
     retrievers,
+    embedder,
     budget,
     attempts,
     running(source = main, share = budget) {
@@ -229,6 +260,7 @@ export function createRun(options: RunSetup): Run {
         cachedCalls: progress.cached,
         tokens,
         cost,
+        ...(embedded.texts + embedded.cached > 0 && { embeddings: { ...embedded } }),
         seconds: Math.round(performance.now() - started) / 1000,
         warnings,
       };

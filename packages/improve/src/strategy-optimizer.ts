@@ -28,6 +28,7 @@ export function strategyOptimizer(run: Run, prompt: Prompt): Optimizer {
     (run.task && "a task of your own") ||
     (prompt.tools && "a prompt with tools") ||
     (prompt.outputSchema && "a prompt with an output schema") ||
+    (prompt.settings?.labels && "a prompt that is held to labels") ||
     (!prompt.dotprompt && last && !isSlot(last) && last.role !== "user" && "a prompt that ends in no user message");
   if (obstacle) {
     throw new WhetstoneError("INVALID_ARGUMENT", `The optimiser "strategy" cannot work with ${obstacle}.`, {

@@ -1,5 +1,6 @@
-import type { Clock, Model, ModelResponse, RetrieverLookup } from "@x/core";
+import type { Clock, Embedder, Model, ModelResponse, RetrieverLookup } from "@x/core";
 import type { ModelOptions } from "./options.js";
+import { resolveEmbedder } from "./resolve-embedder.js";
 import { defaultModel, resolveModel } from "./resolve-model.js";
 import { retrieverLookup } from "./retrieval/retriever-lookup.js";
 
@@ -15,6 +16,8 @@ export interface CatalogOptions extends ModelOptions {
 /** A main model, and the others that are used beside it. Each is set up once. */
 export interface ModelCatalog {
   readonly retrievers: RetrieverLookup;
+  /** The embedder of a name such as `openai:NAME`. */
+  embedder(name: string): Promise<Embedder>;
   /** The given model, or else the configured one. */
   model(source?: ModelSource): Promise<Model>;
   /** The id of the configured model. A name needs no key for this. */
@@ -39,8 +42,15 @@ export function createModelCatalog(options: CatalogOptions = {}): ModelCatalog {
     return isSameProvider ? options : { ...options, ...extras, apiKey: undefined, baseUrl: undefined };
   }
   const models = new Map<ModelSource, Promise<Model>>();
+  const embedders = new Map<string, Embedder>();
+  async function embedder(name: string): Promise<Embedder> {
+    const made = embedders.get(name) ?? (await resolveEmbedder(name, optionsFor("openai:")));
+    // Of two that were made at once, the first stays.
+    return embedders.get(name) ?? (embedders.set(name, made) && made);
+  }
   return {
-    retrievers: retrieverLookup(optionsFor("openai:")),
+    embedder,
+    retrievers: retrieverLookup({}, embedder),
     model(source = main) {
       const model = models.get(source) ?? resolveModel(source, optionsFor(source));
       models.set(source, model);
@@ -49,8 +59,8 @@ export function createModelCatalog(options: CatalogOptions = {}): ModelCatalog {
     modelId: async () => (typeof main === "string" ? main : (await resolveModel(main, optionsFor(main))).id),
     optionsFor,
     retrieverIds(model) {
-      const embedder = options.embedder ?? (model.id.startsWith("local:") ? localEmbedder : "none");
-      return embedder === "none" ? ["lexical"] : [`embedding:${embedder}`, "lexical"];
+      const name = options.embedder ?? (model.id.startsWith("local:") ? localEmbedder : "none");
+      return name === "none" ? ["lexical"] : [`embedding:${name}`, "lexical"];
     },
   };
 }

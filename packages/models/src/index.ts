@@ -19,4 +19,5 @@ export { defaultModel, resolveModel } from "./resolve-model.js";
 export { resolveTokenizer } from "./resolve-tokenizer.js";
 export { embeddingRetriever } from "./retrieval/embedding-retriever.js";
 export { lexicalRetriever } from "./retrieval/lexical-retriever.js";
+export { manageEmbedder } from "./retrieval/manage-embedder.js";
 export { retrieverLookup } from "./retrieval/retriever-lookup.js";

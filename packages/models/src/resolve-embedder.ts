@@ -6,6 +6,7 @@ import { checkVersion } from "./ai-sdk/from-ai-sdk.js";
 import type { AiSdkObject } from "./ai-sdk/types.js";
 import { loadOpenAi } from "./hosted/openai.js";
 import { findServer } from "./hosted/server.js";
+import { listPrice } from "./list-price.js";
 import { localEmbedder } from "./local/local-embedder.js";
 import { checkCounts } from "./manage/check-counts.js";
 import { type RetryOptions, retrying } from "./manage/with-retries.js";
@@ -62,10 +63,11 @@ async function adaptEmbedder(
   const { batchSize = 100, timeoutMs = defaultTimeoutMs } = options;
   const embedAll = embedWithinLimits(Math.min(batchSize, (await model.maxEmbeddingsPerCall) || Infinity));
 
-  async function embedBatch(texts: readonly string[], abortSignal: AbortSignal) {
+  async function embedBatch(texts: readonly string[], abortSignal: AbortSignal, onTokens?: (tokens: number) => void) {
     try {
       // OpenAI refuses a whole batch for one empty text, and data files have empty cells.
-      const { embeddings } = await model.doEmbed({ values: texts.map((text) => text || " "), abortSignal });
+      const { embeddings, usage } = await model.doEmbed({ values: texts.map((text) => text || " "), abortSignal });
+      if (usage && usage.tokens > 0) onTokens?.(usage.tokens);
       if (embeddings.length !== texts.length) {
         throw new Error(`it sent ${embeddings.length} vectors for ${texts.length} texts`);
       }
@@ -79,10 +81,15 @@ async function adaptEmbedder(
 
   return {
     id: connection.id,
-    async embed(texts, { signal } = {}) {
+    endpoint: connection.endpoint,
+    price:
+      options.prices && Object.hasOwn(options.prices, connection.id)
+        ? options.prices[connection.id]
+        : await listPrice(connection),
+    async embed(texts, { signal, onTokens } = {}) {
       const deadline = { model: connection, timeoutMs, signal };
       return embedAll(texts, (await model.supportsParallelCalls) ? batchesAtOnce : 1, (batch) =>
-        retrying(() => withinDeadline((inner) => embedBatch(batch, inner), deadline), options, signal),
+        retrying(() => withinDeadline((inner) => embedBatch(batch, inner, onTokens), deadline), options, signal),
       );
     },
   };

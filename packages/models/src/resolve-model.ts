@@ -10,6 +10,7 @@ import { localModel } from "./local/local-model.js";
 import type { ModelOptions } from "./options.js";
 import { parseSpec } from "./parse-spec.js";
 import { withReasoningApart } from "./reasoning.js";
+import { withLabels } from "./with-labels.js";
 
 /** A small model that runs on the CPU, with no key and no server. */
 export const defaultModel = "local:HuggingFaceTB/SmolLM2-135M-Instruct";
@@ -27,12 +28,12 @@ export async function resolveModel(spec: string | Model | AiSdkModel, options: M
 async function fromSpec(spec: string, options: ModelOptions): Promise<Model> {
   const { kind, name } = parseSpec(spec, ["openai", "anthropic", "local"], "a model");
   if (kind === "local") return localModel(name, options);
-  return hostedModel(kind, name, findServer(kind, spec, options));
+  return withLabels(await hostedModel(kind, name, findServer(kind, spec, options)));
 }
 
 function fromObject(model: Model | AiSdkModel, options: ModelOptions): Model {
   if (typeof model === "object" && model !== null) {
-    if ("doGenerate" in model) return adaptModel(model, connectionOf(model, options));
+    if ("doGenerate" in model) return withLabels(adaptModel(model, connectionOf(model, options)));
     if (typeof model.generate === "function" && typeof model.id === "string") return model;
   }
   throw new WhetstoneError("UNKNOWN_MODEL", "This value is not a model.", {
@@ -42,7 +43,7 @@ function fromObject(model: Model | AiSdkModel, options: ModelOptions): Model {
 
 /** Members are bound one by one, as the model may be an instance of a class. */
 function plain(model: Model): Model {
-  const { id, endpoint, concurrency, price } = model;
+  const { id, endpoint, concurrency, price, holdsAnswers } = model;
   const [generate, stream, load] = [model.generate.bind(model), model.stream?.bind(model), model.load?.bind(model)];
-  return { id, endpoint, concurrency, price, generate, stream, load };
+  return { id, endpoint, concurrency, price, holdsAnswers, generate, stream, load };
 }

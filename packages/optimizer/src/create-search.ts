@@ -25,6 +25,7 @@ export interface SearchOptions extends RunOptions, GuardOptions {
   readonly target?: number;
   readonly patience?: number;
   readonly keep?: readonly string[];
+  readonly holdsAnswers?: boolean;
   readonly onHistory?: (history: readonly Candidate[]) => void;
 }
 
@@ -117,6 +118,7 @@ export function createSearch(options: SearchOptions): SearchState {
     random,
     run,
     target: options.target,
+    holdsAnswers: options.holdsAnswers ?? options.model.holdsAnswers,
     validationRows: validation.length,
     retrievers: options.retrieverIds,
     get best() {

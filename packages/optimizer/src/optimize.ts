@@ -1,6 +1,7 @@
 import {
   createBudget,
   forModel,
+  hashOf,
   isWhetstoneError,
   type Model,
   type Prompt,
@@ -10,6 +11,7 @@ import {
 import { callsPerRow, type Row, type RunOptions } from "@x/evaluator";
 import { createSearch, fewestRaceRows, targetRows } from "./create-search.js";
 import { describeAnswers } from "./edits/answer-format.js";
+import { withMoreNearest } from "./edits/examples.js";
 import { textLength } from "./edits/sections.js";
 import { auto } from "./optimizers/auto.js";
 import type { Candidate, Optimizer } from "./search.js";
@@ -37,13 +39,15 @@ export interface OptimizeOptions extends RunOptions {
   readonly patience?: number;
   /** Named scores that must not get worse. A candidate that seems to lower one cannot win. */
   readonly keep?: readonly string[];
+  /** Whether candidates may be held to labels or a schema. Default: where the model `holdsAnswers`. */
+  readonly holdsAnswers?: boolean;
   readonly seed?: number;
   /** Hears the history so far whenever a candidate was scored on further rows. */
   readonly onHistory?: (history: readonly Candidate[]) => void;
 }
 
 export interface Optimized {
-  /** The best prompt on the validation rows; the original where nothing beat it. */
+  /** The best prompt on the validation rows; the original where nothing beat it. A new pool of nearest examples takes in those rows. */
   readonly prompt: Prompt;
   readonly history: readonly Candidate[];
   readonly calls: number;
@@ -101,11 +105,17 @@ export async function optimize(original: Prompt, options: OptimizeOptions): Prom
   const failed = failures();
   if (failed) warnings.push(failed);
   const tried = history().filter((candidate) => !candidate.rejected).length - 1;
-  if (tried < 2 && !reachedTarget()) {
+  if (tried < 2 && !reachedTarget() && !search.best.examples?.nearest?.shortlist) {
     const rejected = history().find((candidate) => candidate.rejected)?.rejected;
     const more = ranOut || search.callsLeft < smallestBudget ? "A larger budget" : "Another optimiser";
     const why = rejected ? `One was rejected because ${rejected}.` : `${more} would try more.`;
     warnings.push(`The search tried ${tried === 0 ? "no" : "only one"} candidate. ${why}`);
   }
-  return { prompt: search.best, history: history(), calls: budget.spent.calls, warnings };
+  const isNewPool = hashOf([search.best.examples?.pool]) !== hashOf([original.examples?.pool]);
+  return {
+    prompt: isNewPool ? withMoreNearest(search.best, validation) : search.best,
+    history: history(),
+    calls: budget.spent.calls,
+    warnings,
+  };
 }

@@ -22,6 +22,8 @@ export interface Search {
   readonly callsLeft: number;
   /** The ids of the retrievers that examples may be chosen with, the preferred one first. */
   readonly retrievers: readonly string[];
+  /** Whether a prompt may be held to labels or a schema, since the model enforces them. */
+  readonly holdsAnswers?: boolean;
   /** Where set, the search ends once `best` has been validated at this score. */
   readonly target?: number;
   readonly random: Random;

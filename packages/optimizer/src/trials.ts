@@ -55,6 +55,7 @@ function leavingQueryOut(lookUp: RetrieverLookup): RetrieverLookup {
     const retriever = await lookUp(id);
     return {
       id,
+      classifier: retriever.classifier?.bind(retriever),
       async index(texts, options) {
         const nearest = await retriever.index(texts, options);
         return async (query, count, call) => {

@@ -61,6 +61,7 @@ function besides({ model, candidateModel, baselines, perRow }: Compared): Partia
     withoutModel: baselines && {
       majority: baselines.majority.score,
       nearestNeighbour: baselines.nearestNeighbour.score,
+      regression: baselines.regression?.score,
     },
   };
 }

@@ -41,5 +41,6 @@ export const runRequestSchema = z.discriminatedUnion("kind", [
     maxLength: z.int().min(1).optional(),
     target: z.number().min(0).max(1).optional(),
     patience: z.int().min(1).optional(),
+    proof: z.enum(["full", "sequential"]).optional(),
   }),
 ]) satisfies z.ZodType<RunRequest>;

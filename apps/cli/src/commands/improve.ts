@@ -1,4 +1,5 @@
-import { counted, percent } from "@x/core";
+import { counted, percent, points } from "@x/core";
+import type { ImproveEstimate } from "@x/improve";
 import type { ImproveResult } from "@x/integration";
 import type { DataFlags } from "../flags.js";
 import { dataOptions, withWhetstone } from "../open.js";
@@ -29,6 +30,7 @@ interface Flags extends DataFlags {
   readonly maxLength?: number;
   readonly target?: number;
   readonly patience?: number;
+  readonly proof?: "full" | "sequential";
   readonly margin?: number;
   readonly by?: string[];
   readonly keep?: string[];
@@ -40,7 +42,7 @@ interface Flags extends DataFlags {
 export async function run(named: string | undefined, given: Given<Flags>): Promise<Outcome> {
   const { prompt, flags } = await oneOfSuite<Flags>(named, given);
   const { holdout, optimizer, criteria, traces, rewriterModel: rewriter, margin, by, keep, name, promote } = flags;
-  const bounds = { maxLength: flags.maxLength, target: flags.target, patience: flags.patience };
+  const bounds = { maxLength: flags.maxLength, target: flags.target, patience: flags.patience, proof: flags.proof };
   const options = { holdout, optimizer, criteria, traces, rewriter, margin, by, keep, name, promote, ...bounds };
   const report = await prepareReport(flags, [prompt, holdout, traces]);
   if (flags.dryRun) {
@@ -50,7 +52,7 @@ export async function run(named: string | undefined, given: Given<Flags>): Promi
       }
       return whetstone.estimate(promptSource(prompt), { ...dataOptions(flags, status), ...options });
     });
-    return { json: estimate, text: estimateLines(estimate).join("\n") };
+    return { json: estimate, text: [...estimateLines(estimate), ...savingLines(estimate, flags)].join("\n") };
   }
   const result = await report.perform((whetstone, status) =>
     whetstone.improve(promptSource(prompt), { ...dataOptions(flags, status), ...options }),
@@ -64,7 +66,7 @@ export async function run(named: string | undefined, given: Given<Flags>): Promi
   ];
   const lines = [
     ...(result.diff ? changes : []),
-    `On ${counted(result.rows, "holdout row")} that the search never saw:`,
+    `On ${counted(result.rows, "holdout row")} that the search never saw${result.stoppedEarly ? `, after which the other ${result.stoppedEarly.of - result.rows} were not needed` : ""}:`,
     ...scoreLines(result),
     ...baselineLines(result),
     "",
@@ -81,14 +83,26 @@ export async function run(named: string | undefined, given: Given<Flags>): Promi
   });
 }
 
-function baselineLines({ baselines, candidate }: ImproveResult): string[] {
+function baselineLines({ baselines }: ImproveResult): string[] {
   if (!baselines) return [];
-  const { majority, nearestNeighbour } = baselines;
-  const winner = nearestNeighbour.score >= majority.score ? "The nearest neighbour's label" : "The majority label";
-  const beaten = Math.max(majority.score, nearestNeighbour.score) > candidate;
+  const {
+    majority,
+    nearestNeighbour,
+    regression,
+    lead: { over, lift, interval },
+  } = baselines;
+  const name = {
+    majority: "the majority label",
+    nearestNeighbour: "the nearest neighbour's label",
+    regression: "the regression",
+  }[over];
+  const lead = `${points(lift)} points, 95% interval ${points(interval[0])} to ${points(interval[1])}`;
+  const standing = lift > 0 ? "is not proven better than" : "is no better than";
   return [
-    `With no language model: majority label ${percent(majority.score)}, nearest neighbour's label ${percent(nearestNeighbour.score)}.`,
-    ...(beaten ? [`${winner} scores higher than the candidate: use it instead, or a stronger model.`] : []),
+    `With no language model: majority label ${percent(majority.score)}, nearest neighbour's label ${percent(nearestNeighbour.score)}${regression ? `, regression ${percent(regression.score)}` : ""}.`,
+    interval[0] > 0
+      ? `The candidate beats the best of these (${lead}).`
+      : `The candidate ${standing} ${name} (${lead}), which costs far less to run.`,
   ];
 }
 
@@ -112,5 +126,13 @@ function notes({
     promoted
       ? `${ref} is now in production. To undo: whetstone rollback ${shellWord(name)}`
       : `Stored as ${ref}.${ship}`,
+  ];
+}
+
+function savingLines({ fewestForProof, calls }: ImproveEstimate, { proof }: Flags): string[] {
+  if (fewestForProof === undefined) return [];
+  const way = proof === "sequential" ? "The sequential proof" : "--proof sequential";
+  return [
+    `${way} ends after ${fewestForProof} calls on a very large gain, and so could save ${counted(calls.proof - fewestForProof, "call")}.`,
   ];
 }

@@ -49,12 +49,15 @@ export function changedRows(title: string, rows: readonly ChangedRow[]): string[
   ];
 }
 
-export function usageLine({ model, calls, cachedCalls, tokens, cost, seconds }: RunReport): string {
+export function usageLine({ model, calls, cachedCalls, embeddings, tokens, cost, seconds }: RunReport): string {
   const cached = cachedCalls > 0 ? ` and ${counted(cachedCalls, "cached answer")}` : "";
+  const embedded = embeddings
+    ? `, ${counted(embeddings.texts, "embedding")}${embeddings.cached > 0 ? ` and ${embeddings.cached} cached` : ""}`
+    : "";
   const price = cost === null ? "cost unknown" : `$${cost.toFixed(cost > 0 && cost < 1 ? 4 : 2)}`;
   return paint(
     "dim",
-    `${counted(calls, "call")}${cached}, ${counted(tokens, "token")}, ${price}, ${duration(seconds)}, ${model}`,
+    `${counted(calls, "call")}${cached}${embedded}, ${counted(tokens, "token")}, ${price}, ${duration(seconds)}, ${model}`,
   );
 }
 

@@ -87,8 +87,10 @@ function Failures({ outcomes = [] }: Pick<RunResult, "outcomes">) {
 
 function WithoutModel({ withoutModel, candidate = 0 }: RunResult) {
   if (!withoutModel) return null;
-  const { majority, nearestNeighbour } = withoutModel;
-  const scores = `With no language model, always giving the most frequent label scores ${percent(majority)}, and copying the label of the most similar row ${percent(nearestNeighbour)}.`;
-  if (Math.max(majority, nearestNeighbour) <= candidate) return <p class="lead small">{scores}</p>;
-  return <Notice tone="warn">{scores} That beats this prompt: use it instead, or a stronger model.</Notice>;
+  const { majority, nearestNeighbour, regression } = withoutModel;
+  const learnt =
+    regression === undefined ? "" : ` A regression that learns from the rows scores ${percent(regression)}.`;
+  const scores = `With no language model, always giving the most frequent label scores ${percent(majority)}, and copying the label of the most similar row ${percent(nearestNeighbour)}.${learnt}`;
+  if (Math.max(majority, nearestNeighbour, regression ?? 0) < candidate) return <p class="lead small">{scores}</p>;
+  return <Notice tone="warn">{scores} This prompt does no better: use that instead, or a stronger model.</Notice>;
 }

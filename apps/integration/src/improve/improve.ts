@@ -13,7 +13,7 @@ import type { RunContext } from "../run.js";
 import { beginRun, startRun } from "../run.js";
 import type { LoadedPrompt, PromptSource, SourceContext } from "../sources.js";
 import { loadPromptFor } from "../sources.js";
-import { requireErasable } from "./keep-variants.js";
+import { requireErasable, variesByModel } from "./keep-variants.js";
 import type { ImproveOptions, ImproveResult } from "./options.js";
 import type { SearchLog } from "./searched-rows.js";
 import type { SharingContext } from "./users-rows.js";
@@ -90,6 +90,9 @@ export async function improvePrompt(
       ...setup,
       // An adapter's clients cannot render nearest examples, so their prompts get them only from an optimiser that was named.
       fixedExamples: (options.optimizer ?? "auto") === "auto" && (await adapter.serves(name)),
+      // A schema cannot differ by model, and an adapter's clients do not run the model through Whetstone.
+      holdsAnswers: run.model.holdsAnswers && !variesByModel(loaded.stored, run) && !(await adapter.serves(name)),
+      mayStop: (early) => early.verdict === "worse" || gates(early).every(({ failure }) => !failure),
       onHistory: hooks.onHistory,
       async onPlan(rows) {
         train = rows;

@@ -29,7 +29,7 @@ const shownCall = z.strictObject({
 const pool = z.array(z.strictObject({ input: fields, output: z.string(), toolCalls: z.array(shownCall).optional() }));
 const examples = taken<Examples>("Examples", {
   pool,
-  nearest: z.strictObject({ retriever: word, count: z.int().min(1) }).optional(),
+  nearest: z.strictObject({ retriever: word, count: z.int().min(0) }).optional(),
   references: z.array(z.strictObject({ id: word, at: count })).optional(),
 });
 export const settings = taken<ModelSettings>("ModelSettings", {
@@ -39,6 +39,8 @@ export const settings = taken<ModelSettings>("ModelSettings", {
   stop: z.array(word).optional(),
   seed: z.int().optional(),
   reasoningEffort: z.enum(reasoningEfforts).optional(),
+  labels: z.array(z.string()).optional(),
+  labelBias: z.record(z.string(), z.number()).optional(),
   headers: z.record(z.string(), z.string()).optional(),
   extraBody: fields.optional(),
 });

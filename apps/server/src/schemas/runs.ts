@@ -48,7 +48,7 @@ const result = sent<RunResult>("RunResult", {
   costRatio: number,
   latencyRatio: number,
   candidateModel: z.string().optional(),
-  withoutModel: z.object({ majority: z.number(), nearestNeighbour: z.number() }).optional(),
+  withoutModel: z.object({ majority: z.number(), nearestNeighbour: z.number(), regression: number }).optional(),
 });
 const recipe = sent<RunRecipe>("RunRecipe", {
   data: z.object({ source: text, rows: count, hash: z.string() }),

@@ -38,6 +38,10 @@ export interface ModelSettings {
   readonly seed?: number;
   /** How long a reasoning model thinks before it answers. */
   readonly reasoningEffort?: ReasoningEffort;
+  /** The answer must be one of these. */
+  readonly labels?: readonly string[];
+  /** Added to each label's log-probability, by a model that `holdsAnswers`. */
+  readonly labelBias?: Readonly<Record<string, number>>;
   /** HTTP headers for the request. They cannot hold credentials, or send the request elsewhere. */
   readonly headers?: Readonly<Record<string, string>>;
   /** Further fields for the request's body, under the provider's own names. */
@@ -66,6 +70,8 @@ export interface ModelResponse {
   /** The model that answered, as the server names it. It can change while the name that was asked for stays. */
   readonly answeredBy?: string;
   readonly toolCalls?: readonly ToolCall[];
+  /** The log-probability of each of the request's `labels`, before their bias. */
+  readonly labelScores?: Readonly<Record<string, number>>;
   /** With `refusal`, the model declined the request, and `text` holds its words for that. */
   readonly finishReason?: "stop" | "length" | "tool-calls" | "content-filter" | "refusal" | "other";
   /** Absent where the model does not report it. */
@@ -96,6 +102,8 @@ export interface Model {
   readonly price?: Price;
   /** The most calls that the model can usefully run at once. */
   readonly concurrency?: number;
+  /** It holds its answer to `labels` or a schema token by token, and gives `labelScores`. */
+  readonly holdsAnswers?: boolean;
   /** Slow preparation, such as a download, that should not count as time spent on a call. Safe to call again. */
   load?(options?: CallOptions): Promise<void>;
   generate(request: ModelRequest, options?: CallOptions): Promise<ModelResponse>;

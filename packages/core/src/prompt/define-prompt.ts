@@ -75,6 +75,8 @@ export function definePrompt(input: PromptInput, place?: Place): Prompt {
       "strategy",
     );
   }
+  const unfit = labelsFault(prompt);
+  if (unfit) refuse(unfit, "settings.labels");
   const wrong = variantsFault(prompt);
   if (wrong) refuse(...wrong);
   for (const [at, layer] of (overrides ?? []).entries()) {
@@ -103,6 +105,20 @@ export function definePrompt(input: PromptInput, place?: Place): Prompt {
   const copy = frozen(withFieldOrder(fieldOrder ? { ...sorted, fieldOrder } : sorted));
   defined.add(copy);
   return copy;
+}
+
+function labelsFault({
+  settings: { labels, labelBias = {} } = {},
+  examples,
+  tools,
+  outputSchema,
+  strategy,
+}: Prompt): string | undefined {
+  if (labels && (tools || outputSchema || strategy))
+    return "An answer that is held to labels goes with no tools, output schema or strategy.";
+  if (!labels && examples?.nearest?.shortlist) return "A shortlist needs the labels to choose from.";
+  const stray = Object.keys(labelBias).find((label) => !labels?.includes(label));
+  return stray === undefined ? undefined : `"${stray}" has a bias, but is not among the labels.`;
 }
 
 function frozen<T>(value: T): T {

@@ -55,7 +55,12 @@ export interface Example {
 export interface Examples {
   readonly pool: readonly Example[];
   /** Shows only the `count` examples nearest to each input, the nearest last. Absent, the whole pool is shown. */
-  readonly nearest?: { readonly retriever: string; readonly count: number };
+  readonly nearest?: {
+    readonly retriever: string;
+    readonly count: number;
+    /** Holds the answer to this many of `settings.labels`: those that the whole pool makes likeliest for the input. */
+    readonly shortlist?: number;
+  };
   /** Examples that came from users, kept outside the prompt so that they can be erased. `at` counts them and the pool together, from 0. */
   readonly references?: readonly { readonly id: string; readonly at: number }[];
 }

@@ -5,6 +5,7 @@ import { assemble, dotpromptAssembler } from "./assemble.js";
 import type { DotpromptEngine } from "./dotprompt.js";
 import { inputVariables, layoutOf } from "./layout.js";
 import type { Prompt } from "./prompt.js";
+import { shortlisted } from "./shortlist.js";
 import { asText, lookUp, requireVariables, type Variables } from "./template.js";
 import { forModel } from "./variants/for-model.js";
 
@@ -47,15 +48,30 @@ export async function createRenderer(
   const { pool, nearest: choice } = examples;
   const names = inputVariables(prompt);
   const retriever = await retrievers(choice.retriever);
-  const nearest = await retriever.index(
-    pool.map((example) => textOfInput(example.input, names)),
-    { signal },
-  );
+  const texts = pool.map((example) => textOfInput(example.input, names));
+  const nearest = await retriever.index(texts, { signal });
+  const { shortlist } = choice;
+  const classify =
+    shortlist &&
+    (await retriever.classifier?.(
+      texts,
+      pool.map(({ output }) => output),
+      { signal },
+    ));
+  if (shortlist && !classify)
+    throw new WhetstoneError(
+      "INVALID_ARGUMENT",
+      `The retriever "${retriever.id}" has no classifier, so it can make no shortlist.`,
+    );
   return async (variables, options) => {
     requireVariables(layoutOf(prompt).required, variables);
-    const positions = await nearest(textOfInput(variables, names), choice.count, options);
+    const query = textOfInput(variables, names);
+    const positions = choice.count > 0 ? await nearest(query, choice.count, options) : [];
     const chosen = positions.flatMap((position) => pool[position] ?? []).reverse();
-    return request(build(variables, chosen));
+    const whole = request(build(variables, chosen));
+    return classify
+      ? { ...whole, settings: shortlisted(settings ?? {}, await classify(query, options), shortlist) }
+      : whole;
   };
 }
 

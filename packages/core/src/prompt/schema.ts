@@ -35,7 +35,13 @@ export const pool = z.array(
 );
 export const examples = z.strictObject({
   pool,
-  nearest: z.strictObject({ retriever: z.string().min(1), count: z.int().positive() }).optional(),
+  nearest: z
+    .strictObject({ retriever: z.string().min(1), count: z.int().min(0), shortlist: z.int().positive().optional() })
+    .refine(({ count, shortlist }) => count > 0 || shortlist, {
+      path: ["count"],
+      message: "It must be 1 or more, unless there is a shortlist",
+    })
+    .optional(),
   references: z
     .array(z.strictObject({ id: pin.shape.id, at: z.int().min(0) }))
     .min(1)
@@ -56,6 +62,16 @@ const settings = z.strictObject({
   stop: z.array(z.string().min(1)).optional(),
   seed: z.int().optional(),
   reasoningEffort: z.enum(reasoningEfforts).optional(),
+  labels: z
+    .array(z.string("A label must be a text, so put a number in quotes").min(1).max(255))
+    .min(1)
+    .max(1000)
+    .refine((all) => new Set(all).size === all.length, "A label is listed twice")
+    .optional(),
+  labelBias: record
+    .refine((all) => Object.values(all).every(Number.isFinite), "Each label needs a number")
+    .pipe(z.custom<Record<string, number>>())
+    .optional(),
   headers: record.superRefine(refusing(storedHeaderFault)).pipe(z.custom<Record<string, string>>()).optional(),
   extraBody: record.superRefine(refusing(storedFieldFault)).optional(),
 });

@@ -119,6 +119,13 @@ function failedRows(result: Result): string | false {
 }
 
 function shortfall(result: Result, name: string, threshold: number): string | false {
+  if ("verdict" in result && result.stoppedEarly) {
+    const least = result.stoppedEarly.candidateAtLeast[name] ?? 0;
+    return (
+      least < threshold &&
+      `The proof stopped early, and the score may be as low as ${percent(least)}, below ${percent(threshold)}.`
+    );
+  }
   const labels = "verdict" in result ? result.labels?.candidate : result.labels;
   const measure = labelMeasures.find((each) => each === name);
   const named = "verdict" in result ? result.scores[name]?.candidate : result.scores[name]?.score;

@@ -97,3 +97,16 @@ export function liftsOf(pairs: readonly RowPair[], naming: Naming, alpha: number
   });
   return Object.fromEntries(entries);
 }
+
+/** For each score, the value that its true mean is below with a chance of at most `alpha`. */
+export function lowestScores(results: readonly RowResult[], naming: Naming, alpha: number): Record<string, number> {
+  const entries = namesIn(results, naming).flatMap((name) => {
+    // Against its own opposite, a score from 0 to 1 is a lift from -1 to 1.
+    const pairs = results.flatMap((result) => {
+      const [row, score] = [result.row, name === naming.primary ? result.score : namedScore(result, name)];
+      return score === undefined ? [] : { row, baseline: { row, score: 1 - score }, candidate: { row, score } };
+    });
+    return pairs.length > 0 ? [[name, (1 + liftInterval(pairs, alpha).interval[0]) / 2]] : [];
+  });
+  return Object.fromEntries(entries);
+}

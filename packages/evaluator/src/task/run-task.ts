@@ -10,6 +10,7 @@ import type { Task, TaskInput, TaskOutput, TraceStep } from "./task.js";
 export interface Answer extends Spending {
   readonly output: string;
   readonly value?: unknown;
+  readonly labelScores?: ModelResponse["labelScores"];
   readonly context?: readonly string[];
   readonly toolCalls?: readonly ScoredCall[];
   /** All of `toolCalls` were answered, and the output is the reply that came after them. */
@@ -30,6 +31,7 @@ export function answerOf(response: Response): Answer {
     usage,
     cost,
     latencyMs,
+    labelScores: response.labelScores,
     failure: failureIn(response),
   };
 }

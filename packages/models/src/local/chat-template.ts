@@ -52,7 +52,9 @@ async function templateText(source: Source, configured: unknown, signal?: AbortS
 
 /** The schema joins the last user message, as some templates refuse a system message and others replace their own. */
 function withSchema({ messages, outputSchema }: ModelRequest): readonly Message[] {
-  if (!outputSchema) return messages;
+  // Earlier answers show a small model the shape better than the schema does, and the engine holds it to that.
+  if (!outputSchema || messages.some(({ role, content }) => role === "assistant" && /^[[{]/.test(content)))
+    return messages;
   const instruction = `Answer with JSON alone. It must match this JSON Schema:\n${JSON.stringify(outputSchema)}`;
   const at = messages.findLastIndex(({ role }) => role === "user");
   if (at < 0) return [...messages, { role: "user", content: instruction }];

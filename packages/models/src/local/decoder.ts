@@ -6,7 +6,8 @@ import type { Runtime } from "./runtime.js";
 export interface Decoder {
   /** Starts a sequence. What it shares with the start of the previous prompt is not computed again. */
   begin(prompt: readonly number[], signal?: AbortSignal): Promise<Float32Array>;
-  append(token: number): Promise<Float32Array>;
+  /** @param after Goes back to this many tokens first. It must leave the whole prompt. */
+  append(token: number, after?: number): Promise<Float32Array>;
 }
 
 /** A run blocks the event loop, so a long prompt goes in pieces. */
@@ -78,7 +79,8 @@ export function createDecoder({ Tensor }: Runtime, session: InferenceSession, co
         if (length === prompt.length) return logits;
       }
     },
-    append(token) {
+    append(token, after = length) {
+      length = after;
       fit(length + 1);
       return run([token]);
     },

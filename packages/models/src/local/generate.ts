@@ -1,6 +1,10 @@
+import type { JsonSchema } from "@x/core";
 import { type ModelRequest, type ModelResponse, WhetstoneError } from "@x/core";
+import { jsonOf } from "@x/formats";
 import type { Decoder } from "./decoder.js";
+import { fitOf } from "./json-prefix.js";
 import { samplerFor } from "./sampler.js";
+import { weighLabels } from "./weigh-labels.js";
 
 export interface Engine {
   readonly id: string;
@@ -8,8 +12,11 @@ export interface Engine {
   /** The characters in the vocabulary's longest token. */
   readonly longestToken: number;
   readonly endTokens: ReadonlySet<number>;
+  /** The one of them with which the model ends a turn. */
+  readonly endToken: number;
   readonly decoder: Decoder;
   encode(request: ModelRequest): number[];
+  encodeText(text: string): number[];
   decode(tokens: readonly number[]): string;
 }
 
@@ -29,9 +36,15 @@ export async function generate(
   options: GenerateOptions,
 ): Promise<ModelResponse> {
   const { signal, onText } = options;
+  const { outputSchema } = request;
   const prompt = promptOf(engine, request);
+  if (request.settings?.labels) {
+    const response = await weighLabels(engine, prompt, request, signal);
+    onText?.(response.text);
+    return response;
+  }
   // A rewrite is about as long as the text that it rewrites, which is part of the prompt.
-  const room = request.wholeReply ? Math.max(leastForWholeReply, prompt.length) : defaultMaxTokens;
+  const room = request.wholeReply || outputSchema ? Math.max(leastForWholeReply, prompt.length) : defaultMaxTokens;
   const most = Math.min(request.settings?.maxTokens ?? room, engine.contextLength - prompt.length);
   const stops = request.settings?.stop?.filter(Boolean) ?? [];
   const pick = samplerFor(request);
@@ -41,7 +54,7 @@ export async function generate(
   let logits = await engine.decoder.begin(prompt, signal);
   for (;;) {
     signal?.throwIfAborted();
-    const token = pick(logits);
+    const token = outputSchema ? pickFitting(engine, outputSchema, tokens, logits, pick) : pick(logits);
     const ended = engine.endTokens.has(token);
     if (!ended) tokens.push(token);
     // A token may be part of a character, so the text is decoded from its start each time.
@@ -59,6 +72,28 @@ export async function generate(
     }
     logits = await engine.decoder.append(token);
   }
+}
+
+/** Picks among the tokens after which the answer can still fit the schema. */
+function pickFitting(
+  engine: Engine,
+  schema: JsonSchema,
+  tokens: readonly number[],
+  logits: Float32Array,
+  pick: (logits: Float32Array) => number,
+): number {
+  const before = engine.decode(tokens);
+  if (fitOf(schema, before) === "whole") return engine.endToken;
+  function fits(token: number): boolean {
+    // Only an answer that is a bare number may end while it could still go on.
+    if (engine.endTokens.has(token)) return /^-?\d/.test(before) && jsonOf(before) !== undefined;
+    const text = engine.decode([...tokens, token]);
+    return text !== before && fitOf(schema, text) !== "wrong";
+  }
+  const first = pick(logits);
+  if (fits(first)) return first;
+  const ranked = Array.from(logits.keys()).sort((a, b) => (logits[b] as number) - (logits[a] as number));
+  return ranked.find(fits) ?? engine.endToken;
 }
 
 function promptOf({ id, contextLength, longestToken, encode }: Engine, request: ModelRequest): number[] {

@@ -42,8 +42,10 @@ export async function loadEngine(
     contextLength: config.contextLength,
     longestToken: tokenizer.longestToken(),
     endTokens: new Set([...config.endTokens, ...(endToken === undefined ? [] : [endToken])]),
+    endToken: endToken ?? config.endTokens[0] ?? 0,
     decoder: createDecoder(runtime, await openSession(runtime, file, threads), config),
     encode,
+    encodeText: tokenizer.encode,
     decode: tokenizer.decode,
   };
 }

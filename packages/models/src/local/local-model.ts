@@ -37,9 +37,11 @@ export function localModel(nameOrFolder: string, options: LocalOptions = {}): Lo
 
   return {
     id,
-    endpoint: `${format}-${stamp}`,
+    // Cached answers are found by this, and those from before schemas were enforced must not be.
+    endpoint: `${format}-held-${stamp}`,
     price: { input: 0, output: 0 },
     concurrency: 1,
+    holdsAnswers: true,
     load: ({ signal } = {}) => enqueue(signal, async () => {}),
     generate: (request, call = {}) => answer(request, call),
     async *stream(request, { signal, onWarning } = {}) {

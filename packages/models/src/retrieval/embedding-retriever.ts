@@ -1,5 +1,7 @@
 import { type CallOptions, type Embedder, type Retriever, WhetstoneError } from "@x/core";
 import { highest } from "./highest.js";
+import type { Predict } from "./regression.js";
+import { fitRegression, rememberingFits } from "./regression.js";
 
 /** A search indexes one pool and asks about the same rows for every candidate, so recent vectors are kept. */
 const mostRemembered = 20_000;
@@ -8,6 +10,7 @@ const mostRemembered = 20_000;
 export function embeddingRetriever(embedder: Embedder): Retriever {
   const remembered = new Map<string, Float32Array>();
   let dimensions: number | undefined;
+  const once = rememberingFits<Predict>();
 
   async function unitVectors(texts: readonly string[], options?: CallOptions): Promise<Float32Array[]> {
     options?.signal?.throwIfAborted();
@@ -45,6 +48,13 @@ export function embeddingRetriever(embedder: Embedder): Retriever {
         const cosines = Float64Array.from(vectors, (vector) => dot(vector, asked));
         return highest(cosines, count);
       };
+    },
+    async classifier(texts, labels, options) {
+      const predict = await once([texts, labels], async () => {
+        const rows = (await unitVectors(texts, options)).map((values) => ({ values }));
+        return fitRegression(rows, labels, dimensions ?? 0, options?.signal);
+      });
+      return async (query, call) => predict({ values: (await unitVectors([query], call))[0] as Float32Array });
     },
   };
 }

@@ -36,14 +36,29 @@ export function withExamples(prompt: Prompt, pool: readonly Example[]): Prompt {
 
 /** Shows each input the `count` training rows nearest to it. */
 export function withNearestExamples(prompt: Prompt, train: readonly Row[], retriever: string, count: number): Prompt {
+  const nearest = { retriever, count, shortlist: prompt.examples?.nearest?.shortlist };
+  return definePrompt({
+    ...separateInput(prompt),
+    examples: { pool: withinLimits(examplesOf(prompt, train)), nearest },
+  });
+}
+
+/** Adds `rows` to a pool that nearest examples are chosen from. Any other prompt stays as it is. */
+export function withMoreNearest(prompt: Prompt, rows: readonly Row[]): Prompt {
+  const { examples } = prompt;
+  if (!examples?.nearest) return prompt;
+  return definePrompt({
+    ...prompt,
+    examples: { ...examples, pool: withinLimits([...examples.pool, ...examplesOf(prompt, rows)]) },
+  });
+}
+
+function withinLimits(pool: readonly Example[]): Example[] {
   let characters = 0;
-  const pool = examplesOf(prompt, train)
-    .slice(0, largestPool.examples)
-    .filter((example) => {
-      characters += JSON.stringify(example).length;
-      return characters <= largestPool.characters;
-    });
-  return definePrompt({ ...separateInput(prompt), examples: { pool, nearest: { retriever, count } } });
+  return pool.slice(0, largestPool.examples).filter((example) => {
+    characters += JSON.stringify(example).length;
+    return characters <= largestPool.characters;
+  });
 }
 
 /** `count` examples in random order, in which no answer comes twice before every other has come once. */

@@ -1,6 +1,9 @@
+import { definePrompt, type Prompt, shuffled } from "@x/core";
 import { withShare } from "../chain.js";
 import { withAnswerFormat } from "../edits/answer-format.js";
+import { askingForPhrase } from "../edits/copy-phrase.js";
 import { canShowExamples } from "../edits/examples.js";
+import { calibrated, withLabels, withSchema } from "../edits/held-answers.js";
 import type { Optimizer, Proposal, Search } from "../search.js";
 import { isShareable } from "../users-words.js";
 import { fixedExamples, nearestExamples, noLessons } from "./few-shot.js";
@@ -9,8 +12,10 @@ import { gepa } from "./gepa/gepa.js";
 /** With fewer calls than this, all of them go to racing the edits that cost no call to make. */
 const callsToReflect = 60;
 /** A model that cannot write a better prompt shows it within a few rounds, and the calls are better spent on examples. */
-const idleRounds = 6;
+const idleRounds = { atFirst: 3, later: 6 };
 const reflectingShare = 0.8;
+const shortlist = 5;
+const calibrationRows = 16;
 
 /**
  * Reflects on mistakes for as long as that pays, then races the answer format and examples on top of the result, and
@@ -20,11 +25,17 @@ export function auto(): Optimizer {
   return async (search) => {
     if (search.section) return gepa()(search);
     const original = search.best;
-    if (search.callsLeft >= callsToReflect) await gepa({ patience: idleRounds })(withShare(search, reflectingShare));
+    const held = await heldToLabels(search);
+    if (held) await search.challenge([held], 60);
+    // Its mistakes are mostly those of its examples, which no wording mends.
+    if (held && search.best !== original) return;
+    if (search.callsLeft >= callsToReflect)
+      await gepa({ patience: idleRounds.later, firstPatience: idleRounds.atFirst })(withShare(search, reflectingShare));
+
     const edits = freeEdits(search);
     await search.challenge(edits, Math.max(60, Math.floor(search.callsLeft / 2)));
-    if (search.callsLeft < 24) return;
 
+    if (search.callsLeft < 24) return;
     const { best } = search;
     const nearest = best.examples?.nearest;
     if (nearest) await search.challenge([8, 2].map((count) => nearestExamples(search, best, count, nearest.retriever)));
@@ -34,15 +45,47 @@ export function auto(): Optimizer {
   };
 }
 
+/** On a labelling task: the model chooses among the labels that the examples make likeliest. */
+async function heldToLabels(search: Search): Promise<Proposal | undefined> {
+  const {
+    best,
+    train,
+    retrievers: [retriever],
+    holdsAnswers,
+  } = search;
+  const held = holdsAnswers && retriever && canShowExamples(best, train) && withLabels(best, train);
+  if (!held) return undefined;
+  // A leaning can be measured only where every label is scored on every row. A calibrated model does best unswayed by
+  // examples, which the regression has seen already. Among many labels, it needs them to learn what each means.
+  const isFew = (held.settings?.labels?.length ?? 0) <= shortlist && search.callsLeft >= 3 * calibrationRows;
+  const { examples: { pool = [] } = {}, ...rest } = nearestExamples(search, held, 4, retriever).prompt;
+  let prompt: Prompt = definePrompt({
+    ...rest,
+    examples: { pool, nearest: { retriever, count: isFew ? 0 : 4, shortlist } },
+  });
+  if (isFew) {
+    prompt = calibrated(
+      prompt,
+      await search.run(prompt, shuffled(train, search.random).slice(0, calibrationRows)),
+      train,
+    );
+  }
+  return { prompt, origin: `a shortlist of labels from the examples (${retriever})` };
+}
+
 /** The likeliest winner comes first, since a small budget races only the first few. */
 function freeEdits(search: Search): Proposal[] {
-  const { best, train, retrievers } = search;
-  const formatted = withAnswerFormat(best, train);
-  const format = formatted === best ? [] : [{ prompt: formatted, origin: "answer format" }];
+  const { best, train, retrievers, holdsAnswers } = search;
+  const formatted = (holdsAnswers && withSchema(best, train)) || withAnswerFormat(best, train);
+  const format = [
+    ...askingForPhrase(best, train).map((prompt) => ({ prompt, origin: "closing request for a phrase" })),
+    ...(formatted === best ? [] : [{ prompt: formatted, origin: "answer format" }]),
+  ];
   if (!canShowExamples(best, train)) {
     if (best.tools && train.some(isShareable)) search.warn(`No examples were tried. ${noLessons}`);
     return format;
   }
+
   const nearest = retrievers.slice(0, 1).map((retriever) => nearestExamples(search, formatted, 4, retriever));
   return [...nearest, ...format, fixedExamples(search, formatted)];
 }

@@ -1,5 +1,6 @@
 import { shuffled } from "@x/core";
 import { withAnswerFormat } from "../edits/answer-format.js";
+import { askingForPhrase } from "../edits/copy-phrase.js";
 import type { Optimizer, Proposal } from "../search.js";
 import { isMistake } from "./common/probe.js";
 import { sectionsToRewrite } from "./common/target.js";
@@ -12,7 +13,10 @@ export const instructions = (): Optimizer => async (search) => {
   const { best, train } = search;
   const proposals: Proposal[] = search.section
     ? []
-    : [{ prompt: withAnswerFormat(best, train), origin: "answer format" }];
+    : [
+        ...askingForPhrase(best, train).map((prompt) => ({ prompt, origin: "closing request for a phrase" })),
+        { prompt: withAnswerFormat(best, train), origin: "answer format" },
+      ];
   const prompt = reflectable(search, best);
   const [section] = sectionsToRewrite(search, prompt);
   const rewrites = Math.min(4, Math.floor(search.callsLeft / 25));

@@ -10,6 +10,8 @@ import { createMinibatches, smallestRound } from "./minibatch.js";
 export interface GepaOptions {
   /** Stops after this many rounds in a row in which no child was kept. Default: it goes on while calls last. */
   readonly patience?: number;
+  /** The same, until a first child is kept. Default: `patience`. */
+  readonly firstPatience?: number;
 }
 
 /** The share of the calls that is kept for the closing race. */
@@ -22,7 +24,7 @@ const stuckAfter = 3;
  * draw parents from a per-row Pareto front. The original spends nine calls in ten on validating every child. Here a
  * kept child is the next parent, and validation rows are spent only when that line is stuck, and in a closing race.
  */
-export function gepa({ patience = Infinity }: GepaOptions = {}): Optimizer {
+export function gepa({ patience = Infinity, firstPatience = patience }: GepaOptions = {}): Optimizer {
   return async (search) => {
     const start = { prompt: search.best, origin: "original" };
     const root = { prompt: reflectable(search, search.best), origin: "instructions as a system message" };
@@ -54,7 +56,11 @@ export function gepa({ patience = Infinity }: GepaOptions = {}): Optimizer {
     }
 
     // The count of rounds is a backstop: a round whose rows are all known, and all right, costs no call.
-    for (let idle = 0, rounds = spare(); idle < patience && rounds > 0 && spare() >= smallestRound; rounds--) {
+    for (
+      let idle = 0, rounds = spare();
+      idle < (family.length > 1 ? patience : firstPatience) && rounds > 0 && spare() >= smallestRound;
+      rounds--
+    ) {
       const child = await breed(parent);
       if (child) {
         parent = child;
