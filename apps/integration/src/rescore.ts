@@ -1,21 +1,18 @@
-import { definePrompt, type Model, type RunAnswer, WhetstoneError } from "@x/core";
+import { definePrompt, type Model, WhetstoneError } from "@x/core";
 import {
-  type Answer,
   answerRows,
-  callsIn,
   callsPerRow,
   compareEvaluations,
   createGates,
-  inputKeyOf,
   linkCopies,
   type Row,
   rowsOf,
   summarize,
   type Task,
-  type TraceStep,
   tableOfRecords,
 } from "@x/evaluator";
-import type { RunKeeper, StoredAnswers } from "@x/runs";
+import type { RunKeeper } from "@x/runs";
+import { answersFor, replayed } from "@x/runs";
 import type { CompareResult } from "./compare-prompts.js";
 import { type EvaluateOptions, type EvaluateResult, expectCalls, gated } from "./evaluate-prompt.js";
 import { loadRows } from "./load-rows.js";
@@ -72,7 +69,7 @@ export async function rescore(
       file,
     );
     const loaded = await loadRows(run, data ?? table, { ...given, prompts: [], gated: gates.names });
-    const answered = matched(loaded, rowsOf(table, { variables: stored.variables, answersOptional: true }), stored);
+    const answered = answersFor(loaded, rowsOf(table, { variables: stored.variables, answersOptional: true }), stored);
     if (answered.size === 0) throw new WhetstoneError("TOO_FEW_ROWS", `Run ${id} answered none of these rows.`);
     if (answered.size < loaded.length)
       run.warn(
@@ -117,39 +114,4 @@ export async function rescore(
       candidateModel: result?.candidateModel ?? model.id,
     };
   });
-}
-
-/** The stored answers for each of `rows` that has some. A row keeps its group unless it has one of its own. */
-function matched(
-  rows: readonly Row[],
-  asStored: readonly Row[],
-  stored: StoredAnswers,
-): Map<Row, readonly RunAnswer[]> {
-  const waiting = new Map<string, number[]>();
-  for (const [at, key] of asStored.map(inputKeyOf).entries()) if (!waiting.get(key)?.push(at)) waiting.set(key, [at]);
-  return new Map(
-    rows.flatMap((row) => {
-      const found = stored.rows[waiting.get(inputKeyOf(row))?.shift() ?? -1];
-      return found ? [[{ ...row, group: row.group ?? found.group }, found.answers] as const] : [];
-    }),
-  );
-}
-
-function replayed({
-  output,
-  failure,
-  reason = "",
-  error = "",
-  trace,
-  context,
-  usage,
-  cost,
-  latencyMs,
-}: RunAnswer): Answer {
-  // A row whose scorer failed has its output, and can be scored now.
-  if (output === undefined && !failure) throw new WhetstoneError("MODEL_FAILED", error);
-  return {
-    ...{ output: output ?? "", toolCalls: callsIn(trace as TraceStep[] | undefined), context, usage, cost, latencyMs },
-    failure: failure && new WhetstoneError("MODEL_FAILED", reason, { promptFailure: failure }),
-  };
 }

@@ -1,19 +1,18 @@
-import { complaintColumns, describePlace, type Embedder, type Model, WhetstoneError } from "@x/core";
+import { complaintColumns, type Embedder, type Model, WhetstoneError } from "@x/core";
+import type { ChosenScorers } from "@x/evaluator";
 import {
   assertionScorer,
-  columnAt,
   exactMatch,
-  findColumn,
   hasAssertions,
   holdsProse,
-  isObject,
+  namedScorers,
+  nullWarning,
+  objectsWarning,
   orComplaint,
   type Row,
   rubricJudge,
   type Scorer,
-  scorerNamed,
   scorerSet,
-  scorersNamed,
   type Table,
 } from "@x/evaluator";
 import { feedbackColumn } from "@x/feedback";
@@ -27,9 +26,7 @@ export interface ScorerChoice {
   scorerFor(table: Table, readRows: () => readonly Row[]): Promise<Scorer>;
 }
 
-interface ScorerOptions {
-  readonly scorer?: string | Scorer;
-  readonly scorers?: readonly (string | Scorer)[] | Readonly<Record<string, string | Scorer>>;
+interface ScorerOptions extends ChosenScorers {
   readonly primary?: string;
   readonly expected?: string;
   readonly criteria?: string;
@@ -99,44 +96,6 @@ export async function chooseScorer(
   };
 }
 
-/** Stands for the data's assertions among the scorers that were named, until the data is read. */
-const unreadAssertions: Scorer = Object.assign(
-  () => {
-    throw new WhetstoneError("INVALID_ARGUMENT", 'The scorer "assertions" needs rows that have some.');
-  },
-  { id: "assertions" },
-);
-
-async function namedScorers({ scorer, scorers }: ScorerOptions, sources: Parameters<typeof scorersNamed>[1]) {
-  if (scorer !== undefined && scorers !== undefined)
-    throw new WhetstoneError("INVALID_ARGUMENT", "Give scorer or scorers, and not both.");
-  const given = scorers ?? scorer;
-  if (given === undefined) return undefined;
-  const isList = typeof given !== "object" || Array.isArray(given);
-  const list = (isList ? [given].flat() : Object.values(given)) as (string | Scorer)[];
-  if (list.length === 0) throw new WhetstoneError("INVALID_ARGUMENT", "The list of scorers is empty.");
-  if (isList)
-    return scorersNamed(
-      list.map((each) => (each === "assertions" ? unreadAssertions : each)),
-      sources,
-    );
-  const made = await Promise.all(list.map((each) => (typeof each === "string" ? scorerNamed(each, sources) : each)));
-  return Object.fromEntries(Object.keys(given).map((name, at) => [name, made[at] as Scorer]));
-}
-
-/** `exact` gives an object all or nothing, and cannot say which field was wrong. */
-function objectsWarning(table: Table, expected = "expected"): string | undefined {
-  const { read } = columnAt(table, expected);
-  const answers = table.records.slice(0, 20).map(({ values }) => read(values));
-  if (!answers.every((answer) => isObject(answer) || /^\s*\{\s*"/.test(String(answer)))) return undefined;
-  const [key, ...others] = new Set(answers.flatMap((answer) => (isObject(answer) ? Object.keys(answer) : ["", " "])));
-  const inner =
-    key !== undefined && others.length === 0
-      ? ` If the model should reply with the value alone, add --expected ${expected}.${key}.`
-      : "";
-  return `The answers are objects, which "exact" scores all or nothing. --scorer fields scores each field.${inner}`;
-}
-
 /**
  * Only a judge can score rows without answers, or users' prose. An approved answer is the old prompt's own wording,
  * so comparing texts would call every other prompt worse.
@@ -155,16 +114,6 @@ function judgeIfNeeded(table: Table, readRows: () => readonly Row[], criteria?: 
       hint: "Name a scorer, such as --scorer 'rubric:Says what the reference says'. For self-improvement, set improvement.scorer or improvement.scorers.",
     },
   );
-}
-
-/** A field is often rightly `null`. A whole answer that is `null` is more often one that nobody has filled in. */
-function nullWarning(table: Table, { needsExpected, id }: Scorer, expected = "expected"): string | undefined {
-  if (!needsExpected || id?.includes("field:")) return undefined;
-  const column = findColumn(table, expected);
-  const [first, ...others] = table.records.filter(({ values }) => column !== undefined && values[column] === null);
-  if (!first) return undefined;
-  const count = `${others.length + 1} of the ${table.records.length} rows`;
-  return `The answer is null in ${count}, first in ${describePlace(first.place)}, so only the reply "null" is right there. Remove the rows that merely lack an answer.`;
 }
 
 /** The run that pays for it exists only once its scorers do, so `embedderOf` is asked at the first use. */

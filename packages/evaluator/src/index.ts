@@ -36,8 +36,10 @@ export { columnAt, firstValuesColumn, inputKeyOf, normalizeInput, type Row, rows
 export type { RowResult } from "./row-result.js";
 export { callsPerRow, createRowRunner, type RowRunner, type RunOptions } from "./run-rows.js";
 export { acceptedAnswers } from "./scorers/accepted.js";
+export { nullWarning, objectsWarning } from "./scorers/advice.js";
 export { blend } from "./scorers/blend.js";
 export { choiceMatch } from "./scorers/choice.js";
+export { type ChosenScorers, namedScorers } from "./scorers/chosen.js";
 export { containsText, keywordRelevance } from "./scorers/contains.js";
 export { cosineSimilarity, embeddingSimilarity } from "./scorers/embedding.js";
 export { exactMatch } from "./scorers/exact.js";

@@ -2,6 +2,7 @@ export { warnOfCopies, withCopies } from "./copies.js";
 export { estimate, type ImproveEstimate } from "./estimate.js";
 export { type ImproveOptions, improve } from "./improve.js";
 export { improveRows } from "./improve-rows.js";
+export { requireErasable, variesByModel, withWinner } from "./keep-variants.js";
 export { type Ledger, memoryLedger } from "./looks.js";
 export type { Candidate, Improvement, ImproveSetup, SearchOptions } from "./options.js";
 export { bindingFor, bindRows, type Columns, type DataSource, isExampleOf, loadTable } from "./rows.js";

@@ -6,5 +6,6 @@ export type { Draft } from "./enqueue.js";
 export type { Hooked, RunHooks, Subject } from "./hooks.js";
 export type { Outcome } from "./outcome.js";
 export { hasEnded } from "./record.js";
+export { answersFor, replayed } from "./replay.js";
 export { runRequestSchema } from "./request.js";
 export type { StoredAnswers } from "./stored-answers.js";

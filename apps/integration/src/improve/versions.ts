@@ -1,12 +1,12 @@
 import { stat } from "node:fs/promises";
 import { hashOf, isWhetstoneError, WhetstoneError } from "@x/core";
 import type { Comparison, Row } from "@x/evaluator";
+import { variesByModel, withWinner } from "@x/improve";
 import type { Optimized } from "@x/optimizer";
 import { labelBaseline, type Registry, readPromptDetails, type Version } from "@x/versioning";
 import { withReferences } from "../feedback/held-examples.js";
 import type { DataRun } from "../run.js";
 import type { LoadedPrompt, PromptSource, SourceContext } from "../sources.js";
-import { variesByModel, withWinner } from "./keep-variants.js";
 import type { SearchLog } from "./searched-rows.js";
 import { candidateMessage, recordSearch } from "./searched-rows.js";
 

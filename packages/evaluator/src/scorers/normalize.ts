@@ -18,6 +18,7 @@ const optional = /[\u064b-\u0652\u0670]|[\u0640\u061c\u00ad\u200b\u200e\u200f\u2
 
 /** One spelling for case, width, spacing, digits, quotes, dashes and optional marks. Accents stay: "año" is not "ano". */
 export function foldText(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text.toLowerCase().replace(/ {2,}/g, " ").trim();
   // Unicode's plain forms would make "102" of "10²", and "51/2" of "5½".
   const apart = text.replace(/(?<=\d)(?=[⁰¹²³⁴-⁹⁻])/g, "^").replace(/(?<=\d)(?=[¼-¾⅐-⅞])/g, " ");
   return foldCase(asciiDigits(apart.replace(/[‘’ʼ´]/g, "'").normalize("NFKC")))

@@ -24,6 +24,7 @@ function currencyFirst(word: string): string {
 }
 
 function plainWordsOf(text: string): string[] {
+  if (/^[a-z ]*$/.test(text)) return text.split(" ").filter(Boolean);
   // A fixed locale keeps scores the same on every machine.
   segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
   const words: string[] = [];

@@ -1,6 +1,6 @@
 import { definePrompt, forModel, hashOf, type Override, type Prompt, WhetstoneError } from "@x/core";
 import type { Row } from "@x/evaluator";
-import type { Run } from "@x/improve";
+import type { Run } from "./run.js";
 
 export function variesByModel(prompt: Prompt, run: Run): boolean {
   return forModel(prompt, run.model.id) !== prompt;
