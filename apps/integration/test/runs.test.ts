@@ -95,6 +95,7 @@ describe("a direct run, on a simulated model", () => {
     expect((await stored(improved))?.withoutModel).toEqual({
       majority: improved.baselines?.majority.score,
       nearestNeighbour: improved.baselines?.nearestNeighbour.score,
+      regression: improved.baselines?.regression?.score,
     });
     expect(await stored(await whetstone.compare("colour", "colour", { data }))).not.toHaveProperty("candidateModel");
     const across = await whetstone.compare("colour", "colour", { data, candidateModel: rightOnEven });

@@ -88,7 +88,12 @@ function pickFitting(
     // Only an answer that is a bare number may end while it could still go on.
     if (engine.endTokens.has(token)) return /^-?\d/.test(before) && jsonOf(before) !== undefined;
     const text = engine.decode([...tokens, token]);
-    return text !== before && fitOf(schema, text) !== "wrong";
+    if (!text.endsWith("\uFFFD")) return text !== before && fitOf(schema, text) !== "wrong";
+    // Part of a character fits in a text, or where one of the schema's own names or choices may have it.
+    return (
+      fitOf(schema, text) !== "wrong" ||
+      (/\P{ASCII}/u.test(JSON.stringify(schema)) && before.split('"').length % 2 === 0)
+    );
   }
   const first = pick(logits);
   if (fits(first)) return first;

@@ -9,8 +9,9 @@ async function answer(wishes: Record<string, number>, request: Partial<ModelRequ
   let [written, steps] = [[] as number[], 0];
   async function logits() {
     const all = new Float32Array(end + 1);
-    const text = Buffer.from(written).toString();
-    for (const [wish, logit] of Object.entries(wishes)) {
+    const text = Buffer.from(written).toString("latin1");
+    for (const [given, logit] of Object.entries(wishes)) {
+      const wish = Buffer.from(given).toString("latin1");
       const next = wish.charCodeAt(text.length) || end;
       if (wish.startsWith(text)) all[next] = Math.max(all[next] ?? 0, logit);
     }
@@ -54,3 +55,10 @@ test("an answer is held to its schema, and ends with it", async () => {
   const wishes = { "Sure!": 9, '{"m": 1}': 8, '{"n": "seven"}': 7, '{"n": 7} Anything else?': 6 };
   expect(await answer(wishes, { outputSchema })).toMatchObject({ text: '{"n": 7}', finishReason: "stop" });
 });
+
+test.each([{ type: "string" }, { enum: ["東京", "a"] }])(
+  "a character of several tokens fits %j",
+  async (outputSchema) => {
+    expect((await answer({ '"東京"': 9 }, { outputSchema })).text).toBe('"東京"');
+  },
+);

@@ -2,8 +2,8 @@ import { asText, definePrompt, isSlot, type Prompt } from "@x/core";
 import { acceptedAnswers, labelsOf, type Row } from "@x/evaluator";
 
 const requests = [
-  "Copy the shortest phrase from the text that answers the question. Reply with that phrase alone.",
   "Short answer, in a few words from the text:",
+  "Copy the shortest phrase from the text that answers the question. Reply with that phrase alone.",
 ];
 
 /**
