@@ -40,6 +40,13 @@ test("auto holds a model that can be held to calibrated labels, and the version 
   expect(result.diff).toContain("shortlist");
 });
 
+test("an answer that is no label fails, in an evaluation and live", async () => {
+  const whetstone = await open(scriptedModel(() => "I think red"));
+  await whetstone.commit("colour", { ...prompt, settings: { labels: ["red", "green"] } });
+  await expect(whetstone.execute("colour", { text: "sky" })).rejects.toMatchObject({ code: "INVALID_OUTPUT" });
+  expect((await whetstone.evaluate("colour", { data })).results[0]?.failure?.cause).toBe("invalid-output");
+});
+
 test("a server's model is not held unasked", async () => {
   const model = scriptedModel(leaning);
   await (await open(model)).improve(prompt, { name: "colour", data });

@@ -27,7 +27,7 @@ export { hasAssertions, unsupported, variablesIn } from "./promptfoo/columns.js"
 export type { SuiteFiles } from "./promptfoo/suite-files.js";
 export { createGates, type GateResult, type Gates, isOnVerdict } from "./report/gates.js";
 export { gridTable, type NamedGrid } from "./report/grid.js";
-export { failureNotes } from "./report/outcomes.js";
+export { failureNotes, stopText } from "./report/outcomes.js";
 export type { SummaryTable } from "./report/table.js";
 export { summaryTables } from "./report/tables.js";
 export { harmText, verdictText } from "./report/verdict.js";

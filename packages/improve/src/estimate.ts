@@ -41,6 +41,8 @@ export async function estimate(run: Run, prompt: Prompt, setup: ImproveSetup): P
   const { train, validation, holdout, calls, rewriter, perRow, reasons } = await planRun(run, prompt, setup);
 
   const [first, ...later] = sequenceOf(holdout).stops;
+  if (/^embedding:(?!local:)/.test(setup.retrieverIds?.[0] ?? ""))
+    run.warn("The tokens and the cost leave out embeddings: one for each row that is not in the cache.");
   const rows = train.slice(0, sampledRows);
 
   const render = await createRenderer({ ...asShown(prompt), strategy: undefined }, { dotprompt: dotpromptEngine });

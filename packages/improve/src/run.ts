@@ -173,6 +173,7 @@ export function createRun(options: RunSetup): Run {
     return manageEmbedder(await embedders(name), {
       cache,
       budget,
+      onWarning: warnOnce,
       onUse(use) {
         for (const measure of ["texts", "cached", "tokens"] as const) embedded[measure] += use[measure];
         cost = cost === null || use.cost === undefined ? null : cost + use.cost;

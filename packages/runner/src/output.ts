@@ -19,8 +19,14 @@ export function checkOf(schema: JsonSchema): ReturnType<typeof compileSchema> {
   return check;
 }
 
-/** The reply's JSON where the prompt has an `outputSchema`. It fails with INVALID_OUTPUT if that does not fit. */
-export async function outputOf(prompt: Pick<Prompt, "outputSchema">, reply: Reply): Promise<unknown> {
+/** The reply's JSON where the prompt has an `outputSchema`. It fails with INVALID_OUTPUT if that, or a label, does not fit. */
+export async function outputOf(prompt: Pick<Prompt, "outputSchema" | "settings">, reply: Reply): Promise<unknown> {
+  if (prompt.settings?.labels?.includes(reply.text) === false && !failureIn(reply)) {
+    throw new WhetstoneError("INVALID_OUTPUT", "The answer is none of the prompt's labels.", {
+      hint: "Use a model and a server that support structured outputs.",
+      promptFailure: "invalid-output",
+    });
+  }
   const schema = schemaFor(prompt, reply);
   if (!schema) return undefined;
   const output = jsonOf(reply.text);

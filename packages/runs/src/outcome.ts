@@ -1,7 +1,15 @@
 import type { RunAnswer, RunResult, RunRow, RunRowOutcome, RunScore } from "@x/core";
 import { counted, percent, plainPercent, points, withoutAddress } from "@x/core";
 import type { PlainBaselines } from "@x/evaluator";
-import { type Comparison, type Evaluation, labelMeasures, type Row, type RowResult, verdictText } from "@x/evaluator";
+import {
+  type Comparison,
+  type Evaluation,
+  labelMeasures,
+  type Row,
+  type RowResult,
+  stopText,
+  verdictText,
+} from "@x/evaluator";
 
 interface Compared extends Comparison {
   readonly model?: string;
@@ -79,7 +87,7 @@ function verdictSentence(comparison: Comparison): string {
   const more = verdict === "mixed" ? slices : comparison.doubt ? "" : verdictText(comparison);
   const range = `${plainPercent(confidence)} interval ${points(interval[0])} to ${points(interval[1])}`;
   const scores = `${percent(candidate)} against ${percent(baseline)} on ${rowsScored(comparison)}`;
-  return `The candidate is ${claims[verdict]}: it scores ${scores}, ${points(lift)} points (${range}). ${more}`.trim();
+  return `The candidate is ${claims[verdict]}: it scores ${scores}, ${points(lift)} points (${range}).${stopText(comparison)} ${more}`.trim();
 }
 
 /** Each row as it is stored, beside the row that it was made from. */

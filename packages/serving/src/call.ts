@@ -142,12 +142,7 @@ export async function succeed(
   draft.latencyMs = latencyMs;
   if (typeof response.text !== "string")
     throw new WhetstoneError("MODEL_FAILED", `${model.id} gave an answer with no "text".`);
-  const { text, output, toolCalls } = await checkAnswer(
-    draft,
-    response,
-    call.runner.prompt.outputSchema,
-    call.screening,
-  );
+  const { text, output, toolCalls } = await checkAnswer(draft, response, call.runner.prompt, call.screening);
   const failure = failureIn(response);
   endSpan(call.span, draft, finishReason, failure);
   await recorder.add(toQueued(draft, failure));

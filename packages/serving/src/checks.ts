@@ -1,8 +1,8 @@
+import type { Prompt } from "@x/core";
 import {
   type CallOptions,
   hashOf,
   isWhetstoneError,
-  type JsonSchema,
   type ModelRequest,
   type ModelResponse,
   refuseSystemTurns,
@@ -70,7 +70,7 @@ type Answer = Pick<Execution, "text" | "output" | "toolCalls">;
 export async function checkAnswer(
   draft: Draft,
   response: Pick<ModelResponse, "text" | "toolCalls" | "finishReason">,
-  outputSchema: JsonSchema | undefined,
+  prompt: Pick<Prompt, "outputSchema" | "settings">,
   screening: Screening,
 ): Promise<Answer> {
   const { flags } = draft;
@@ -80,7 +80,7 @@ export async function checkAnswer(
     ...call,
     arguments: screen(call.arguments, "toolCalls", screening, flags),
   }));
-  const wanted = schemaFor({ outputSchema }, response);
+  const wanted = schemaFor(prompt, response);
   const parsed = wanted && jsonOf(response.text);
   // Redacting within the values keeps JSON whole.
   const clean = screen(parsed === undefined ? response.text : parsed, "output", screening, flags);
@@ -88,12 +88,12 @@ export async function checkAnswer(
   draft.output = text;
   const flag = flags[before];
   if (flag && screening.output === "block") throw blocked(flag);
-  if (!wanted) return { text, toolCalls };
+  if (!wanted && !prompt.settings?.labels) return { text, toolCalls };
   try {
-    return { text, output: await outputOf({ outputSchema }, { ...response, text }), toolCalls };
+    return { text, output: await outputOf(prompt, { ...response, text }), toolCalls };
   } catch (error) {
     if (isWhetstoneError(error, "INVALID_OUTPUT"))
-      draft.fault = parsed === undefined ? "PARSE_ERROR" : "VALIDATION_FAILED";
+      draft.fault = wanted && parsed === undefined ? "PARSE_ERROR" : "VALIDATION_FAILED";
     throw error;
   }
 }

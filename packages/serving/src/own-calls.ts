@@ -119,7 +119,7 @@ export async function record(serving: ServingState, resolved: Recordable, outcom
   if (error === undefined && (output !== undefined || toolCalls)) {
     // The caller has the answer already, so it is too late to redact or block it.
     const late = screening.output === "off" ? screening : { ...screening, output: "record" as const };
-    error = await checkAnswer(draft, { text: output ?? "", toolCalls }, prompt?.outputSchema, late).then(
+    error = await checkAnswer(draft, { text: output ?? "", toolCalls }, prompt ?? {}, late).then(
       () => undefined,
       (fault) => (isWhetstoneError(fault, "INVALID_OUTPUT") ? fault : Promise.reject(fault)),
     );

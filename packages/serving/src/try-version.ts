@@ -13,7 +13,7 @@ export function versionTrier(context: ServingContext) {
   return async (version: ServedVersion, variables: Variables, { signal }: CallOptions = {}): Promise<ApiTrial> => {
     const model = await models.get();
     const runner = runnerFor(context.models, version, model.id);
-    const { outputSchema } = runner.prompt;
+
     const { screening } = context.settings.current;
     const input = snapshot(variables, "variables");
     const draft: Draft = { id: "", at: 0, name: "", version: version.id, input, flags: [] };
@@ -21,7 +21,7 @@ export function versionTrier(context: ServingContext) {
     const askedAt = clock();
     const response = await runner.respond(request, { model, signal });
     const latencyMs = Math.max(0, clock() - askedAt);
-    const answer = await checkAnswer(draft, response, outputSchema, screening).then(
+    const answer = await checkAnswer(draft, response, runner.prompt, screening).then(
       ({ text, toolCalls = [] }) => ({ text, toolCalls }),
       (error) => {
         // Whoever tries a prompt needs to see the answer that did not fit.

@@ -63,7 +63,7 @@ const settings = z.strictObject({
   seed: z.int().optional(),
   reasoningEffort: z.enum(reasoningEfforts).optional(),
   labels: z
-    .array(z.string("A label must be a text, so put a number in quotes").min(1).max(255))
+    .array(z.string("A label must be a text, so put it in quotes").min(1, "A label is empty").max(255))
     .min(1)
     .max(1000)
     .refine((all) => new Set(all).size === all.length, "A label is listed twice")

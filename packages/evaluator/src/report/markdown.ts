@@ -3,7 +3,7 @@ import type { ChangedRow, Comparison } from "../compare.js";
 import type { Evaluation } from "../evaluate.js";
 import { excerpt, inputText } from "./excerpt.js";
 import type { GateResult, Result } from "./gates.js";
-import { failureNotes } from "./outcomes.js";
+import { failureNotes, stopText } from "./outcomes.js";
 import type { Cell, SummaryTable } from "./table.js";
 import { summaryTables } from "./tables.js";
 import { harmText, verdictText } from "./verdict.js";
@@ -48,7 +48,7 @@ function comparisonHead(result: Comparison): string[] {
   const level = `${Number((confidence * 100).toFixed(2))}%`;
   return [
     `### Whetstone: ${withheld ? "verdict withheld" : verdict}`,
-    `Lift ${points(lift)} points (${level} interval ${interval.map(points).join(" to ")}) ${onRows(result)} ${result.doubt || verdict === "mixed" ? "" : verdictText(result)}`.trim(),
+    `Lift ${points(lift)} points (${level} interval ${interval.map(points).join(" to ")}) ${onRows(result)} ${result.doubt || verdict === "mixed" ? "" : verdictText(result)}${stopText(result)}`.trim(),
   ];
 }
 

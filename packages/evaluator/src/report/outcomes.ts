@@ -1,4 +1,5 @@
 import { counted, describePlace, type FailureCause, type Outcomes } from "@x/core";
+import type { Comparison } from "../compare.js";
 import type { RowResult } from "../row-result.js";
 import { answersOf } from "../row-result.js";
 import { causeOf } from "../summary/outcomes.js";
@@ -53,4 +54,11 @@ export function failureNotes(result: Result): FailureNote[] {
 function exampleOf(cause: FailureCause, results: readonly RowResult[]): string {
   const { row, failure, error } = answersOf(results).find((result) => causeOf(result) === cause) as RowResult;
   return `${describePlace(row.place)}: ${(failure ?? error)?.message}`;
+}
+
+/** What a reader must know of a proof that stopped early. */
+export function stopText({ stoppedEarly, rows }: Pick<Comparison, "stoppedEarly" | "rows">): string {
+  return stoppedEarly
+    ? ` The proof stopped early, after ${rows} of ${stoppedEarly.of} rows, so the scores may flatter the candidate.`
+    : "";
 }

@@ -63,14 +63,15 @@ export function fitOf(root: JsonSchema, text: string): "whole" | "open" | "wrong
     );
   }
 
-  /** Where all fields are required they come in the schema's order, and otherwise in any. None comes twice. */
+  /** No field comes twice, or before a required one that the schema lists earlier. */
   function object({ properties, required, additionalProperties: others }: Schema, at: number): End {
     const [fields, needed] = [new Map(Object.entries(Object(properties))), [required ?? []].flat().map(String)];
-    const isOrdered = [...fields.keys()].every((name) => needed.includes(name));
+
     const isOpen = fields.size === 0 ? others !== false : Boolean(others) || needed.some((name) => !fields.has(name));
     const seen = new Set<string>();
     function field(from: number): End {
-      const left = [...fields.keys()].filter((name) => !seen.has(name)).slice(0, isOrdered ? 1 : undefined);
+      const unseen = [...fields.keys()].filter((name) => !seen.has(name));
+      const left = unseen.slice(0, unseen.findIndex((name) => needed.includes(name)) + 1 || undefined);
       const key = isOpen ? string(from) : bestOf(left.map((name) => literal(JSON.stringify(name), from)));
       if (typeof key !== "number") return key;
       const name: string = JSON.parse(text.slice(from, key));

@@ -21,13 +21,14 @@ interface Options {
   readonly cache: AnswerCache;
   readonly budget: Budget;
   readonly onUse: (use: EmbeddingUse) => void;
+  readonly onWarning: (warning: string) => void;
 }
 
 /** Vectors are stored after this many texts, so that a run which is stopped loses few. */
 const piece = 400;
 
 /** Keeps each text's vector among the cached answers, and charges new ones to the tokens and money of a budget. */
-export function manageEmbedder(embedder: Embedder, { cache, budget, onUse }: Options): Embedder {
+export function manageEmbedder(embedder: Embedder, { cache, budget, onUse, onWarning }: Options): Embedder {
   const { id, endpoint, price } = embedder;
   if (budget.remaining.cost !== Infinity && !price) {
     throw new WhetstoneError("INVALID_ARGUMENT", `The price of ${id} is unknown, so a budget of money cannot hold.`, {
@@ -43,7 +44,10 @@ export function manageEmbedder(embedder: Embedder, { cache, budget, onUse }: Opt
   async function fresh(texts: readonly string[], { signal }: CallOptions): Promise<Float32Array[]> {
     // No token is shorter than a byte. A server that reports no usage is taken at four bytes a token.
     const bytes = texts.reduce((sum, text) => sum + Buffer.byteLength(text) + 2, 0);
-    const settle = budget.reserve(spendOf(bytes));
+    const [most, left] = [spendOf(bytes), budget.remaining];
+    if (most.tokens > left.tokens || (most.cost ?? 0) > left.cost)
+      onWarning(`The budget has no room for the embeddings of ${id}. Raise it, or use --embedder none.`);
+    const settle = budget.reserve(most);
     let reported: number | undefined;
     try {
       const vectors = await embedder.embed(texts, {

@@ -26,7 +26,7 @@ export function auto(): Optimizer {
     if (search.section) return gepa()(search);
     const original = search.best;
     const held = await heldToLabels(search);
-    if (held) await search.challenge([held], 60);
+    if (held) await search.challenge([held], Math.max(120, Math.floor(search.callsLeft / 2)));
     // Its mistakes are mostly those of its examples, which no wording mends.
     if (held && search.best !== original) return;
     if (search.callsLeft >= callsToReflect)

@@ -22,10 +22,8 @@ export function diffExamples(a?: Examples, b?: Examples): string[] {
 function summaryOf(examples?: Examples): string | undefined {
   if (!examples) return undefined;
   const { pool, nearest, references = [] } = examples;
-  const shown = nearest
-    ? `the nearest ${nearest.count} by ${JSON.stringify(nearest.retriever)}${nearest.shortlist ? `, with a shortlist of ${nearest.shortlist} labels` : ""}`
-    : "all";
-  return `[examples] ${pool.length + references.length} in the pool, ${shown} shown`;
+  const shown = nearest ? `the nearest ${nearest.count} by ${JSON.stringify(nearest.retriever)}` : "all";
+  return `[examples] ${pool.length + references.length} in the pool, ${shown} shown${nearest?.shortlist ? `; they make a shortlist of ${nearest.shortlist} labels` : ""}`;
 }
 
 /** An input and its output on two lines: JSON has no line break of its own. */
