@@ -46,6 +46,7 @@ export { exactMatch } from "./scorers/exact.js";
 export { extracting } from "./scorers/extract.js";
 export { fieldsMatch } from "./scorers/fields/fields.js";
 export { jsonSchemaMatch, validJson } from "./scorers/json.js";
+export { structureOf } from "./scorers/json-value.js";
 export { levenshteinSimilarity } from "./scorers/levenshtein.js";
 export { scorerNamed, scorersNamed } from "./scorers/named.js";
 export { numberMatch } from "./scorers/number.js";

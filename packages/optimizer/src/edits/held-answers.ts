@@ -1,7 +1,6 @@
 // Edits that hold an answer to what the training rows' answers are like, for a model that enforces it.
 import { definePrompt, type JsonSchema, type Prompt } from "@x/core";
-import { isObject, type Row, type RowResult } from "@x/evaluator";
-import { jsonOf } from "@x/formats";
+import { isObject, type Row, type RowResult, structureOf } from "@x/evaluator";
 import { mean } from "@x/stats";
 import { labelsBeside, listableLabels } from "./labels.js";
 import { textSections } from "./sections.js";
@@ -35,7 +34,7 @@ export function calibrated(prompt: Prompt, results: readonly RowResult[], train:
 
 /** `undefined` unless every answer is an object. No field is drawn from what a user wrote. */
 export function withSchema(prompt: Prompt, train: readonly Row[]): Prompt | undefined {
-  const answers = train.filter(({ fromUser }) => !fromUser).map(({ expected = "" }) => jsonOf(expected));
+  const answers = train.filter(({ fromUser }) => !fromUser).map(({ expected = "" }) => structureOf(expected));
   const fits = isFree(prompt) && !prompt.settings?.labels && answers.length > 0 && answers.every(isObject);
   const outputSchema = fits && schemaOf(answers);
   return outputSchema ? definePrompt({ ...prompt, outputSchema }) : undefined;
