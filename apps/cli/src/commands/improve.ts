@@ -1,6 +1,5 @@
 import { counted, percent, points } from "@x/core";
-import type { ImproveEstimate } from "@x/improve";
-import type { ImproveResult } from "@x/integration";
+import type { ImproveEstimate, ImproveResult } from "@x/integration";
 import type { DataFlags } from "../flags.js";
 import { dataOptions, withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";

@@ -78,7 +78,8 @@ def _when(add_on: Json) -> Json:
 
 def _replies(example: Json, position: int) -> list[Message]:
     """What follows an example's question: its calls of tools, their results, and its answer."""
-    calls = [{**call, "id": f"ex{position:04}{at:03}"} for at, call in enumerate(example.get("toolCalls", ()))]
+    given = example.get("toolCalls", ())
+    calls: list[Json] = [{**call, "id": f"ex{position:04}{at:03}"} for at, call in enumerate(given)]
     rounds: list[list[Json]] = []
     for call in calls:
         if rounds and call.get("parallel"):

@@ -52,7 +52,9 @@ export function manageEmbedder(embedder: Embedder, { cache, budget, onUse, onWar
     try {
       const vectors = await embedder.embed(texts, {
         signal,
-        onTokens: (more) => void (reported = (reported ?? 0) + more),
+        onTokens(more) {
+          reported = (reported ?? 0) + more;
+        },
       });
       reported ??= Math.ceil(bytes / 4);
       onUse({ texts: texts.length, cached: 0, ...spendOf(reported) });
