@@ -1,7 +1,8 @@
 import type { ModelSettings } from "@x/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { type Engine, generate } from "./generate.js";
+import type { Engine } from "./engine.js";
+import { generate } from "./generate.js";
 import { samplerFor } from "./sampler.js";
 
 const messages = [{ role: "user", content: "Hi" }] as const;

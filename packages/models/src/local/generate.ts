@@ -1,24 +1,10 @@
 import type { JsonSchema } from "@x/core";
 import { type ModelRequest, type ModelResponse, WhetstoneError } from "@x/core";
 import { jsonOf } from "@x/formats";
-import type { Decoder } from "./decoder.js";
+import type { Engine } from "./engine.js";
 import { fitOf } from "./json-prefix.js";
 import { samplerFor } from "./sampler.js";
 import { weighLabels } from "./weigh-labels.js";
-
-export interface Engine {
-  readonly id: string;
-  readonly contextLength: number;
-  /** The characters in the vocabulary's longest token. */
-  readonly longestToken: number;
-  readonly endTokens: ReadonlySet<number>;
-  /** The one of them with which the model ends a turn. */
-  readonly endToken: number;
-  readonly decoder: Decoder;
-  encode(request: ModelRequest): number[];
-  encodeText(text: string): number[];
-  decode(tokens: readonly number[]): string;
-}
 
 interface GenerateOptions {
   readonly signal?: AbortSignal;

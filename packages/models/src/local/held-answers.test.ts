@@ -1,6 +1,7 @@
 import type { ModelRequest } from "@x/core";
 import { expect, test } from "vitest";
-import { type Engine, generate } from "./generate.js";
+import type { Engine } from "./engine.js";
+import { generate } from "./generate.js";
 
 const end = 256;
 

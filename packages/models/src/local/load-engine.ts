@@ -2,7 +2,7 @@ import { WhetstoneError } from "@x/core";
 import { loadChatTemplate } from "./chat-template.js";
 import { convert } from "./convert.js";
 import { createDecoder } from "./decoder.js";
-import type { Engine } from "./generate.js";
+import type { Engine } from "./engine.js";
 import { readLlamaConfig } from "./llama-config.js";
 import type { LocalOptions } from "./options.js";
 import { loadRuntime, openSession, threadCount } from "./runtime.js";

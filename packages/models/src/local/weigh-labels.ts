@@ -1,5 +1,5 @@
 import type { ModelRequest, ModelResponse } from "@x/core";
-import type { Engine } from "./generate.js";
+import type { Engine } from "./engine.js";
 
 interface Branch {
   readonly label: string;
