@@ -15,7 +15,7 @@ async function cellOf(run: Method["run"], model: Model = simulatedModel(world, 0
   const endpoint = await startEndpoint();
   onTestFinished(endpoint.close);
   const upstream = { model, embedder: simulatedEmbedder(), maxTokens: { task: 8, writer: 64 } };
-  const options = { endpoint, upstream, task, seed: 0, budget: 60, concurrency: 1, ablate: false };
+  const options = { endpoint, upstream, task, seed: 0, budget: 60, concurrency: 1 };
   return runCell({ name: "tried", side: "peer", kind: "search", run }, options);
 }
 

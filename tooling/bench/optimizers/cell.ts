@@ -1,7 +1,7 @@
 import { messageOf } from "@x/core";
 import type { Count, Endpoint, Meter, Upstream } from "./endpoint.js";
-import { labelIn } from "./grade.js";
-import type { Found, Method, Variant } from "./methods/method.js";
+import { grade } from "./grade.js";
+import type { Found, Method } from "./methods/method.js";
 import type { Task } from "./task.js";
 
 /** One method on one task with one seed and one budget, which is 0 where the method does not search. */
@@ -13,11 +13,10 @@ export interface CellId extends Pick<Method, "side" | "kind"> {
 }
 
 export interface Outcome {
-  /** 1 or 0 for each holdout row. */
+  /** From 0 to 1 for each holdout row. */
   readonly scores: readonly number[];
   readonly unparsed: number;
-  /** Replies that name no label. */
-  readonly unlabelled: number;
+
   readonly count: Count;
 }
 
@@ -25,8 +24,6 @@ export interface ScoredCell extends CellId, Omit<Found, "answer"> {
   readonly rewritten: boolean;
   readonly search: Count;
   readonly holdout: Outcome;
-  /** The holdout again with each half of a winner that has both new instructions and examples. */
-  readonly ablation?: Readonly<Record<"instructions" | "examples", Outcome>>;
 }
 
 export type Cell = ScoredCell | (CellId & { readonly failure: string });
@@ -38,44 +35,39 @@ export interface CellOptions {
   readonly seed: number;
   readonly budget: number;
   readonly concurrency: number;
-  readonly ablate: boolean;
 }
 
 /** A search may finish past its budget, since cutting it off would lose its winner. At this multiple it has failed. */
 const mostOvershoot = 2;
 
 export async function runCell(method: Method, options: CellOptions): Promise<Cell> {
-  const { endpoint, upstream, seed, budget, concurrency, ablate } = options;
+  const { endpoint, upstream, seed, budget, concurrency } = options;
   const { holdout, ...task } = options.task;
   const id = { method: method.name, side: method.side, kind: method.kind, task: task.name, seed, budget };
   let meter: Meter | undefined;
 
   async function counted<T>(work: () => Promise<T>, limit?: number): Promise<[T, Count]> {
-    meter = endpoint.meter(upstream, { seed, limit, hideCap: method.side === "peer" });
+    meter = endpoint.meter(upstream, { task, seed, limit, hideCap: method.side === "peer" });
     const result = await work();
     const { fault, ...count } = meter;
     if (fault) throw new Error(fault);
     return [result, count];
   }
 
-  async function test(found: Found, variant: Variant): Promise<Outcome> {
+  async function test(found: Found): Promise<Outcome> {
     const messages = holdout.map((row) => row.message);
-    const [{ replies, unparsed }, count] = await counted(() => found.answer(messages, variant));
+    const [{ replies, unparsed }, count] = await counted(() => found.answer(messages));
     if (replies.length !== holdout.length) throw new Error(`It answered ${replies.length} of ${holdout.length} rows.`);
-    const named = replies.map((reply) => labelIn(reply, task.labels));
-    const scores = holdout.map((row, at) => Number(named[at] === row.label));
-    return { scores, unparsed, unlabelled: named.filter((label) => label === undefined).length, count };
+    const grades = await Promise.all(holdout.map((row, at) => grade(task, replies[at] as string, row.label)));
+    return { scores: grades.map(({ score }) => score), unparsed, count };
   }
 
   try {
-    const job = { ...task, url: endpoint.url, budget, seed, concurrency };
+    const job = { ...task, url: endpoint.url, models: endpoint.models, budget, seed, concurrency };
     const [found, search] = await counted(() => method.run(job), mostOvershoot * budget);
     const { instruction, examples } = found;
     const rewritten = instruction.trim() !== task.instruction;
-    const cell = { ...id, instruction, examples, rewritten, search, holdout: await test(found, "whole") };
-    if (!(ablate && rewritten && examples > 0)) return cell;
-    const ablation = { instructions: await test(found, "instructions"), examples: await test(found, "examples") };
-    return { ...cell, ablation };
+    return { ...id, instruction, examples, rewritten, search, holdout: await test(found) };
   } catch (error) {
     return { ...id, failure: meter?.fault ?? messageOf(error) };
   }

@@ -1,7 +1,11 @@
+import assert from "node:assert";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import type { ModelRequest } from "@x/core";
 import { type Embedder, hashOf, type Message, type Model, messageOf } from "@x/core";
+import { grade } from "./grade.js";
+import type { Task } from "./task.js";
 
 export interface Count {
   calls: number;
@@ -26,6 +30,7 @@ export interface Upstream {
 }
 
 interface MeterOptions {
+  readonly task: Pick<Task, "kind" | "labels">;
   readonly seed: number;
   /** Calls past this many are refused. */
   readonly limit?: number;
@@ -35,6 +40,8 @@ interface MeterOptions {
 
 export interface Endpoint {
   readonly url: string;
+  /** The same models and embedder, counted alike, for a method in this process. They can hold an answer to labels. */
+  models(): { readonly task: Model; readonly writer: Model; readonly embedder: Embedder };
   /** Sends what follows to `upstream` and counts it afresh. */
   meter(upstream: Upstream, options: MeterOptions): Meter;
   close(): Promise<void>;
@@ -45,17 +52,37 @@ interface Body {
   readonly messages?: readonly { role: Message["role"]; content: string | readonly { text?: string }[] }[];
   readonly temperature?: number;
   readonly input?: readonly string[];
+  readonly reply?: string;
+  readonly expected?: string;
 }
 
-/** An OpenAI-compatible loopback server with two models, "task" and "writer", and embeddings. */
+interface Run {
+  readonly upstream: Upstream;
+  readonly options: MeterOptions;
+  readonly meter: Meter;
+  /** How often each request has been made. */
+  readonly seen: Map<string, number>;
+}
+
+/** An OpenAI-compatible loopback server with two models, "task" and "writer", embeddings, and the task's grades. */
 export async function startEndpoint(): Promise<Endpoint> {
-  let handle: (path: string, body: Body) => Promise<unknown> = async () => {
-    throw new Error("No run is being counted.");
-  };
+  let current: Run | undefined;
+  const running = () => current ?? assert.fail("No run is being counted.");
+  async function noted<T>(work: (run: Run) => Promise<T>): Promise<T> {
+    const run = running();
+    try {
+      return await work(run);
+    } catch (error) {
+      run.meter.fault ??= messageOf(error);
+      throw error;
+    }
+  }
+
   const server = createServer(async (request, response) => {
     response.setHeader("content-type", "application/json");
     try {
-      response.end(JSON.stringify(await handle(request.url ?? "", (await json(request)) as Body)));
+      const body = (await json(request)) as Body;
+      response.end(JSON.stringify(await noted((run) => respond(run, request.url ?? "", body))));
     } catch (error) {
       // No client retries this status; the upstream's own retries are over by now.
       response.writeHead(400).end(JSON.stringify({ error: { message: messageOf(error) } }));
@@ -67,14 +94,18 @@ export async function startEndpoint(): Promise<Endpoint> {
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    models() {
+      const { model, embedder } = running().upstream;
+      const named = (id: "task" | "writer"): Model => ({
+        id,
+        holdsAnswers: model.holdsAnswers,
+        generate: (request) => noted((run) => countedCall(run, id, request)),
+      });
+      return { task: named("task"), writer: named("writer"), embedder };
+    },
     meter(upstream, options) {
       const meter: Meter = { calls: 0, writerCalls: 0, repeats: 0, inputTokens: 0, outputTokens: 0 };
-      const chat = countedChat(upstream, meter, options);
-      handle = (path, body) =>
-        (path.endsWith("/embeddings") ? embed(upstream, body) : chat(body)).catch((error) => {
-          meter.fault ??= messageOf(error);
-          throw error;
-        });
+      current = { upstream, options, meter, seen: new Map() };
       return meter;
     },
     close: () =>
@@ -85,45 +116,52 @@ export async function startEndpoint(): Promise<Endpoint> {
   };
 }
 
-function countedChat(upstream: Upstream, meter: Meter, { seed, limit = Infinity, hideCap }: MeterOptions) {
-  const seen = new Map<string, number>();
-  return async ({ model, messages: sent, temperature: wanted = 1 }: Body) => {
-    if (meter.fault) throw new Error(meter.fault);
-    if (!sent || (model !== "task" && model !== "writer")) throw new Error('Send messages to "task" or "writer".');
-    if (meter.calls >= limit) throw new Error(`It was stopped at ${limit} calls.`);
-    const messages = sent.map(({ role, content }) => ({
-      role,
-      content: typeof content === "string" ? content : content.map((part) => part.text ?? "").join(""),
-    }));
-    const temperature = model === "task" ? 0 : wanted;
-    const key = hashOf([model, messages]);
-    const earlier = seen.get(key) ?? 0;
-    seen.set(key, earlier + 1);
-    meter.calls++;
-    if (model === "writer") meter.writerCalls++;
-    if (temperature === 0 && earlier > 0) meter.repeats++;
-
-    const settings = { temperature, maxTokens: upstream.maxTokens[model] };
-    const { text, usage, finishReason } = await upstream.model.generate(
-      temperature === 0 ? { messages, settings } : { messages, settings: { ...settings, seed }, sample: earlier },
-    );
-    if (!usage) throw new Error(`${upstream.model.id} does not report its tokens.`);
-    const { inputTokens: input, outputTokens: output } = usage;
-    meter.inputTokens += input;
-    meter.outputTokens += output;
-    const finish_reason = finishReason === "length" && !hideCap ? "length" : "stop";
-    return {
-      id: `call-${meter.calls}`,
-      object: "chat.completion",
-      created: 0,
-      model,
-      choices: [{ index: 0, message: { role: "assistant", content: text }, finish_reason }],
-      usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
-    };
+async function respond(run: Run, path: string, body: Body): Promise<unknown> {
+  const { model, messages: sent, temperature, input = [], reply = "", expected = "" } = body;
+  if (path.endsWith("/grade")) return grade(run.options.task, reply, expected);
+  if (path.endsWith("/embeddings")) {
+    const vectors = await run.upstream.embedder.embed(input);
+    return { object: "list", data: vectors.map((vector, index) => ({ index, embedding: [...vector] })) };
+  }
+  if (!sent || (model !== "task" && model !== "writer")) throw new Error('Send messages to "task" or "writer".');
+  const messages = sent.map(({ role, content }) => ({
+    role,
+    content: typeof content === "string" ? content : content.map((part) => part.text ?? "").join(""),
+  }));
+  const { text, usage, finishReason } = await countedCall(run, model, { messages, settings: { temperature } });
+  const finish_reason = finishReason === "length" && !run.options.hideCap ? "length" : "stop";
+  const { inputTokens, outputTokens } = usage;
+  return {
+    id: `call-${run.meter.calls}`,
+    object: "chat.completion",
+    created: 0,
+    model,
+    choices: [{ index: 0, message: { role: "assistant", content: text }, finish_reason }],
+    usage: { prompt_tokens: inputTokens, completion_tokens: outputTokens, total_tokens: inputTokens + outputTokens },
   };
 }
 
-async function embed({ embedder }: Upstream, { input = [] }: Body) {
-  const vectors = await embedder.embed(input);
-  return { object: "list", data: vectors.map((vector, index) => ({ index, embedding: [...vector] })) };
+async function countedCall({ upstream, options, meter, seen }: Run, model: "task" | "writer", request: ModelRequest) {
+  const { seed, limit = Infinity } = options;
+  const { messages, outputSchema, settings: { temperature: wanted = 1, labels, labelBias } = {} } = request;
+  if (meter.fault) throw new Error(meter.fault);
+  if (meter.calls >= limit) throw new Error(`It was stopped at ${limit} calls.`);
+  const temperature = model === "task" ? 0 : wanted;
+  const key = hashOf([model, messages, outputSchema, labels, labelBias]);
+  const earlier = seen.get(key) ?? 0;
+  seen.set(key, earlier + 1);
+  meter.calls++;
+  if (model === "writer") meter.writerCalls++;
+  if (temperature === 0 && earlier > 0) meter.repeats++;
+
+  const settings = { temperature, maxTokens: upstream.maxTokens[model], labels, labelBias };
+  const { usage, ...response } = await upstream.model.generate(
+    temperature === 0
+      ? { messages, outputSchema, settings }
+      : { messages, settings: { ...settings, seed }, sample: earlier },
+  );
+  if (!usage) throw new Error(`${upstream.model.id} does not report its tokens.`);
+  meter.inputTokens += usage.inputTokens;
+  meter.outputTokens += usage.outputTokens;
+  return { ...response, usage };
 }

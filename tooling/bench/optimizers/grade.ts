@@ -1,3 +1,6 @@
+import { fieldsMatch, tokenF1 } from "@x/evaluator";
+import type { Task } from "./task.js";
+
 const words = (text: string) => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")} `;
 
 /** The first label that a reply names, in any case and punctuation; of two that start together, the longer. */
@@ -7,9 +10,20 @@ export function labelIn(reply: string, labels: readonly string[]): string | unde
   return named.sort((a, b) => a.at - b.at || b.label.length - a.label.length)[0]?.label;
 }
 
-/** The score and the feedback that every optimiser gets. `dspy/worker.py` has the same for Python. */
-export function grade(reply: string, expected: string, labels: readonly string[]): { score: number; reason: string } {
-  return labelIn(reply, labels) === expected
-    ? { score: 1, reason: "Correct." }
-    : { score: 0, reason: `Wrong. The answer should be "${expected}".` };
+const scorers = { fields: fieldsMatch(), phrase: tokenF1() };
+
+/** The score and the feedback that every optimiser gets. */
+export async function grade(
+  { kind, labels }: Pick<Task, "kind" | "labels">,
+  output: string,
+  expected: string,
+): Promise<{ score: number; reason: string }> {
+  const { score } =
+    kind === "labels"
+      ? { score: Number(labelIn(output, labels) === expected) }
+      : await scorers[kind]({ output, expected, input: {}, columns: {} });
+  return { score, reason: reasonOf(score === 1, expected) };
 }
+
+export const reasonOf = (isRight: boolean, expected: string) =>
+  isRight ? "Correct." : `Wrong. The answer should be "${expected}".`;

@@ -26,9 +26,6 @@ export function markdownOf(title: string, { runs, lines, targets }: Summary): st
     "Rewritten %": ({ rewritten }) => percent(rewritten),
     "Tokens an answer": ({ tokensPerAnswer }) => whole(tokensPerAnswer),
     "Unparsed %": ({ unparsed }) => percent(unparsed),
-    "No label %": ({ unlabelled }) => percent(unlabelled),
-    "Instructions alone, examples alone": ({ ablation }) =>
-      ablation ? `${percent(ablation.instructions)}, ${percent(ablation.examples)} (runs: ${ablation.runs})` : "",
   };
   const failures = lines.flatMap(({ method, budget, failures }) =>
     failures.map((failure) => `- ${nameOf(method, budget)}, ${failure.replace(/\s+/g, " ").slice(0, 300)}`),

@@ -1,7 +1,9 @@
 // Our optimisers beside DSPy's and Ax's, through one counting endpoint. See --help and apps/docs/benchmarks.md.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isWhetstoneError } from "@x/core";
+import { mean } from "@x/stats";
 import { type Cell, runCell } from "./cell.js";
 import { readCell, readCells, writeCell } from "./cell-files.js";
 import { startEndpoint } from "./endpoint.js";
@@ -17,7 +19,7 @@ function choose(methods: readonly Method[], list: string): Method[] {
   const sets = new Map<string, readonly Method[]>([
     ["all", methods],
     ["ours", methods.filter(({ side }) => side === "ours")],
-    ["peers", methods.filter(({ side }) => side === "peer")],
+    ["peers", methods.filter(({ side }) => side !== "ours")],
     ["none", []],
     ...methods.map((method) => [method.name, [method]] as const),
   ]);
@@ -26,11 +28,13 @@ function choose(methods: readonly Method[], list: string): Method[] {
 }
 
 async function runCells(suite: Suite, methods: readonly Method[], options: Options): Promise<void> {
-  const { redo, ablate, concurrency } = options;
-  const isDone = (cell?: Cell) =>
-    cell && "holdout" in cell && !(ablate && cell.rewritten && cell.examples > 0 && !cell.ablation);
+  const { redo, concurrency } = options;
+  const isDone = (cell?: Cell) => cell && "holdout" in cell;
   const trials = Array.from({ length: options.seeds }, (_, at) => options.firstSeed + at).flatMap((seed) =>
-    suite.trials(seed).map((trial) => ({ ...trial, seed })),
+    suite
+      .trials(seed)
+      .filter(({ task }) => options.tasks?.split(",").includes(task.name) ?? true)
+      .map((trial) => ({ ...trial, seed })),
   );
   const endpoint = await startEndpoint();
   try {
@@ -39,9 +43,12 @@ async function runCells(suite: Suite, methods: readonly Method[], options: Optio
         for (const trial of trials) {
           const key = { task: trial.task.name, method: method.name, budget, seed: trial.seed };
           if (!redo && isDone(readCell(suite.folder, key))) continue;
-          const cell = await runCell(method, { ...trial, endpoint, budget, concurrency, ablate });
+          const cell = await runCell(method, { ...trial, endpoint, budget, concurrency });
           writeCell(suite.folder, cell);
-          const outcome = "failure" in cell ? `failed: ${cell.failure}` : `${cell.search.calls} calls`;
+          const outcome =
+            "failure" in cell
+              ? `failed: ${cell.failure}`
+              : `${cell.search.calls} calls, ${(100 * mean(cell.holdout.scores)).toFixed(1)}%`;
           console.error(`${key.method}, budget ${budget}, ${key.task}, seed ${key.seed}: ${outcome}`);
         }
       }

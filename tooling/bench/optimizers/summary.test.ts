@@ -8,7 +8,7 @@ function cell(method: string, budget: number, seed: number, right: number | "fai
   if (right === "fails") return { ...id, failure: "No luck." };
   const count = { calls: budget, writerCalls: 0, repeats: 0, inputTokens: 0, outputTokens: 0 };
   const scores = Array.from({ length: 20 }, (_, row) => Number(row < right));
-  const holdout = { scores, unparsed: 0, unlabelled: 0, count };
+  const holdout = { scores, unparsed: 0, count };
   return { ...id, instruction: "", examples: 0, rewritten: false, search: count, holdout };
 }
 

@@ -18,8 +18,6 @@ export interface Figures {
   /** Shares of the runs, and of the holdout's replies. */
   readonly rewritten: number;
   readonly unparsed: number;
-  readonly unlabelled: number;
-  readonly ablation?: { readonly runs: number; readonly instructions: number; readonly examples: number };
 }
 
 export interface Line extends Omit<CellId, "task" | "seed"> {
@@ -87,8 +85,6 @@ export function summarize(cells: readonly Cell[]): Summary {
 function figuresOf(cells: readonly ScoredCell[]): Figures {
   const average = (of: (cell: ScoredCell) => number) => mean(cells.map(of));
   const perRow = (of: (cell: ScoredCell) => number) => average((cell) => of(cell) / cell.holdout.scores.length);
-  const ablations = cells.flatMap((cell) => cell.ablation ?? []);
-  const ablated = (half: "instructions" | "examples") => mean(ablations.flatMap((each) => each[half].scores));
   const tasks = groupBy(cells, (cell) => cell.task);
   return {
     score: mean(scoresOf(cells)),
@@ -103,11 +99,6 @@ function figuresOf(cells: readonly ScoredCell[]): Figures {
     examples: average((cell) => cell.examples),
     rewritten: average((cell) => Number(cell.rewritten)),
     unparsed: perRow((cell) => cell.holdout.unparsed),
-    unlabelled: perRow((cell) => cell.holdout.unlabelled),
-    ablation:
-      ablations.length > 0
-        ? { runs: ablations.length, instructions: ablated("instructions"), examples: ablated("examples") }
-        : undefined,
   };
 }
 

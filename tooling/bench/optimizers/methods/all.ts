@@ -1,6 +1,7 @@
 import { runAx } from "./ax.js";
 import type { Dspy } from "./dspy.js";
 import type { Method } from "./method.js";
+import { runPlain } from "./plain.js";
 import { runWhetstone } from "./whetstone.js";
 
 export function allMethods(dspy: Dspy): Method[] {
@@ -18,6 +19,8 @@ export function allMethods(dspy: Dspy): Method[] {
     { name: "dspy-gepa", side: "peer", kind: "search", run: (job) => dspy.run(job, { optimizer: "gepa" }) },
     { name: "ax-start", side: "peer", kind: "start", run: (job) => runAx(job) },
     { name: "ax-gepa", side: "peer", kind: "search", run: (job) => runAx(job, "gepa") },
+    { name: "nearest-row", side: "plain", kind: "fixed", run: (job) => runPlain(job, "nearest") },
+    { name: "regression", side: "plain", kind: "fixed", run: (job) => runPlain(job, "regression") },
     { name: "start", side: "ours", kind: "start", run: (job) => runWhetstone(job) },
     { name: "auto", side: "ours", kind: "search", run: (job) => runWhetstone(job, "auto") },
     { name: "gepa", side: "ours", kind: "search", run: (job) => runWhetstone(job, "gepa") },

@@ -1,6 +1,6 @@
 import { mapConcurrent } from "@x/core";
 import { npmPeers } from "../../peers.js";
-import { grade } from "../grade.js";
+import { grade, labelIn, reasonOf } from "../grade.js";
 import type { Labelled } from "../task.js";
 import { type Found, type Job, peerSettings } from "./method.js";
 
@@ -28,7 +28,7 @@ interface Ax {
     compile(
       program: Program,
       train: readonly Labelled[],
-      metric: (judged: Judged) => number,
+      metric: (judged: Judged) => Promise<number>,
       options: object,
     ): Promise<{ optimizedProgram?: unknown }>;
   };
@@ -36,6 +36,7 @@ interface Ax {
 
 /** Runs Ax's GEPA, or its program as it starts. Ax has no cache and no tracer unless it is given one. */
 export async function runAx(job: Job, optimizer?: "gepa"): Promise<Found> {
+  if (job.kind !== "labels") throw new Error("Ax is set up for labels only.");
   const { ai, ax, AxGEPA } = npmPeers("ax", axPin)("@ax-llm/ax") as Ax;
   const connect = (model: string, temperature: number) =>
     ai({ name: "openai", apiKey: "none", apiURL: job.url, config: { model, temperature, stream: false } });
@@ -45,7 +46,7 @@ export async function runAx(job: Job, optimizer?: "gepa"): Promise<Found> {
   program.setInstruction(job.instruction);
 
   if (optimizer) {
-    const judge = ({ prediction, example }: Judged) => grade(prediction.label ?? "", example.label, job.labels);
+    const judge = ({ prediction, example }: Judged) => grade(job, prediction.label ?? "", example.label);
     const { validation: validationExamples, minibatch: minibatchSize } = peerSettings(job, optimizer);
     const gepa = new AxGEPA({
       studentAI,
@@ -59,11 +60,12 @@ export async function runAx(job: Job, optimizer?: "gepa"): Promise<Found> {
       earlyStoppingTrials: job.budget,
     });
     const { optimizedProgram } = await withoutPrinting(() =>
-      gepa.compile(program, job.train, (judged) => judge(judged).score, {
+      gepa.compile(program, job.train, async (judged) => (await judge(judged)).score, {
         validationExamples,
         // It stops short of this by part of a batch, and does not count its two reflection calls a round.
         maxMetricCalls: job.budget,
-        feedbackFn: (judged: Judged) => judge(judged).reason,
+        feedbackFn: ({ prediction, example }: Judged) =>
+          reasonOf(labelIn(prediction.label ?? "", job.labels) === example.label, example.label),
       }),
     );
     if (!optimizedProgram) throw new Error("Ax returned no program.");

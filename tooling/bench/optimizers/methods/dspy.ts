@@ -26,10 +26,15 @@ export function openDspy(adapter: DspyAdapter): Dspy {
   }
   return {
     async run(job, options) {
-      const search = { ...job, ...options, adapter, ...peerSettings(job, options.optimizer) };
+      const search = {
+        ...job,
+        ...options,
+        adapter,
+        ...(options.optimizer !== "knn" && peerSettings(job, options.optimizer)),
+      };
       return {
         ...(await ask<Omit<Found, "answer">>({ search })),
-        answer: (messages, variant) => ask<Answers>({ messages, variant }),
+        answer: (messages) => ask<Answers>({ messages }),
       };
     },
     close: () => worker?.close(),

@@ -1,16 +1,15 @@
+import type { Endpoint } from "../endpoint.js";
 import type { Task } from "../task.js";
 
 /** All that a method is given. The holdout is not in it. */
 export interface Job extends Omit<Task, "holdout"> {
   /** The counting endpoint. */
   readonly url: string;
+  readonly models: Endpoint["models"];
   readonly budget: number;
   readonly seed: number;
   readonly concurrency: number;
 }
-
-/** The winner as it is, without its examples, or with the instruction that it started from. */
-export type Variant = "whole" | "instructions" | "examples";
 
 export interface Answers {
   readonly replies: readonly string[];
@@ -22,12 +21,13 @@ export interface Found {
   readonly instruction: string;
   /** How many examples each call shows. */
   readonly examples: number;
-  answer(messages: readonly string[], variant: Variant): Promise<Answers>;
+  answer(messages: readonly string[]): Promise<Answers>;
 }
 
 export interface Method {
   readonly name: string;
-  readonly side: "ours" | "peer";
+  /** A plain method has no language model. */
+  readonly side: "ours" | "peer" | "plain";
   /** An unoptimised start is no contestant, and a method that does not search is run once for all budgets. */
   readonly kind: "start" | "fixed" | "search";
   run(job: Job): Promise<Found>;

@@ -1,6 +1,6 @@
 import { definePrompt, isSlot, type Prompt } from "@x/core";
 import { createRowRunner, rowsOf, type Scorer, tableOf } from "@x/evaluator";
-import { embeddingRetriever, resolveEmbedder, resolveModel } from "@x/models";
+import { embeddingRetriever } from "@x/models";
 import { optimize, optimizerNamed } from "@x/optimizer";
 import { grade } from "../grade.js";
 import type { Labelled } from "../task.js";
@@ -14,16 +14,15 @@ const rows = (labelled: readonly Partial<Labelled>[]) =>
 
 /** Runs one of our optimisers, or with none the prompt as it starts. */
 export async function runWhetstone(job: Job, optimizer?: string): Promise<Found> {
-  const server = { baseUrl: job.url, env: {} };
-  const retriever = embeddingRetriever(await resolveEmbedder("openai:embedder", server));
-  const scorer: Scorer = ({ output, expected }) => grade(output, expected, job.labels);
-  const model = await resolveModel("openai:task", server);
+  const { task: model, writer, embedder } = job.models();
+  const retriever = embeddingRetriever(embedder);
+  const scorer: Scorer = ({ output, expected }) => grade(job, output, expected);
   const running = { model, scorer, retrievers: () => retriever, concurrency: job.concurrency };
   const start = definePrompt({ system: job.instruction, template: "{{message}}" });
   const { prompt } = optimizer
     ? await optimize(start, {
         ...running,
-        rewriter: await resolveModel("openai:writer", server),
+        rewriter: writer,
         optimizer: optimizerNamed(optimizer),
         train: rows(job.train),
         validation: rows(job.validation),
@@ -34,16 +33,11 @@ export async function runWhetstone(job: Job, optimizer?: string): Promise<Found>
     : { prompt: start };
 
   const { examples } = prompt;
-  const variants = {
-    whole: prompt,
-    instructions: definePrompt({ ...prompt, examples: undefined }),
-    examples: definePrompt({ ...start, examples }),
-  };
   return {
     instruction: instructionOf(prompt),
     examples: examples?.nearest?.count ?? examples?.pool.length ?? 0,
-    async answer(messages, variant) {
-      const results = await createRowRunner(variants[variant], running)(rows(messages.map((message) => ({ message }))));
+    async answer(messages) {
+      const results = await createRowRunner(prompt, running)(rows(messages.map((message) => ({ message }))));
       const failure = results.find((result) => result.error)?.error;
       if (failure) throw new Error(failure.message);
       return { replies: results.map(({ output = "" }) => output), unparsed: 0 };

@@ -96,6 +96,7 @@ export function simulatedTask(world: World, seed: number): Task {
   return {
     name: world.name,
     instruction: instructionOf(world),
+    kind: "labels",
     labels: world.labels,
     train: rows.slice(0, 120),
     validation: rows.slice(120, 180),

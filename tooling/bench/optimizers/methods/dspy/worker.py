@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 import sys
 from dataclasses import dataclass
 from typing import Any, TypedDict
@@ -23,7 +22,7 @@ class Labelled(TypedDict):
 class Job(TypedDict):
     url: str
     instruction: str
-    labels: list[str]
+    kind: str
     train: list[Labelled]
     validation: list[Labelled]
     budget: int
@@ -57,29 +56,15 @@ def lenient(adapter: dspy.Adapter, tally: Tally) -> dspy.Adapter:
     return adapter
 
 
-def label_in(reply: str, labels: list[str]) -> str | None:
-    """The twin of `labelIn` in grade.ts, which alone grades the holdout."""
-
-    def words(text: str) -> str:
-        return " " + re.sub(r"[\W_]+", " ", text.lower()) + " "
-
-    text = words(reply)
-    named = [label for label in labels if words(label) in text]
-    return min(named, key=lambda label: (text.index(words(label)), -len(label)), default=None)
-
-
-def examples_of(rows: list[Labelled]) -> list[dspy.Example]:
-    return [dspy.Example(**row).with_inputs("message") for row in rows]
-
-
 class Run:
     """One search, and then its winner's answers."""
 
     def __init__(self, job: Job) -> None:
         self.job = job
         self.tally = Tally()
-        self.train = examples_of(job["train"])
-        self.validation = examples_of(job["validation"])
+        self.field = "label" if job["kind"] == "labels" else "answer"
+        self.train = self.examples_of(job["train"])
+        self.validation = self.examples_of(job["validation"])
         self.writer = self.connect("writer", 1.0)
         adapter = {"xml": dspy.XMLAdapter, "chat": dspy.ChatAdapter, "json": dspy.JSONAdapter}[job["adapter"]]
         dspy.configure(
@@ -102,21 +87,29 @@ class Run:
             num_retries=0,
         )
 
-    def program(self, instruction: str, demos: list[dspy.Example]) -> dspy.Module:
-        program = dspy.Predict(dspy.Signature("message -> label", instruction))
-        program.demos = demos
-        return program
+    def post(self, path: str, body: object) -> dict[str, Any]:
+        with urlopen(Request(f"{self.job['url']}/{path}", json.dumps(body).encode())) as response:
+            return dict(json.load(response))
+
+    def examples_of(self, rows: list[Labelled]) -> list[dspy.Example]:
+        read = json.loads if self.job["kind"] == "fields" else str
+        examples = [dspy.Example(message=row["message"], **{self.field: read(row["label"])}) for row in rows]
+        return [example.with_inputs("message") for example in examples]
+
+    def text_of(self, answered: dspy.Example) -> str:
+        value = answered[self.field] or ""
+        return value if isinstance(value, str) else json.dumps(value)
 
     def start(self) -> dspy.Module:
-        return self.program(self.job["instruction"], [])
+        typed = ": dict[str, str]" if self.job["kind"] == "fields" else ""
+        return dspy.Predict(dspy.Signature(f"message -> {self.field}{typed}", self.job["instruction"]))
 
     def score(self, gold: dspy.Example, prediction: dspy.Prediction, *_: object) -> float:
-        return float(label_in(prediction.label or "", self.job["labels"]) == gold.label)
+        return float(self.feedback(gold, prediction).score)
 
     def feedback(self, gold: dspy.Example, prediction: dspy.Prediction, *_: object) -> dspy.Prediction:
-        score = self.score(gold, prediction)
-        words = "Correct." if score else f'Wrong. The answer should be "{gold.label}".'
-        return dspy.Prediction(score=score, feedback=words)
+        grade = self.post("grade", {"reply": self.text_of(prediction), "expected": self.text_of(gold)})
+        return dspy.Prediction(score=float(grade["score"]), feedback=grade["reason"])
 
     def gepa(self) -> dspy.Module:
         budget = self.job["budget"]
@@ -154,26 +147,20 @@ class Run:
         """By default it would answer each neighbour anew for every row, and show those answers for the true ones."""
         k = self.job["neighbours"]
         embedder = dspy.Embedder(self.embed, caching=False)
-        return dspy.KNNFewShot(k, self.train, embedder, max_bootstrapped_demos=0, max_labeled_demos=k).compile(
-            self.start()
-        )
+        known = self.train + self.validation
+        return dspy.KNNFewShot(k, known, embedder, max_bootstrapped_demos=0, max_labeled_demos=k).compile(self.start())
 
     def embed(self, texts: list[str]) -> NDArray[np.float32]:
-        with urlopen(Request(f"{self.job['url']}/embeddings", json.dumps({"input": texts}).encode())) as response:
-            return np.array([each["embedding"] for each in json.load(response)["data"]], dtype=np.float32)
+        found = self.post("embeddings", {"input": texts})["data"]
+        return np.array([each["embedding"] for each in found], dtype=np.float32)
 
     def describe(self) -> dict[str, object]:
         examples = self.job["neighbours"] if self.job["optimizer"] == "knn" else len(self.winner.demos)
         return {"instruction": self.winner.signature.instructions, "examples": examples}
 
-    def answer(self, messages: list[str], variant: str) -> dict[str, object]:
-        program = self.winner
-        if variant == "instructions":
-            program = self.program(program.signature.instructions, [])
-        elif variant == "examples":
-            program = self.program(self.job["instruction"], program.demos)
+    def answer(self, messages: list[str]) -> dict[str, object]:
         self.tally.unparsed = 0
-        replies = [program(message=message).label or "" for message in messages]
+        replies = [self.text_of(self.winner(message=message)) for message in messages]
         return {"replies": replies, "unparsed": self.tally.unparsed}
 
 
@@ -190,7 +177,7 @@ def main() -> None:
                 run = Run(request["search"])
                 reply = {"result": run.describe()}
             else:
-                reply = {"result": run.answer(request["messages"], request["variant"])}
+                reply = {"result": run.answer(request["messages"])}
         except Exception as error:
             reply = {"error": f"{type(error).__name__}: {error}"}
         print(json.dumps(reply), file=replies, flush=True)
