@@ -104,3 +104,14 @@ test("the OpenAPI file gives each route's scope, and its references all lead som
   expect(references.length).toBeGreaterThan(100);
   for (const path of references) expect(file).toHaveProperty(path);
 });
+
+test("a prompt that is held to a shortlist of labels is committed and read back whole", async () => {
+  const { call } = await serve();
+  const examples = {
+    pool: [{ input: { x: "a" }, output: "yes" }],
+    nearest: { retriever: "lexical", count: 0, shortlist: 2, weight: 1 },
+  };
+  const prompt = { template: "{{x}}", examples, settings: { labels: ["no", "yes"] } };
+  expect((await call("POST /v1/prompts/p/versions", { prompt })).status).toBe(201);
+  expect((await call("GET /v1/prompts/p/versions/1")).body.prompt.examples).toEqual(examples);
+});

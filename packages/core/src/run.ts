@@ -259,6 +259,7 @@ export type RunRequest = RunRequestFields &
         readonly maxLength?: number;
         readonly target?: number;
         readonly patience?: number;
+        readonly proof?: "full" | "sequential";
       }
   );
 

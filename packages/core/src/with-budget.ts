@@ -21,7 +21,7 @@ export const reservedReplyTokens = caps.first;
  * mostly spend less than they reserved. A call that fails counts as a call, unless `isFree` holds for its error.
  */
 export function withBudget(model: Model, budget: Budget, isFree?: (error: unknown) => boolean): Model {
-  const { id, endpoint, price, concurrency } = model;
+  const { id, endpoint, price, concurrency, holdsAnswers } = model;
   const { tokens, cost } = budget.remaining;
   if (cost !== Infinity && !price) {
     throw new WhetstoneError("INVALID_ARGUMENT", `The price of ${id} is unknown, so a budget of money cannot hold.`, {
@@ -99,6 +99,7 @@ export function withBudget(model: Model, budget: Budget, isFree?: (error: unknow
     endpoint,
     price,
     concurrency,
+    holdsAnswers,
     load: model.load?.bind(model),
     generate,
     stream:

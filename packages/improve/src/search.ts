@@ -15,7 +15,7 @@ export async function search(
   options: ImproveSetup,
 ): Promise<Optimized> {
   run.enter("search", plan.calls.search + plan.calls.proof);
-  const { maxLength, target, patience, seed, keep = [], holdsAnswers = run.model.holdsAnswers } = options;
+  const { maxLength, target, patience, seed, keep = [], holdsAnswers } = options;
   const budget = searchBudget(run, plan);
   const found = await optimize(prompt, {
     ...run.running(run.model, budget),

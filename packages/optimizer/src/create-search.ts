@@ -8,6 +8,7 @@ import {
   WhetstoneError,
   withBudget,
 } from "@x/core";
+import type { Row } from "@x/evaluator";
 import { callsPerRow, causeOf, type RowResult, type RunOptions, requireScores } from "@x/evaluator";
 import { mean } from "@x/stats";
 import { createGuard, type GuardOptions } from "./guard.js";
@@ -58,6 +59,7 @@ export function createSearch(options: SearchOptions): SearchState {
   const rewriter = withBudget(options.rewriter, budget);
   const objection = createGuard(options);
   const entries = new Map<string, Entry>();
+  const latest = new Map<Row, RowResult>();
   const warnings: string[] = [];
   let questions = 0;
 
@@ -116,7 +118,14 @@ export function createSearch(options: SearchOptions): SearchState {
   const search: Search = {
     train,
     random,
-    run,
+    async run(prompt, rows) {
+      const results = await run(prompt, rows);
+      for (const result of results) latest.set(result.row, result);
+      return results;
+    },
+    get results() {
+      return [...latest.values()];
+    },
     target: options.target,
     holdsAnswers: options.holdsAnswers ?? options.model.holdsAnswers,
     validationRows: validation.length,
@@ -151,6 +160,7 @@ export function createSearch(options: SearchOptions): SearchState {
     warn(warning) {
       if (!warnings.includes(warning)) warnings.push(warning);
     },
+    allows: (prompt) => !objection(prompt),
     admit(proposal) {
       const isNew = !entries.has(idOf(proposal.prompt));
       return !enter(proposal).rejected && isNew;

@@ -27,6 +27,8 @@ export interface Search {
   /** Where set, the search ends once `best` has been validated at this score. */
   readonly target?: number;
   readonly random: Random;
+  /** The latest result of each training row that any prompt has run on. */
+  readonly results: readonly RowResult[];
   /** Runs a prompt on training rows. A row that it has run on before costs nothing. */
   run(prompt: Prompt, rows: readonly Row[]): Promise<RowResult[]>;
   /**
@@ -40,6 +42,8 @@ export interface Search {
   warn(warning: string): void;
   /** Asks the model that writes prompts. Asking the same again draws a new sample; a failed or cut-off reply gives `undefined`. */
   ask(messages: readonly Message[], settings?: ModelSettings): Promise<string | undefined>;
+  /** Whether a prompt keeps the rules. Asking leaves no entry in the history. */
+  allows(prompt: Prompt): boolean;
   /** Whether a proposal is new and keeps the rules. One that breaks them enters the history with the reason. */
   admit(proposal: Proposal): boolean;
   /** Races admissible proposals against `best` on validation rows, within `calls`; the winner becomes `best`. */

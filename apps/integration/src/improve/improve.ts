@@ -82,15 +82,16 @@ export async function improvePrompt(
   let [baseline, candidate] = [] as unknown as [Version, Version];
   let production: string | undefined;
   let train: readonly Row[] = [];
+  const isAdapted = await adapter.serves(name);
   const { best, ...proof } = await improveRows(
     run,
     { [name]: prompt },
     {
       ...setup,
       // An adapter's clients cannot render nearest examples, so their prompts get them only from an optimiser that was named.
-      fixedExamples: (options.optimizer ?? "auto") === "auto" && (await adapter.serves(name)),
+      fixedExamples: (options.optimizer ?? "auto") === "auto" && isAdapted,
       // A schema cannot differ by model, and an adapter's clients do not run the model through Whetstone.
-      holdsAnswers: run.model.holdsAnswers && !variesByModel(loaded.stored, run) && !(await adapter.serves(name)),
+      holdsAnswers: run.model.holdsAnswers && !variesByModel(loaded.stored, run) && !isAdapted,
       mayStop: (early) => early.verdict === "worse" || gates(early).every(({ failure }) => !failure),
       onHistory: hooks.onHistory,
       async onPlan(rows) {

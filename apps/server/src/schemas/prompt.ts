@@ -29,7 +29,14 @@ const shownCall = z.strictObject({
 const pool = z.array(z.strictObject({ input: fields, output: z.string(), toolCalls: z.array(shownCall).optional() }));
 const examples = taken<Examples>("Examples", {
   pool,
-  nearest: z.strictObject({ retriever: word, count: z.int().min(0) }).optional(),
+  nearest: z
+    .strictObject({
+      retriever: word,
+      count: z.int().min(0),
+      shortlist: z.int().min(1).optional(),
+      weight: z.number().min(0).optional(),
+    } satisfies Shape<NonNullable<Examples["nearest"]>>)
+    .optional(),
   references: z.array(z.strictObject({ id: word, at: count })).optional(),
 });
 export const settings = taken<ModelSettings>("ModelSettings", {

@@ -116,6 +116,7 @@ function labelsFault({
 }: Prompt): string | undefined {
   if (labels && (tools || outputSchema || strategy))
     return "An answer that is held to labels goes with no tools, output schema or strategy.";
+  if (examples?.nearest?.weight !== undefined && !examples.nearest.shortlist) return "A weight needs a shortlist.";
   if (!labels && examples?.nearest?.shortlist) return "A shortlist needs the labels to choose from.";
   const stray = Object.keys(labelBias).find((label) => !labels?.includes(label));
   return stray === undefined ? undefined : `"${stray}" has a bias, but is not among the labels.`;

@@ -60,6 +60,8 @@ export interface Examples {
     readonly count: number;
     /** Holds the answer to this many of `settings.labels`: those that the whole pool makes likeliest for the input. */
     readonly shortlist?: number;
+    /** How much the shortlist's log-probabilities weigh beside the model's. Default: 3. */
+    readonly weight?: number;
   };
   /** Examples that came from users, kept outside the prompt so that they can be erased. `at` counts them and the pool together, from 0. */
   readonly references?: readonly { readonly id: string; readonly at: number }[];

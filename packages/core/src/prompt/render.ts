@@ -49,7 +49,7 @@ export async function createRenderer(
   const names = inputVariables(prompt);
   const retriever = await retrievers(choice.retriever);
   const texts = pool.map((example) => textOfInput(example.input, names));
-  const nearest = await retriever.index(texts, { signal });
+  const nearest = choice.count > 0 ? await retriever.index(texts, { signal }) : undefined;
   const { shortlist } = choice;
   const classify =
     shortlist &&
@@ -66,11 +66,11 @@ export async function createRenderer(
   return async (variables, options) => {
     requireVariables(layoutOf(prompt).required, variables);
     const query = textOfInput(variables, names);
-    const positions = choice.count > 0 ? await nearest(query, choice.count, options) : [];
+    const positions = (await nearest?.(query, choice.count, options)) ?? [];
     const chosen = positions.flatMap((position) => pool[position] ?? []).reverse();
     const whole = request(build(variables, chosen));
     return classify
-      ? { ...whole, settings: shortlisted(settings ?? {}, await classify(query, options), shortlist) }
+      ? { ...whole, settings: shortlisted(settings ?? {}, await classify(query, options), choice) }
       : whole;
   };
 }

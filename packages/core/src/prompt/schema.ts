@@ -36,7 +36,12 @@ export const pool = z.array(
 export const examples = z.strictObject({
   pool,
   nearest: z
-    .strictObject({ retriever: z.string().min(1), count: z.int().min(0), shortlist: z.int().positive().optional() })
+    .strictObject({
+      retriever: z.string().min(1),
+      count: z.int().min(0),
+      shortlist: z.int().positive().optional(),
+      weight: z.number().min(0).optional(),
+    })
     .refine(({ count, shortlist }) => count > 0 || shortlist, {
       path: ["count"],
       message: "It must be 1 or more, unless there is a shortlist",

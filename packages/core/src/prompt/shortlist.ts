@@ -1,16 +1,13 @@
 import type { ModelSettings } from "../ports/model.js";
 
-/** How much the examples' log-probabilities weigh beside the model's. Stored versions rely on it. */
-const examplesWeight = 3;
-
 /**
- * The settings for one input: of the prompt's labels, the `size` that its examples make likeliest, each favoured by as
+ * The settings for one input: of the prompt's labels, the `shortlist` that its examples make likeliest, each favoured by as
  * much. A label that no example has is always among them, with the chance of the last.
  */
 export function shortlisted(
   settings: ModelSettings,
   chances: ReadonlyMap<string, number>,
-  size: number,
+  { shortlist: size, weight = 3 }: { shortlist?: number; weight?: number },
 ): ModelSettings {
   const { labels: all = [], labelBias = {} } = settings;
   const chanceOf = (label: string) => chances.get(label) ?? 0;
@@ -21,7 +18,7 @@ export function shortlisted(
   const labels = [...likeliest, ...all.filter((label) => !chances.has(label))];
   const biasOf = (label: string) =>
     (Object.hasOwn(labelBias, label) ? (labelBias[label] as number) : 0) +
-    examplesWeight * (chances.get(label) ?? chanceOf(likeliest.at(-1) ?? ""));
+    weight * (chances.get(label) ?? chanceOf(likeliest.at(-1) ?? ""));
   // Rounded, so that the last digits of an embedding make no other request.
   return {
     ...settings,

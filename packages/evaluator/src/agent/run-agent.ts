@@ -15,8 +15,10 @@ export async function runAgent(runner: Runner, request: ModelRequest, options: A
   const results = resultsIn(columns, request);
   const tools = results && replayingTools(results, maxSteps);
   const response = await runner.respond(request, { model, signal, tools });
-  if (!response.toolCalls?.length)
-    return { ...answerOf(response), toolCalls: answerOf(response).toolCalls ?? (tools && []), isFinal: true };
+  if (!response.toolCalls?.length) {
+    const answer = answerOf(response);
+    return { ...answer, toolCalls: answer.toolCalls ?? (tools && []), isFinal: true };
+  }
 
   const toolCalls = await Promise.all(
     response.toolCalls.map(async (call) => {

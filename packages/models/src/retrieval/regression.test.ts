@@ -31,5 +31,8 @@ test("a shortlist has the labels that the examples make likeliest, and those tha
   expect(labels).toEqual(["green", "red", "other"]);
   expect(labelBias.green).toBeGreaterThan(labelBias.red ?? 0);
   expect(labelBias.other).toBe(labelBias.red);
+  const heavier = definePrompt({ ...prompt, examples: { pool, nearest: { ...examples.nearest, weight: 30 } } });
+  const request = await (await createRenderer(heavier, { retrievers: retrieverLookup() }))({ text: "green apple" });
+  expect((request.settings?.labelBias?.red ?? 0) / 10).toBeCloseTo(labelBias.red ?? 0, 1);
   expect(() => definePrompt({ template: "{{text}}", examples })).toThrow("needs the labels");
 });

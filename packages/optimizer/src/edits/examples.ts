@@ -36,7 +36,7 @@ export function withExamples(prompt: Prompt, pool: readonly Example[]): Prompt {
 
 /** Shows each input the `count` training rows nearest to it. */
 export function withNearestExamples(prompt: Prompt, train: readonly Row[], retriever: string, count: number): Prompt {
-  const nearest = { retriever, count, shortlist: prompt.examples?.nearest?.shortlist };
+  const nearest = { ...prompt.examples?.nearest, retriever, count };
   return definePrompt({
     ...separateInput(prompt),
     examples: { pool: withinLimits(examplesOf(prompt, train)), nearest },

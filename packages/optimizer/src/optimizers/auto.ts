@@ -1,12 +1,14 @@
 import { definePrompt, type Prompt, shuffled } from "@x/core";
 import { withShare } from "../chain.js";
+import { fewestRaceRows } from "../create-search.js";
 import { withAnswerFormat } from "../edits/answer-format.js";
-import { askingForPhrase } from "../edits/copy-phrase.js";
 import { canShowExamples } from "../edits/examples.js";
 import { calibrated, withLabels, withSchema } from "../edits/held-answers.js";
+import { layouts } from "../edits/layout.js";
 import type { Optimizer, Proposal, Search } from "../search.js";
 import { isShareable } from "../users-words.js";
-import { fixedExamples, nearestExamples, noLessons } from "./few-shot.js";
+import { describeLabels } from "./describe-labels.js";
+import { fixedExamples, hardExamples, nearestExamples, noLessons, reasonedExamples } from "./few-shot.js";
 import { gepa } from "./gepa/gepa.js";
 
 /** With fewer calls than this, all of them go to racing the edits that cost no call to make. */
@@ -18,8 +20,9 @@ const shortlist = 5;
 const calibrationRows = 16;
 
 /**
- * Reflects on mistakes for as long as that pays, then races the answer format and examples on top of the result, and
- * spends what is left on the number of examples. Examples come last because they hide the mistakes that teach rules.
+ * Races the edits of layout, has the rewriter describe the labels and reflect on mistakes for as long as that pays, then
+ * races the answer format and examples on top of the result, and spends what is left on the number of examples.
+ * Examples come last because they hide the mistakes that teach rules.
  */
 export function auto(): Optimizer {
   return async (search) => {
@@ -29,12 +32,11 @@ export function auto(): Optimizer {
     if (held) await search.challenge([held], Math.max(120, Math.floor(search.callsLeft / 2)));
     // Its mistakes are mostly those of its examples, which no wording mends.
     if (held && search.best !== original) return;
-    if (search.callsLeft >= callsToReflect)
-      await gepa({ patience: idleRounds.later, firstPatience: idleRounds.atFirst })(withShare(search, reflectingShare));
-
+    await search.challenge(layouts(original, search.train), Math.floor(0.6 * search.callsLeft));
+    if (search.callsLeft >= callsToReflect) await rewrite(withShare(search, reflectingShare));
     const edits = freeEdits(search);
+    if (search.callsLeft < 2 * fewestRaceRows) return;
     await search.challenge(edits, Math.max(60, Math.floor(search.callsLeft / 2)));
-
     if (search.callsLeft < 24) return;
     const { best } = search;
     const nearest = best.examples?.nearest;
@@ -43,6 +45,13 @@ export function auto(): Optimizer {
     // A short race can miss a real gain. With nothing else to try, the rest of the calls lengthen it.
     else if (best === original) await search.challenge(edits);
   };
+}
+
+async function rewrite(search: Search): Promise<void> {
+  const hasHelped = await describeLabels(search);
+  if (search.callsLeft < callsToReflect && hasHelped !== undefined) return;
+  const firstPatience = hasHelped === false ? 1 : idleRounds.atFirst;
+  await gepa({ patience: idleRounds.later, firstPatience })(search);
 }
 
 /** On a labelling task: the model chooses among the labels that the examples make likeliest. */
@@ -56,12 +65,16 @@ async function heldToLabels(search: Search): Promise<Proposal | undefined> {
   const held = holdsAnswers && retriever && canShowExamples(best, train) && withLabels(best, train);
   if (!held) return undefined;
   // A leaning can be measured only where every label is scored on every row. A calibrated model does best unswayed by
-  // examples, which the regression has seen already. Among many labels, it needs them to learn what each means.
+  // examples, which the regression has seen already. Among many labels, it needs them to learn what each means, and
+  // is far too sure of itself, so there it only settles what the regression leaves close.
   const isFew = (held.settings?.labels?.length ?? 0) <= shortlist && search.callsLeft >= 3 * calibrationRows;
   const { examples: { pool = [] } = {}, ...rest } = nearestExamples(search, held, 4, retriever).prompt;
   let prompt: Prompt = definePrompt({
     ...rest,
-    examples: { pool, nearest: { retriever, count: isFew ? 0 : 4, shortlist } },
+    examples: {
+      pool,
+      nearest: { retriever, shortlist, ...(isFew ? { count: 0, weight: 1 } : { count: 4, weight: 10 }) },
+    },
   });
   if (isFew) {
     prompt = calibrated(
@@ -77,15 +90,18 @@ async function heldToLabels(search: Search): Promise<Proposal | undefined> {
 function freeEdits(search: Search): Proposal[] {
   const { best, train, retrievers, holdsAnswers } = search;
   const formatted = (holdsAnswers && withSchema(best, train)) || withAnswerFormat(best, train);
-  const format = [
-    ...askingForPhrase(best, train).map((prompt) => ({ prompt, origin: "closing request for a phrase" })),
-    ...(formatted === best ? [] : [{ prompt: formatted, origin: "answer format" }]),
-  ];
+  const format = formatted === best ? [] : [{ prompt: formatted, origin: "answer format" }];
   if (!canShowExamples(best, train)) {
     if (best.tools && train.some(isShareable)) search.warn(`No examples were tried. ${noLessons}`);
     return format;
   }
 
   const nearest = retrievers.slice(0, 1).map((retriever) => nearestExamples(search, formatted, 4, retriever));
-  return [...nearest, ...format, fixedExamples(search, formatted)];
+  return [
+    ...nearest,
+    ...reasonedExamples(search, best),
+    ...format,
+    fixedExamples(search, formatted),
+    ...hardExamples(search, formatted),
+  ];
 }

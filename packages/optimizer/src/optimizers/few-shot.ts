@@ -3,6 +3,7 @@ import { labelsOf } from "@x/evaluator";
 import { canShowExamples, drawExamples, withExamples, withNearestExamples } from "../edits/examples.js";
 import type { Optimizer, Proposal, Search } from "../search.js";
 import { isShareable } from "../users-words.js";
+import { isMistake } from "./common/probe.js";
 
 /** Races several fixed sets of training rows as examples. */
 export const fewShot = (): Optimizer => async (search) => {
@@ -30,6 +31,29 @@ export function fixedExamples({ train, random }: Search, prompt: Prompt, size?: 
   const count = size ?? Math.min(Math.max(labelsOf(train)?.length ?? 0, 4), 12);
   const examples = drawExamples(prompt, train, count, random);
   return { prompt: withExamples(prompt, examples), origin: `${examples.length} fixed examples` };
+}
+
+/** Rows that the search has seen answered wrongly, with their right answers. */
+export function hardExamples({ results, random }: Search, prompt: Prompt): Proposal[] {
+  const examples = drawExamples(
+    prompt,
+    results.filter(isMistake).map(({ row }) => row),
+    8,
+    random,
+  );
+  return examples.length < 2
+    ? []
+    : [{ prompt: withExamples(prompt, examples), origin: `${examples.length} hard examples` }];
+}
+
+/** Bare answers as examples teach a model to stop reasoning, so these show replies in which it reasoned and was right. */
+export function reasonedExamples({ results, random }: Search, prompt: Prompt): Proposal[] {
+  const reasoned = results.flatMap(({ row, score, output = "" }) =>
+    score === 1 && output.length > 3 * (row.expected?.length ?? Infinity) + 80 ? { ...row, expected: output } : [],
+  );
+  const examples = prompt.tools ? [] : drawExamples(prompt, reasoned, 4, random);
+  const origin = `${examples.length} examples of the model's own reasoning`;
+  return examples.length < 2 ? [] : [{ prompt: withExamples(prompt, examples), origin }];
 }
 
 export function nearestExamples({ train }: Search, prompt: Prompt, count: number, retriever: string): Proposal {

@@ -59,6 +59,6 @@ function describe({ row, output = "", reason, trace }: RowResult): string {
     output: clip(output),
     expected: row.expected && clip(row.expected),
     complaint: complaintIn(row.columns) && clip(complaintIn(row.columns) ?? ""),
-    feedback: reason && clip(reason, 1500),
+    feedback: reason && clip(reason),
   });
 }

@@ -23,7 +23,7 @@ function summaryOf(examples?: Examples): string | undefined {
   if (!examples) return undefined;
   const { pool, nearest, references = [] } = examples;
   const shown = nearest ? `the nearest ${nearest.count} by ${JSON.stringify(nearest.retriever)}` : "all";
-  return `[examples] ${pool.length + references.length} in the pool, ${shown} shown${nearest?.shortlist ? `; they make a shortlist of ${nearest.shortlist} labels` : ""}`;
+  return `[examples] ${pool.length + references.length} in the pool, ${shown} shown${nearest?.shortlist ? `; they make a shortlist of ${nearest.shortlist} labels${nearest.weight === undefined ? "" : `, of weight ${nearest.weight}`}` : ""}`;
 }
 
 /** An input and its output on two lines: JSON has no line break of its own. */
