@@ -1,4 +1,5 @@
 import type { Interval } from "@x/stats";
+import type { Lead } from "./summary.js";
 import { type Figures, fewestRuns, type Line, type Summary, type Target } from "./summary.js";
 
 const percent = (share: number) => (100 * share).toFixed(1);
@@ -37,7 +38,7 @@ export function markdownOf(title: string, { runs, lines, targets }: Summary): st
     table(lines, scores, runs),
     "## The winners",
     table(scored, winners, runs),
-    ...(targets.length > 0 ? ["## At half the budget, beside the best peer", targets.map(sentence).join("\n")] : []),
+    ...(targets.length > 0 ? ["## Points ahead, with half the budget", leads(targets, tasks)] : []),
     ...(failures.length > 0 ? ["## Failures", failures.join("\n")] : []),
   ].join("\n\n");
 }
@@ -49,11 +50,19 @@ function table(lines: readonly Line[], columns: Columns, runs: number): string {
     const cells = Object.values(columns).map((show, at) => (figures ? show(figures) : at === 0 ? state : ""));
     return [nameOf(method, budget), ...cells];
   });
-  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+  return grid(head, rows);
 }
 
-function sentence({ method, budget, peer, peerBudget, lift, interval, calls, peerCalls }: Target): string {
-  const gap = `${lift < 0 ? "" : "+"}${percent(lift)} points (${range(interval)})`;
-  const spent = `${whole(calls)} calls to its ${whole(peerCalls)}`;
-  return `- ${nameOf(method, budget)} against ${nameOf(peer, peerBudget)}: ${gap}, with ${spent}.`;
+function leads(targets: readonly Target[], tasks: readonly string[]): string {
+  const shown = ({ lift, interval }: Lead) => `${lift < 0 ? "" : "+"}${percent(lift)} (${range(interval)})`;
+  const rows = targets.map((target) => [
+    nameOf(target.method, target.budget),
+    nameOf(target.peer, target.peerBudget),
+    ...[target, ...Object.values(target.byTask)].map(shown),
+  ]);
+  return grid(["Method", "Against", "Mean", ...tasks], rows);
+}
+
+function grid(head: readonly string[], rows: readonly (readonly string[])[]): string {
+  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }

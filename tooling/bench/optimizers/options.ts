@@ -10,6 +10,7 @@ export const usage = `Usage: npm run script -- tooling/bench/optimizers/run.ts [
   --seeds N           (10 on the simulator, else 2)
   --first-seed N      (0) develop on other seeds than those that are reported
   --redo              runs the chosen cells again; otherwise only those that are missing or failed
+  --keep              saves the peers' cells with the source, from where a later run takes them
   --dspy-adapter A    xml (DSPy's default), chat or json
   --out FOLDER        (.tools/bench/optimizers)
 
@@ -29,6 +30,7 @@ const flags = {
   budgets: text("100,200,400"),
   seeds: { type: "string" },
   "first-seed": text("0"),
+  keep: { type: "boolean", default: false },
   redo: { type: "boolean", default: false },
 
   "dspy-adapter": text("xml"),

@@ -5,13 +5,14 @@ import { join } from "node:path";
 import { isWhetstoneError } from "@x/core";
 import { mean } from "@x/stats";
 import { type Cell, runCell } from "./cell.js";
-import { readCell, readCells, writeCell } from "./cell-files.js";
+import { keepPeers, readCell, readCells, restorePeers, writeCell } from "./cell-files.js";
 import { startEndpoint } from "./endpoint.js";
 import { markdownOf } from "./markdown.js";
 import { allMethods } from "./methods/all.js";
 import { openDspy } from "./methods/dspy.js";
 import type { Method } from "./methods/method.js";
 import { type Options, readOptions, refuse, usage } from "./options.js";
+import { plotOf } from "./plot.js";
 import { openSuite, type Suite } from "./suite.js";
 import { summarize } from "./summary.js";
 
@@ -62,18 +63,21 @@ async function main(options: Options): Promise<void> {
   const dspy = openDspy(options.adapter);
   const methods = choose(allMethods(dspy), options.methods);
   const suite = await openSuite(options);
+  restorePeers(suite.folder);
   try {
     await runCells(suite, methods, options);
   } finally {
     dspy.close();
     await suite.close();
   }
+  if (options.keep) keepPeers(suite.folder);
   const summary = summarize(readCells(suite.folder));
   const markdown = markdownOf(suite.title, summary);
   writeFileSync(join(suite.folder, "report.md"), `${markdown}\n`);
   writeFileSync(join(suite.folder, "report.json"), `${JSON.stringify({ model: suite.title, ...summary }, null, 2)}\n`);
+  writeFileSync(join(suite.folder, "plot.svg"), plotOf(suite.title, summary));
   console.log(markdown);
-  console.error(`The cells, report.md and report.json are in ${suite.folder}`);
+  console.error(`The cells, report.md, report.json and plot.svg are in ${suite.folder}`);
   if (summary.lines.some((line) => line.failures.length > 0)) process.exitCode = 1;
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import type { Cell } from "./cell.js";
 import { markdownOf } from "./markdown.js";
+import { plotOf } from "./plot.js";
 import { summarize } from "./summary.js";
 
 function cell(method: string, budget: number, seed: number, right: number | "fails"): Cell {
@@ -12,7 +13,7 @@ function cell(method: string, budget: number, seed: number, right: number | "fai
   return { ...id, instruction: "", examples: 0, rewritten: false, search: count, holdout };
 }
 
-test("ours at half the largest budget meets the best peer at any", () => {
+test("ours at half the largest budget meets each peer at its best", () => {
   const cells = [cell("a", 100, 0, 14), cell("a", 200, 0, 12), cell("auto", 100, 0, 10), cell("auto", 200, 0, 20)];
   expect(summarize(cells).targets).toMatchObject([
     { method: "auto", budget: 100, peer: "a", peerBudget: 100, lift: expect.closeTo(-0.2) },
@@ -32,4 +33,10 @@ test("over many runs, the interval shows how the runs differ", () => {
   const cells = Array.from({ length: 10 }, (_, seed) => cell("a", 100, seed, seed % 2 ? 20 : 0));
   const [low, high] = summarize(cells).lines[0]?.figures?.interval ?? [0, 0];
   expect(high - low).toBeGreaterThan(0.5);
+});
+
+test("the plot has a point for each budget, higher for the higher score", () => {
+  const plot = plotOf("<a script>", summarize([cell("auto", 50, 0, 10), cell("auto", 100, 0, 20)]));
+  expect(plot).toContain('points="288.0,184.0 520.0,44.0"');
+  expect(plot).not.toContain("<a script>");
 });

@@ -27,16 +27,18 @@ export interface Line extends Omit<CellId, "task" | "seed"> {
   readonly figures?: Figures;
 }
 
-/** One of our methods at half the largest budget, beside the peer that scored best at any. */
-export interface Target {
+export interface Lead {
+  readonly lift: number;
+  readonly interval: Interval;
+}
+
+/** One of our methods at half the peers' largest budget, beside another method at the budget where that scored best. */
+export interface Target extends Lead {
   readonly method: string;
   readonly budget: number;
   readonly peer: string;
   readonly peerBudget: number;
-  readonly lift: number;
-  readonly interval: Interval;
-  readonly calls: number;
-  readonly peerCalls: number;
+  readonly byTask: Readonly<Record<string, Lead>>;
 }
 
 export interface Summary {
@@ -48,6 +50,7 @@ export interface Summary {
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 const mean = (values: readonly number[]) => sum(values) / values.length;
 const runOf = ({ task, seed }: CellId) => `${task} ${seed}`;
+const ofTask = (cells: readonly ScoredCell[], task: string) => cells.filter((cell) => cell.task === task);
 const scoresOf = (cells: readonly ScoredCell[]) => cells.flatMap((cell) => cell.holdout.scores);
 
 export function summarize(cells: readonly Cell[]): Summary {
@@ -71,14 +74,20 @@ export function summarize(cells: readonly Cell[]): Summary {
   const contestants = groups.flatMap(({ scored, line: { figures, ...line } }) =>
     figures && line.kind !== "start" ? { ...line, ...figures, scored } : [],
   );
-  const [best] = contestants.filter(({ side }) => side === "peer").sort((a, b) => b.score - a.score);
+  const others = contestants.filter(({ side }) => side !== "ours").sort((a, b) => b.score - a.score);
+  const peers = others.filter((peer) => peer === others.find(({ method }) => method === peer.method));
   const full = Math.max(...cells.filter(({ side }) => side === "peer").map(({ budget }) => budget));
   const ours = contestants.filter(({ side, budget }) => side === "ours" && 2 * budget === full);
-  const targets = ours.flatMap(({ method, budget, calls, score, scored }) => {
-    if (!best) return [];
-    const peer = { peer: best.method, peerBudget: best.budget, peerCalls: best.calls };
-    return { method, budget, calls, ...peer, lift: score - best.score, interval: liftInterval(scored, best.scored) };
-  });
+  const targets = ours.flatMap(({ method, budget, scored, byTask }) =>
+    peers.map((peer) => {
+      const on = (task: string) => leadOf(ofTask(scored, task), ofTask(peer.scored, task));
+      return {
+        ...{ method, budget, peer: peer.method, peerBudget: peer.budget },
+        ...leadOf(scored, peer.scored),
+        byTask: Object.fromEntries(Object.keys(byTask).map((task) => [task, on(task)])),
+      };
+    }),
+  );
   return { runs, lines: groups.map(({ line }) => line), targets };
 }
 
@@ -102,13 +111,12 @@ function figuresOf(cells: readonly ScoredCell[]): Figures {
   };
 }
 
-function liftInterval(ours: readonly ScoredCell[], peers: readonly ScoredCell[]): Interval {
+function leadOf(ours: readonly ScoredCell[], peers: readonly ScoredCell[]): Lead {
   const differences = ours.map(({ holdout }, run) =>
     holdout.scores.map((score, row) => score - (peers[run]?.holdout.scores[row] as number)),
   );
-  return (
-    overRuns(differences) ?? pairedTest(differences.flat().map((difference) => ({ difference, size: 1 }))).interval
-  );
+  const rows = differences.flat().map((difference) => ({ difference, size: 1 }));
+  return { lift: mean(differences.flat()), interval: overRuns(differences) ?? pairedTest(rows).interval };
 }
 
 /** Fewer runs than this are too few to resample; the interval is then over rows and leaves out the search's luck. */
