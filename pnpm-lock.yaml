@@ -392,12 +392,12 @@ importers:
       '@x/store':
         specifier: workspace:^
         version: link:../../packages/store
+      '@x/tasks':
+        specifier: workspace:^
+        version: link:../../packages/tasks
       '@x/versioning':
         specifier: workspace:^
         version: link:../../packages/versioning
-      jiti:
-        specifier: ^2.7.0
-        version: 2.7.0
       zod:
         specifier: ^4.6.0
         version: 4.6.7
@@ -838,6 +838,18 @@ importers:
       '@x/models':
         specifier: workspace:^
         version: link:../models
+
+  packages/tasks:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      '@x/evaluator':
+        specifier: workspace:^
+        version: link:../evaluator
+      jiti:
+        specifier: ^2.7.0
+        version: 2.7.0
 
   packages/versioning:
     dependencies:

@@ -17,6 +17,7 @@ const mayImport = {
   "packages/improve": packages("stats", "formats", "versioning", "evaluator", "optimizer", "models"),
   "packages/datasets": packages("feedback", "evaluator"),
   "packages/promptfoo": packages("formats", "versioning", "evaluator", "models"),
+  "packages/tasks": packages("evaluator"),
   "packages/runs": packages("versioning", "feedback", "evaluator"),
   "packages/rollouts": packages("stats", "versioning", "feedback"),
   "packages/serving": packages("formats", "versioning", "feedback", "runner", "models", "injection"),

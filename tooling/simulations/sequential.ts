@@ -40,8 +40,8 @@ for (const [fixed, broken] of [
       // The layers of cache and retries would only make it slow.
       const run = { ...createRun({ model }), running: () => ({ model }) };
       const { verdict, rows, interval } = await prove(memoryLedger(), run, {
-        baseline,
-        candidate,
+        baseline: { prompt: baseline },
+        candidate: { prompt: candidate },
         holdout,
         proof,
         unrepresented: 0,

@@ -317,6 +317,22 @@ describe.each(Object.entries(stores))("%s", (_, open) => {
   });
 
   describe("labels", () => {
+    test("several moves are all made, or none", async () => {
+      const { store, registry } = await start();
+      const [a, b] = [await registry.commit("a", "A"), await registry.commit("b", "B")];
+      const label = { kind: "label", ref: "production", at: 1 } as const;
+      const first = { ...label, name: "a", to: a.id };
+      expect(await store.moveAll([first, { ...label, name: "b", from: b.id }])).toBe(false);
+      expect(await registry.labels("a")).toEqual({});
+      expect(await store.moveAll([first, { ...label, name: "b", to: b.id }, { ...label, name: "b", from: b.id }])).toBe(
+        true,
+      );
+      expect([await registry.labels("a"), await registry.history("b", "production")]).toMatchObject([
+        { production: a.id },
+        { length: 2 },
+      ]);
+    });
+
     test("moves are compared, swapped and logged", async () => {
       const { registry, a, b, c } = await start();
       const first = await registry.setLabel("p", "live", a, { expected: null, reason: "launch", author: "ci" });

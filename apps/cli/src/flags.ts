@@ -12,6 +12,7 @@ export interface ModelFlags extends StoreFlags {
   readonly header?: readonly string[];
   readonly extraBody?: readonly string[];
   readonly embedder?: string;
+  readonly allowModel?: readonly string[];
   readonly prices?: string;
   readonly concurrency?: number;
   readonly retries?: number;
@@ -28,6 +29,7 @@ export interface DataFlags extends ModelFlags {
   readonly maxSteps?: number;
   readonly allowCode?: boolean;
   readonly task?: string;
+  readonly taskCommand?: string;
   readonly judgeModel?: string;
   readonly budget?: number;
   readonly maxCost?: number;

@@ -1,4 +1,5 @@
 import { setFlagsFromString } from "node:v8";
+import { WhetstoneError } from "@x/core";
 import { createWhetstone, type DataRunOptions, type Whetstone, type WhetstoneOptions } from "@x/integration";
 import { readPrices } from "@x/models";
 import type { DataFlags, ModelFlags } from "./flags.js";
@@ -25,6 +26,7 @@ export async function withWhetstone<T>(
     headers: flags.header && readHeaders(flags.header),
     extraBody: flags.extraBody && readExtraBody(flags.extraBody),
     embedder,
+    allowedModels: flags.allowModel,
     prices,
     concurrency,
     retries,
@@ -48,7 +50,7 @@ export function runOptions(flags: Partial<DataFlags>, status: Pick<Status, "prog
     scorer: scorers,
     primary,
     allowCode,
-    task,
+    taskCommand: command,
     judgeModel: judge,
     budget,
     maxCost,
@@ -56,6 +58,9 @@ export function runOptions(flags: Partial<DataFlags>, status: Pick<Status, "prog
     repeat,
     maxSteps,
   } = flags;
+  if (command !== undefined && flags.task !== undefined)
+    throw new WhetstoneError("INVALID_ARGUMENT", "Give --task or --task-command, not both.");
+  const task = command === undefined ? flags.task : { command };
   return {
     ...{ expected, group, scorers, primary, allowCode, task, judge, seed, repeat, maxSteps },
     failOn: flags.failOn?.flatMap((list) => list.split(",")).map((condition) => condition.trim()),

@@ -73,8 +73,8 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     "find a better prompt and test it on unseen rows",
     () => import("./commands/improve.js"),
   );
-  withSearchFlags(withVerdictFlags(withDataFlags(improve)))
-    .argument("[prompt]", promptHelp)
+  withSearchFlags(withCandidateFlags(withVerdictFlags(withDataFlags(improve))))
+    .argument("[prompts...]", `${promptHelp}; several are the parts of one task`)
     .option("--suite <name>", suiteHelp);
 
   const test = define(

@@ -32,7 +32,8 @@ export function withScoringFlags(command: Command): Command {
 
 export function withDataFlags(command: Command, severalModels = false): Command {
   return withModelFlags(withScoringFlags(command), severalModels)
-    .option("--task <file>", "a .ts or .js file whose default export answers a row with your own pipeline")
+    .option("--task <file>", "a .ts, .js or .py file whose function answers a row with your own pipeline")
+    .option("--task-command <command>", "a program in any language that answers rows as JSON lines")
     .option("--repeat <n>", "answer each row this often, and average its scores (default: 1)", wholeNumber(1, 100))
     .option(
       "--max-steps <n>",
@@ -69,5 +70,6 @@ export function withSearchFlags(command: Command): Command {
     .option("--proof <kind>", "full, or sequential to stop once the verdict is settled (default: full)")
     .option("--dry-run", "print the calls and cost to expect, and run nothing")
     .option("--name <name>", "the name to store a file's versions under (default: its name key, else the file's name)")
-    .option("--promote", "move production to the candidate if the verdict is better, or it is within a --margin");
+    .option("--promote", "move production to the candidate if the verdict is better, or it is within a --margin")
+    .option("--write", "on the same terms, put the candidate into the prompts' own files");
 }

@@ -10,6 +10,7 @@ export function defineServerCommands(program: Command, define: Define): void {
       .option("--host <address>", "any but loopback needs a key to exist (default: 127.0.0.1)")
       .option("--allow-host <name>", "a name by which the server is reached; may be repeated", collect)
       .option("--allow-origin <origin>", "a site whose pages may call the server; may be repeated", collect)
+      .option("--allow-model <model>", "a further model that versions and callers may name; may be repeated", collect)
       .option("--no-worker", "leave runs and rollouts to a worker in another process")
       .option("--max-body <bytes>", "the largest request body (default: 8 MiB)", wholeNumber(1, 2 ** 28))
       .option("--rate <n>", "requests a second for each key (default: 1000)", wholeNumber(1))
@@ -21,7 +22,7 @@ export function defineServerCommands(program: Command, define: Define): void {
   const keys = program.command("keys").description("manage the keys to the server");
   define("create", "make a key, and show it this once", () => import("./commands/keys/create.js"), keys)
     .argument("<name>", "who or what will use it")
-    .option("--scope <scopes>", "read, record or admin, with commas between (default: read,record)", collect);
+    .option("--scope <scopes>", "read, record, execute or admin, with commas between (default: read,record)", collect);
   define("list", "list the keys", () => import("./commands/keys/list.js"), keys);
   define("revoke", "make a key useless for good", () => import("./commands/keys/revoke.js"), keys).argument(
     "<id>",

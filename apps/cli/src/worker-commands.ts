@@ -18,6 +18,7 @@ export function defineWorkerCommands(program: Command, define: Define): void {
     ),
   )
     .option("--embedder <embedder>", embedderHelp)
+    .option("--allow-model <model>", "a further model that versions may be served by; may be repeated", collect)
     .option("--once", "do all that is due, and exit")
     .option("--runs <n>", "runs under way at once (default: 2)", wholeNumber(1, 100))
     .option("--check-seconds <n>", "between checks of the rollouts (default: 30)", wholeNumber(1, 86_400))

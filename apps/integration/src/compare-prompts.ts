@@ -8,6 +8,7 @@ import {
   createGates,
   linkCopies,
   type Row,
+  unusedWarning,
 } from "@x/evaluator";
 import type { Run } from "@x/improve";
 import { isExampleOf, warnOfCopies, withCopies } from "@x/improve";
@@ -19,7 +20,14 @@ import { beginEvaluating, gated } from "./evaluate-prompt.js";
 import { wasSearchedFor } from "./improve/searched-rows.js";
 import { loadRows } from "./load-rows.js";
 import { type DataRunOptions, startRun } from "./run.js";
-import { type LoadedPrompt, loadPrompt, loadPromptFor, type PromptSource } from "./sources.js";
+import {
+  type LoadedPrompt,
+  loadPrompt,
+  loadPromptFor,
+  nameOf,
+  otherModelWarning,
+  type PromptSource,
+} from "./sources.js";
 
 export interface CompareOptions extends DataRunOptions {
   /** Columns whose values are each given a lift, and checked for a loss as labels are. */
@@ -49,8 +57,22 @@ export async function comparePrompts(
     (await candidateModelOf(context, await context.models.model(options.model), options)).id;
   const candidate = await loadPrompt(context, sources[1], candidateId);
   const prompts = [baseline.prompt, candidate.prompt];
-  const run = await startRun(context, options);
-  const model = await candidateModelOf(context, run.model, options);
+  const run = await startRun(context, {
+    ...options,
+    model: baseline.model,
+    name: options.task && (await nameOf(sources[0], baseline)),
+  });
+  const { servedBy } = candidate.prompt;
+  const candidateModel = options.candidateModel ?? (servedBy && (await context.models.allowed(servedBy)));
+  const model = await candidateModelOf(context, run.model, { ...options, candidateModel });
+  // A verdict on another model than the one that will serve would pass for a proof.
+  const elsewhere =
+    otherModelWarning(baseline.prompt, run.model) ??
+    (!options.candidateModel && otherModelWarning(candidate.prompt, model));
+  if (elsewhere)
+    throw new WhetstoneError("INVALID_ARGUMENT", elsewhere, {
+      hint: "Name the models with --model and --candidate-model.",
+    });
   const all = linkCopies(await loadRows(run, options.data, { ...options, prompts, gated: gates.names }));
   warnOfCopies(all, run.warn);
   const rows = await unseenRows(context, run, [baseline, candidate], all);
@@ -63,6 +85,8 @@ export async function comparePrompts(
     const second = await answerRows(candidate.prompt, { ...sides[1], rows });
     return askBothAgain([baseline.prompt, first, sides[0]], [candidate.prompt, second, sides[1]]);
   });
+  const unused = run.task?.isOpaque && run.name !== undefined && unusedWarning([run.name], before.results);
+  if (unused) run.warn(unused);
   return {
     ...gated(compareEvaluations(before, after, { margin, by, keep, scorer: run.scorer }), gates),
     ...run.report(),
@@ -99,7 +123,11 @@ export async function unseenRows(
   return rows;
 }
 
-async function candidateModelOf(context: EvaluateContext, main: Model, options: CompareOptions): Promise<Model> {
+export async function candidateModelOf(
+  context: Pick<EvaluateContext, "models">,
+  main: Model,
+  options: Pick<CompareOptions, "candidateModel" | "candidateBaseUrl">,
+): Promise<Model> {
   const { candidateModel, candidateBaseUrl: baseUrl } = options;
   if (baseUrl === undefined) return candidateModel === undefined ? main : context.models.model(candidateModel);
   const spec = candidateModel ?? main.id;

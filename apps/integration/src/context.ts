@@ -54,7 +54,12 @@ async function openBasics(options: WhetstoneOptions, observers: readonly StoreOb
   const closing: (() => Promise<void>)[] = [];
   return {
     ...{ store, clock, now, newId, settings, redaction, metrics },
-    registry: createRegistry({ store: store.prompts, clock, admit: requireOwnExamples.bind(undefined, store) }),
+    registry: createRegistry({
+      store: store.prompts,
+      documents: store.documents,
+      clock,
+      admit: requireOwnExamples.bind(undefined, store),
+    }),
     records: createCollector({ store: store.feedback, currentRedact: redaction.current, clock, newId }),
     datasets: createDatasets({ store, now }),
     models: createModelCatalog(options),

@@ -5,6 +5,7 @@ import type { Runs } from "@x/runs";
 import type { SearchRun, Strategy } from "@x/search";
 import type { AnyPrompts, ArgumentsFor, PromptName, PromptRef, ServingMembers } from "@x/serving";
 import type { StoreTools } from "@x/store";
+import { createUserCode, type UserCode } from "@x/tasks";
 import type { CommitOptions, Registry, RollbackOptions } from "@x/versioning";
 import { readPromptFile } from "@x/versioning";
 import type { LabelMove } from "./adapter.js";
@@ -15,6 +16,7 @@ import type { CompareOptions, CompareResult } from "./compare-prompts.js";
 import { comparePrompts } from "./compare-prompts.js";
 import type { Config } from "./config/schema.js";
 import type { ConfigPatch } from "./config/settings.js";
+import type { Context } from "./context.js";
 import { openContext } from "./context.js";
 import type { DatasetMembers } from "./datasets.js";
 import { datasetMembers } from "./datasets.js";
@@ -97,10 +99,10 @@ export interface Whetstone<Prompts = AnyPrompts>
   checkJudge(options: CheckJudgeOptions): Promise<CheckJudgeResult>;
   /** Has the model draft rows for a prompt that has none. They are marked as model-labelled. */
   draftExamples(prompt: SourceIn<Prompts>, options: ExamplesOptions): Promise<ExamplesResult>;
-  /** Searches for a better prompt, tests it on rows that the search never saw, and stores it. */
-  improve(prompt: SourceIn<Prompts>, options: ImproveOptions): Promise<ImproveResult>;
+  /** Searches for a better prompt, tests it on rows that the search never saw, and stores it. A task may have several. */
+  improve(prompt: SourceIn<Prompts> | readonly SourceIn<Prompts>[], options: ImproveOptions): Promise<ImproveResult>;
   /** The calls and cost to expect of `improve` with these options. It calls no model and stores nothing. */
-  estimate(prompt: SourceIn<Prompts>, options: ImproveOptions): Promise<ImproveEstimate>;
+  estimate(prompt: SourceIn<Prompts> | readonly SourceIn<Prompts>[], options: ImproveOptions): Promise<ImproveEstimate>;
   /** Runs a strategy of `@x/search`, whose queries may use stored prompts. Each use is recorded as an execution. */
   search<T>(strategy: () => Strategy<T>, options?: StoredSearchOptions): SearchRun<T>;
   /** Moves a label to a stored `name`, `name@label` or `name@id`. */
@@ -121,11 +123,17 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
   const { registry, store, settings, models, serving, rollouts, runs, adapter, newId } = context;
   const { reportGaps } = rollouts;
   let closed: Promise<void> | undefined;
+
+  /** Whatever a run starts for its task and scorers ends with it. */
+  async function withCode<T>(work: (own: Context & { code: UserCode }) => Promise<T>): Promise<T> {
+    const code = createUserCode({ idleMs: options.timeoutMs });
+    return work({ ...context, code }).finally(code.close);
+  }
   return {
     prompts: registry,
     runs: {
       ...pick(runs, "start", "get", "rows", "list", "compare", "cancel", "wait"),
-      rescore: (id, run) => rescore(context, id, run),
+      rescore: (id, run) => withCode((own) => rescore(own, id, run)),
     },
     datasets: datasetMembers(context),
     rollouts: pick(rollouts, "propose", "approve", "stop", "get", "list", "check"),
@@ -156,17 +164,19 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     explain: (source: PromptSource, variables: Variables = {}) => explain(context, source, variables),
     diff: (from, to) => diff(context, from, to),
     evaluate: async (source, run) =>
-      runs.direct("evaluate", known("evaluate", run), (run) => evaluatePrompt(context, source, run)),
+      runs.direct("evaluate", known("evaluate", run), (run) => withCode((own) => evaluatePrompt(own, source, run))),
     compare: async (baseline, candidate, run) =>
-      runs.direct("compare", known("compare", run), (run) => comparePrompts(context, [baseline, candidate], run)),
-    checkJudge: (run) => checkJudgeOn(context, run),
+      runs.direct("compare", known("compare", run), (run) =>
+        withCode((own) => comparePrompts(own, [baseline, candidate], run)),
+      ),
+    checkJudge: (run) => withCode((own) => checkJudgeOn(own, run)),
     draftExamples: (source, run) => draftRows(context, source, run),
     improve: async (source, run) =>
-      runs.direct("improve", known("improve", run), (run) => measuredImprove(context, source, run)),
-    estimate: async (source, run) => estimatePrompt(context, source, known("improve", run)),
-    compareAll: async (sources, run) => compareAll(context, sources, known("compareAll", run)),
-    testPromptfoo: async (file, run = {}) =>
-      (await import("./promptfoo.js")).testPromptfoo(context, file, known("compareAll", run)),
+      runs.direct("improve", known("improve", run), (run) => withCode((own) => measuredImprove(own, source, run))),
+    estimate: async (source, run) => withCode((own) => estimatePrompt(own, source, known("improve", run))),
+    compareAll: async (sources, run) => withCode((own) => compareAll(own, sources, known("compareAll", run))),
+    testPromptfoo: (file, run = {}) =>
+      withCode(async (own) => (await import("./promptfoo.js")).testPromptfoo(own, file, known("compareAll", run))),
     search: (strategy, run) => searchWithStore(context, strategy, run),
     promote: (ref, move) => promote(context, ref, move),
     rollback: async (name, move) => withWarning(adapter, await registry.rollback(name, move)),

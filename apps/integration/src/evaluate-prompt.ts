@@ -1,6 +1,6 @@
 import { WhetstoneError } from "@x/core";
 import type { Comparison, GateResult, Gates, Row } from "@x/evaluator";
-import { callsPerRow, createGates, type Evaluation, evaluate, linkCopies } from "@x/evaluator";
+import { callsPerRow, createGates, type Evaluation, evaluate, linkCopies, unusedWarning } from "@x/evaluator";
 import type { RunReport } from "@x/improve";
 import { isExampleOf, warnOfCopies, withCopies } from "@x/improve";
 import type { Hooked } from "@x/runs";
@@ -10,7 +10,7 @@ import { loadRows } from "./load-rows.js";
 import type { DataRun, RunContext } from "./run.js";
 import { beginRun, type DataRunOptions, startRun } from "./run.js";
 import type { SourceContext } from "./sources.js";
-import { type LoadedPrompt, loadPromptFor, type PromptSource } from "./sources.js";
+import { type LoadedPrompt, loadPromptFor, nameOf, otherModelWarning, type PromptSource } from "./sources.js";
 
 export interface EvaluateOptions extends DataRunOptions {
   /** A column to break the results down by. */
@@ -46,12 +46,20 @@ export async function evaluatePrompt(
   const gates = createGates(options.failOn ?? [], { comparing: false });
   const loaded = await loadPromptFor(context, source, options.model);
   const { prompt } = loaded;
-  const run = await startRun(context, options);
+  const run = await startRun(context, {
+    ...options,
+    model: loaded.model,
+    name: options.task && (await nameOf(source, loaded)),
+  });
+  const elsewhere = otherModelWarning(prompt, run.model);
+  if (elsewhere) run.warn(elsewhere);
   const rows = linkCopies(await loadRows(run, options.data, { ...options, prompts: [prompt], gated: gates.names }));
   warnOfCopies(rows, run.warn);
   await warnOfSeenRows(context, run, loaded, rows);
   await beginEvaluating(run, rows.length, [loaded], options);
   const evaluation = await run.onCurrentModels(() => evaluate(prompt, { ...run.running(), rows, by: options.by }));
+  const unused = run.task?.isOpaque && run.name !== undefined && unusedWarning([run.name], evaluation.results);
+  if (unused) run.warn(unused);
   return { ...gated(evaluation, gates), ...run.report(), run: options.hooks.id };
 }
 

@@ -25,6 +25,8 @@ export interface ServerMembers {
   readonly addRecords: Collector["addBatch"];
   /** An id for a record that came without one. */
   newId(): string;
+  /** A model that the host has named, for a call that runs no prompt. */
+  readonly modelNamed: Serving["modelNamed"];
   /** The id of the facade's model. */
   modelId(): Promise<string>;
   /** Refuses a prompt that names an embedder other than the facade's, which could be any folder or hosted model. */
@@ -39,7 +41,7 @@ export interface ServerMembers {
 
 interface ServerContext extends Pick<ServerMembers, "langfuse" | "addRecords" | "reportGaps" | "newId"> {
   readonly models: ModelCatalog;
-  readonly serving: Pick<Serving, "tryVersion" | "renderVersion">;
+  readonly serving: Pick<Serving, "tryVersion" | "renderVersion" | "modelNamed">;
 }
 
 export function serverMembers({ models, serving, ...members }: ServerContext): ServerMembers {
@@ -57,6 +59,7 @@ export function serverMembers({ models, serving, ...members }: ServerContext): S
   return {
     ...members,
     tryServed: serving.tryVersion,
+    modelNamed: serving.modelNamed,
     modelId: models.modelId,
     requireOwnEmbedder,
     async renderServed(version, variables, options) {

@@ -24,7 +24,7 @@ import { type CompareOptions, unseenRows } from "./compare-prompts.js";
 import { type EvaluateContext, expectCalls, warnOfSeenRows } from "./evaluate-prompt.js";
 import { loadRows } from "./load-rows.js";
 import { beginRun, startRun } from "./run.js";
-import { loadPrompt, type PromptSource } from "./sources.js";
+import { loadPrompt, nameOf, type PromptSource } from "./sources.js";
 
 export interface GridOptions extends Omit<CompareOptions, "candidateModel" | "candidateBaseUrl"> {
   /** The first is also the default judge, for all of them. Default: `model`. */
@@ -86,7 +86,8 @@ export async function runGrid(
   );
   const loaded = cells.map((cell) => cell.loaded);
 
-  const run = await startRun(context, { ...options, model: first.model, task: first.task ?? options.task });
+  const name = options.task && loaded[0] && (await nameOf(first.source, loaded[0]));
+  const run = await startRun(context, { ...options, name, model: first.model, task: first.task ?? options.task });
   const binding = {
     ...options,
     prompts: loaded.map(({ prompt }) => prompt),

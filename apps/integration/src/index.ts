@@ -19,6 +19,7 @@ export type {
 } from "@x/serving";
 export { executionIdOf } from "@x/serving";
 export type { Verification } from "@x/store";
+export type { Program, ProgramInput } from "@x/tasks";
 export type { LabelMove } from "./adapter.js";
 export type { CompareOptions, CompareResult } from "./compare-prompts.js";
 export { type Config, configSchema } from "./config/schema.js";

@@ -7,7 +7,7 @@ const options = {
   evaluate: common,
   compare: `${common} margin keep candidateModel candidateBaseUrl`,
   compareAll: `${common} margin keep models dryRun`,
-  improve: `${common} margin keep holdout rewriter name promote optimizer criteria traces maxLength target patience proof`,
+  improve: `${common} margin keep holdout rewriter candidateModel candidateBaseUrl name promote write optimizer criteria traces maxLength target patience proof`,
 };
 
 /** Refuses an option that would do nothing, such as a misspelt gate or budget. */

@@ -3,7 +3,7 @@ import type { Row, Table } from "@x/evaluator";
 import { checkNames, draftWarning, rowsOf } from "@x/evaluator";
 import { feedbackColumn } from "@x/feedback";
 import type { Columns, DataSource } from "@x/improve";
-import { bindingFor, bindRows, loadTable } from "@x/improve";
+import { bindingFor, bindRows, loadTable, withTaskColumns } from "@x/improve";
 import { slipWarnings } from "@x/versioning";
 import { withStored } from "./datasets.js";
 import type { DataRun } from "./run.js";
@@ -15,13 +15,14 @@ interface Binding extends Columns {
   /** The scores that gates name, and those that must be kept. They must exist for these rows. */
   readonly gated?: readonly string[];
   readonly keep?: readonly string[];
+  readonly isTaught?: boolean;
 }
 
 /** Reads `source` once, settles the run's scorer by it, and binds it to the prompts' variables or the task's inputs. */
 export async function loadRows(
   run: DataRun,
   source: DataSource | Table,
-  { prompts, storing, gated, keep, ...columns }: Binding,
+  { prompts, storing, gated, keep, isTaught, ...columns }: Binding,
 ): Promise<Row[]> {
   const { warn, feedback } = run;
   const wanted = bindingFor(run, prompts, columns);
@@ -35,7 +36,11 @@ export async function loadRows(
   const drafted = draftWarning(table);
   if (drafted) warn(drafted);
 
-  const binding = { ...wanted, groupOptional: table.columns.includes(feedbackColumn) };
+  const binding = withTaskColumns(run, table, {
+    ...wanted,
+    isTaught,
+    groupOptional: table.columns.includes(feedbackColumn),
+  });
   run.scorer = await run.scorerFor(table, () => rowsOf(table, { ...binding, answersOptional: true }));
   const rows = await bindRows(run, table, binding);
   if (run.tables.length === 1 && (gated?.length || keep?.length)) checkNames(run.scorer, rows, { scores: keep, gated });

@@ -54,6 +54,11 @@ export function observedStore(store: WholeStore, observers: readonly StoreObserv
         if (moved) tell((each) => each.moved?.(move));
         return moved;
       },
+      async moveAll(moves) {
+        const moved = await moves.reduce((write, { name }) => changing(write, name), prompts.moveAll(moves));
+        if (moved) for (const move of moves) tell((each) => each.moved?.(move));
+        return moved;
+      },
       async remove(name, at) {
         await changing(
           inTurn((each) => each.removingPrompt?.(name)),

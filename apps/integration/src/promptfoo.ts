@@ -1,6 +1,6 @@
 import { readPromptfoo } from "@x/promptfoo";
+import { loadExport } from "@x/tasks";
 import { type GridContext, type GridOptions, type GridResult, runGrid } from "./grid.js";
-import { loadExport } from "./load-module.js";
 
 export interface PromptfooOptions extends Omit<GridOptions, "data" | "task" | "model"> {
   /** Stand in for the configuration's providers. */

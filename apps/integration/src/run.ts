@@ -3,18 +3,20 @@ import { basename } from "node:path";
 import type { Prompt, RunRecipe, Store } from "@x/core";
 import { shortHash } from "@x/core";
 import type { Datasets } from "@x/datasets";
-import type { Scorer, Table, Task } from "@x/evaluator";
+import type { Scorer, Table } from "@x/evaluator";
 import { asSet, idOf } from "@x/evaluator";
 import type { DataSource, Run, RunControls } from "@x/improve";
 import { createRun } from "@x/improve";
 import type { CallSettings, ModelCatalog, ModelSource } from "@x/models";
 import type { RunHooks, Subject } from "@x/runs";
+import type { TaskSource, UserCode } from "@x/tasks";
 import { heldIn } from "./feedback/held-examples.js";
 import type { UsedFeedback, UsedFeedbackContext } from "./feedback/used-feedback.js";
 import { trackFeedback } from "./feedback/used-feedback.js";
-import { loadTask } from "./load-task.js";
 import type { ScorerChoice } from "./scorers.js";
 import { chooseScorer } from "./scorers.js";
+import type { SourceContext } from "./sources.js";
+import { namesFor } from "./task-names.js";
 
 /** What `evaluate`, `compare` and `improve` have in common. */
 export interface DataRunOptions extends RunControls {
@@ -36,17 +38,19 @@ export interface DataRunOptions extends RunControls {
   readonly allowCode?: boolean;
   /** Default: the facade's model. */
   readonly model?: ModelSource;
-  /** Your own pipeline, in place of one model call a row: a function, or the path of a file that exports one. */
-  readonly task?: string | Task;
+  /** Your own pipeline, in place of one model call a row: a function, the path of a file that has one, or a `{ command }`. */
+  readonly task?: TaskSource;
   /** The model that scorers consult, on the same budget. Default: the run's model. */
   readonly judge?: ModelSource;
 }
 
-export interface RunContext extends UsedFeedbackContext {
+export interface RunContext extends UsedFeedbackContext, Pick<SourceContext, "registry"> {
   readonly store: Pick<Store, "answers" | "feedback">;
   readonly models: ModelCatalog;
   readonly calls: CallSettings;
   readonly datasets: Pick<Datasets, "get">;
+  /** Runs the user's tasks and scorers until the run ends. A run from a request has none. */
+  readonly code?: UserCode;
 }
 
 /** A run whose rows may come from users, and whose scorer may depend on them. */
@@ -63,19 +67,22 @@ type RunSettings = Omit<DataRunOptions, "data"> & {
   /** The texts came from a request, so they may name no file. */ readonly noFiles?: boolean;
   readonly hooks?: RunHooks;
   readonly criteria?: string;
+  /** What a task calls the prompt. */
+  readonly name?: string;
 };
 
 /** Finds the models, task and scorer that the options name. */
 export async function startRun(context: RunContext, options: RunSettings): Promise<DataRun> {
-  const { models, calls, store } = context;
+  const { models, calls, store, code } = context;
   const model = await models.model(options.model);
-  const task = typeof options.task === "string" ? await loadTask(options.task) : options.task;
+  const task = options.task === undefined ? undefined : await code?.task(options.task);
   const judge = options.judge === undefined ? model : await models.model(options.judge);
   const warn = (warning: string): void => run.warn(warning);
   const feedback = trackFeedback(context, warn);
   const { scorer, scorerFor } = await chooseScorer(models, options, {
     model,
     warn,
+    code,
     embedderOf: (name) => run.embedder(name),
   });
   const run = createRun({
@@ -85,6 +92,7 @@ export async function startRun(context: RunContext, options: RunSettings): Promi
     modelNames: store.answers,
     embedders: models.embedder,
     allowance: options.hooks?.allowance,
+    ...namesFor(context, { model, name: options.name, feedback, warn }),
   });
   return Object.assign(run, { feedback, scorerFor, datasets: context.datasets, seed: options.seed, tables: [] });
 }

@@ -17,7 +17,8 @@ import {
 } from "@x/evaluator";
 import { feedbackColumn } from "@x/feedback";
 import type { ModelCatalog } from "@x/models";
-import { loadExport } from "./load-module.js";
+import type { UserCode } from "@x/tasks";
+import { loadExport } from "@x/tasks";
 
 /** A run's scorer. Where none was named it depends on the data, so it is settled only once the tables are read. */
 export interface ScorerChoice {
@@ -41,8 +42,9 @@ export async function chooseScorer(
   {
     model,
     warn,
+    code,
     embedderOf = models.embedder,
-  }: { model: Model; warn: (warning: string) => void; embedderOf?: ModelCatalog["embedder"] },
+  }: { model: Model; warn: (warning: string) => void; code?: UserCode; embedderOf?: ModelCatalog["embedder"] },
 ): Promise<ScorerChoice> {
   const { primary, expected, criteria, allowCode, noFiles } = options;
   if (criteria?.trim() === "") {
@@ -51,7 +53,7 @@ export async function chooseScorer(
     });
   }
   const embedder = () => embedderBeside(models, model, embedderOf);
-  const sources = { embedder, noFiles, loadFile: noFiles ? undefined : loadScorer };
+  const sources = { embedder, noFiles, loadFile: noFiles ? undefined : code?.scorer };
   const named = await namedScorers(options, sources);
   let members = named ?? { exact: exactMatch() };
   const tables: Table[] = [];
@@ -67,8 +69,8 @@ export async function chooseScorer(
       tables.push(table);
       const asked = Object.hasOwn(members, "assertions") && named !== undefined;
       if (asked || (!named && expected === undefined && tables.some(hasAssertions))) {
-        const code = allowCode && !noFiles ? (await import("@x/promptfoo")).codeRunner(loadExport) : undefined;
-        members = { ...named, assertions: await assertionScorer(tables, { embedder, onWarning, code }) };
+        const runner = allowCode && !noFiles ? (await import("@x/promptfoo")).codeRunner(loadExport) : undefined;
+        members = { ...named, assertions: await assertionScorer(tables, { embedder, onWarning, code: runner }) };
       } else if (
         hasAssertions(table) &&
         table.records.some(({ values }) =>
@@ -132,22 +134,4 @@ async function embedderBeside(
   throw new WhetstoneError("INVALID_ARGUMENT", "Scoring by meaning needs an embedder.", {
     hint: "Name one with --embedder openai:NAME or --embedder local:NAME.",
   });
-}
-
-async function loadScorer(path: string): Promise<Scorer> {
-  const { value, hash } = await loadExport(path);
-  const place = { file: path };
-  if (typeof value !== "function") {
-    throw new WhetstoneError("INVALID_ARGUMENT", "The default export is not a function.", {
-      place,
-      hint: "Export one like ({ output, expected }) => ({ score: output === expected ? 1 : 0 }).",
-    });
-  }
-  const own = value as Scorer;
-  const { needsExpected = false, needsContext, calls = 0, answerColumns, ideal, names } = own;
-  if (!Number.isInteger(calls) || calls < 0) {
-    throw new WhetstoneError("INVALID_ARGUMENT", `A scorer's calls must be a whole number, not ${calls}.`, { place });
-  }
-  const scorer: Scorer = (input) => own(input);
-  return Object.assign(scorer, { id: `file:${hash}`, needsExpected, needsContext, calls, answerColumns, ideal, names });
 }

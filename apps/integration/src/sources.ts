@@ -1,10 +1,11 @@
+import { stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
-import type { Store } from "@x/core";
+import type { Model, Store } from "@x/core";
 import { forModel, type Prompt, type PromptFields } from "@x/core";
 import type { ModelCatalog, ModelSource } from "@x/models";
 import type { PromptRef } from "@x/serving";
 import type { Registry } from "@x/versioning";
-import { readWithIncludes, type Version } from "@x/versioning";
+import { readPromptDetails, readWithIncludes, type Version } from "@x/versioning";
 import { withHeldExamples } from "./feedback/held-examples.js";
 
 /** A stored `name`, `name@label` or `name@id`; a file; or the prompt itself. A string never reads a file. */
@@ -13,7 +14,7 @@ export type PromptSource = string | { readonly file: string } | PromptFields;
 export interface SourceContext {
   readonly registry: Registry;
   readonly store: Pick<Store, "feedback">;
-  readonly models: Pick<ModelCatalog, "model">;
+  readonly models: Pick<ModelCatalog, "model" | "allowed">;
 }
 
 export interface LoadedPrompt {
@@ -37,13 +38,27 @@ export async function loadPrompt(
   return { ...found, stored, prompt: await withHeldExamples(context, chosen) };
 }
 
-/** The prompt as `model` gets it. */
-export function loadPromptFor(
+/** The prompt as its model gets it. That is `given`, else the one that it is `servedBy` if the host has named that. */
+export async function loadPromptFor(
   context: SourceContext,
   source: PromptSource,
-  model?: ModelSource,
-): Promise<LoadedPrompt> {
-  return loadPrompt(context, source, async () => (await context.models.model(model)).id);
+  given?: ModelSource,
+): Promise<LoadedPrompt & { readonly model?: ModelSource }> {
+  const loaded = await loadPrompt(context, source, async () => (await context.models.model(given)).id);
+  const { servedBy } = loaded.prompt;
+  return { ...loaded, model: given ?? (servedBy === undefined ? undefined : await context.models.allowed(servedBy)) };
+}
+
+export function otherModelWarning({ servedBy }: Prompt, { id }: Pick<Model, "id">): string | undefined {
+  return servedBy === undefined || servedBy === id
+    ? undefined
+    : `The prompt is served by ${servedBy}, and this run is on ${id}.`;
+}
+
+/** A file's `name` key comes first, as it does for a commit or a push. A pipe cannot be read again for it. */
+export async function nameOf(source: PromptSource, loaded: LoadedPrompt): Promise<string | undefined> {
+  if (typeof source === "string" || !("file" in source) || !(await stat(source.file)).isFile()) return loaded.name;
+  return (await readPromptDetails(source.file)).name;
 }
 
 async function findPrompt({ registry }: SourceContext, source: PromptSource): Promise<Omit<LoadedPrompt, "stored">> {

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scriptedModel } from "@x/core";
+import { createUserCode } from "@x/tasks";
 import { expect, onTestFinished, test } from "vitest";
 import { tempFolder } from "../../../tooling/testing/files.js";
 import { openContext } from "../src/context.js";
@@ -26,7 +27,13 @@ test("a scorer file is known by its contents, and an edited one runs its new cod
   onTestFinished(() => context.store.close());
   const file = join(folder, "my scorer.ts");
   const resolveScorer = async (scorer: string) =>
-    (await chooseScorer(context.models, { scorer }, { model: scriptedModel(() => ""), warn() {} })).scorer;
+    (
+      await chooseScorer(
+        context.models,
+        { scorer },
+        { model: scriptedModel(() => ""), warn() {}, code: createUserCode() },
+      )
+    ).scorer;
   async function load(score: number) {
     writeFileSync(file, `const score: number = ${score};\nexport default () => ({ score });`);
     const scorer = await resolveScorer(`line:last | 3*${file} + json`);

@@ -20,13 +20,19 @@ const reading = [
   /^GET \/api\/public\/(v2\/)?prompts/,
 ];
 const recording = [/^POST \/v1\/(records|executions|feedback)$/, /^POST \/api\/public\/(scores|ingestion|otel)/];
+const executing = [/^POST \/v1\/(chat\/completions|prompts\/:name\/execute)$/];
 const anyKey = ["GET /v1/me", "GET /api/public/projects", "GET /api/public/health"];
 
 test("every route of the app refuses a missing, unknown, revoked or under-scoped key", async () => {
   const { whetstone, call, newKey } = await serve();
   const revoked = await whetstone.keys.create({ name: "old", scopes: ["admin"] });
   await whetstone.keys.revoke(revoked.id);
-  const keys = { read: await newKey("read"), record: await newKey("record"), admin: await newKey("admin") };
+  const keys = {
+    read: await newKey("read"),
+    record: await newKey("record"),
+    execute: await newKey("execute"),
+    admin: await newKey("admin"),
+  };
   const found = createApp(createServices({ whetstone }, false)).routes.filter(({ method }) => method !== "ALL");
   const guarded = found.map(({ method, path }) => `${method} ${path}`).filter((each) => !keyless.test(each));
   expect(guarded.length).toBeGreaterThan(38);
@@ -35,7 +41,11 @@ test("every route of the app refuses a missing, unknown, revoked or under-scoped
     const request = route.replace(/:\w+(\{.*?\})?|\*/g, "1");
     const status = async (key?: string) => (await call(request, undefined, { key })).status;
     for (const key of [undefined, `${keys.admin}0`, revoked.secret]) expect(await status(key), route).toBe(401);
-    for (const [scope, allowed] of [["read", reading] as const, ["record", recording] as const]) {
+    for (const [scope, allowed] of [
+      ["read", reading] as const,
+      ["record", recording] as const,
+      ["execute", executing] as const,
+    ]) {
       const may = anyKey.includes(route) || allowed.some((pattern) => pattern.test(route));
       expect((await status(keys[scope])) === 403, `${route} with ${scope}`).toBe(!may);
     }

@@ -33,7 +33,7 @@ export async function serve(options: Partial<ServerOptions> = {}, facade: Whetst
       (each) => each.method === method && new RegExp(`^${each.path.replace(/{\w+}/g, "[^/?]+")}(\\?|$)`).test(path),
     );
     // Parsing drops what a schema does not declare.
-    if (declared && text && path !== "/health") {
+    if (declared && text && path !== "/health" && response.headers.get("content-type") !== "text/event-stream") {
       expect((response.ok ? declared.reply : failure).parse(reply)).toEqual(reply);
     }
     return { status: response.status, headers: response.headers, body: reply, error: reply.error };
@@ -51,7 +51,7 @@ export async function serve(options: Partial<ServerOptions> = {}, facade: Whetst
     return { client, answered, closed, received: () => received };
   }
 
-  const newKey = async (...scopes: ("read" | "record" | "admin")[]) =>
+  const newKey = async (...scopes: ("read" | "record" | "execute" | "admin")[]) =>
     (await whetstone.keys.create({ name: scopes.join(), scopes })).secret;
   return { whetstone, model, server, logged, call, socket, newKey };
 }

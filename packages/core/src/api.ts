@@ -6,7 +6,7 @@ import type { Variables } from "./prompt/template.js";
 import type { ServedVersion } from "./serving.js";
 
 /** `read` gets prompts, `record` sends executions and feedback, and `admin` does everything. */
-export type Scope = "read" | "record" | "admin";
+export type Scope = "read" | "record" | "execute" | "admin";
 
 export interface ApiFailure {
   readonly error: {

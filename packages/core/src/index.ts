@@ -3,6 +3,16 @@ export type * from "./api.js";
 export type * from "./api-views.js";
 export { type Budget, type BudgetLimits, createBudget, type Spend } from "./budget.js";
 export { canonicalJson, hashOf, shortHash } from "./canonical.js";
+export {
+  type ChatHead,
+  type ChatRequest,
+  chatCompletion,
+  chatEndEvents,
+  chatEvent,
+  chatRequestSchema,
+  chatTextEvent,
+  readChatRequest,
+} from "./chat-completions.js";
 export { complaintColumns, complaintIn } from "./complaint.js";
 export { csvCell } from "./csv-cell.js";
 export {
@@ -15,6 +25,7 @@ export {
   WhetstoneError,
 } from "./error.js";
 export { failureIn } from "./failure-in.js";
+export { firstMoves } from "./first-moves.js";
 export { limits } from "./limits.js";
 export { mapConcurrent } from "./map-concurrent.js";
 export { memoryDocuments } from "./memory-documents.js";

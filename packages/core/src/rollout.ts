@@ -88,6 +88,8 @@ export interface Rollout extends RolloutEstimate {
   readonly id: string;
   readonly name: string;
   readonly label: string;
+  /** The other prompts of the candidate's set, with the ids of their versions. A user gets the same side of each. */
+  readonly beside?: readonly { readonly name: string; readonly baseline: string; readonly candidate: string }[];
   readonly state: RolloutState;
   readonly settings: RolloutSettings;
   /** Why it was started or proposed. */

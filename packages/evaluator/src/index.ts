@@ -66,5 +66,6 @@ export { labelMeasures } from "./summary/label-scores.js";
 export { lowestScores, namedScore } from "./summary/named-scores.js";
 export { causeOf } from "./summary/outcomes.js";
 export { hasColumn } from "./summary/slices.js";
+export { type ProgramOptions, unknownPrompt, unusedWarning } from "./task/program.js";
 export { type Answer, callsIn } from "./task/run-task.js";
-export type { Task, TaskInput, TaskOutput, TraceStep } from "./task/task.js";
+export type { PromptStep, Task, TaskInput, TaskOutput, TraceStep } from "./task/task.js";

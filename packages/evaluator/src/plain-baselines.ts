@@ -61,6 +61,8 @@ export async function plainBaselines(
     "nearestNeighbour",
     async (text) => answers[(await nearest(text, 1, { signal }))[0] ?? 0],
   );
+  // The scorer looks at something else than the label, such as the calls of tools.
+  if (majority.score === 0 && neighbour.score === 0) return undefined;
   const regression =
     classify &&
     (await tried(

@@ -2,7 +2,7 @@ import type { ErrorCode, PromptFailure } from "@x/core";
 import type { Spending } from "@x/runner";
 import type { Row } from "./row.js";
 import type { Score } from "./scorers/scorer.js";
-import type { TraceStep } from "./task/task.js";
+import type { PromptStep, TraceStep } from "./task/task.js";
 
 /**
  * A row ends in one of three ways. It is answered, and has a score. It fails by the prompt, and has a `failure` and
@@ -14,6 +14,8 @@ export interface RowResult extends Partial<Score>, Spending {
   readonly output?: string;
   /** The tools that the task or the model called. */
   readonly trace?: readonly TraceStep[];
+  /** The model calls of a task, each with the prompt that it ran. */
+  readonly steps?: readonly PromptStep[];
   /** The log-probability of each label, where the answer was held to labels and the model gave them. */
   readonly labelScores?: Readonly<Record<string, number>>;
   /** What the task retrieved. */

@@ -7,10 +7,10 @@ import {
   messageOf,
   type Prompt,
   type RetrieverLookup,
-  type Variables,
   variablesOf,
   WhetstoneError,
 } from "@x/core";
+import type { Runner } from "@x/runner";
 import { callsToRun, createRunner, outputOf } from "@x/runner";
 import { runAgent } from "./agent/run-agent.js";
 import { averaged, modelsFor } from "./repeats.js";
@@ -22,10 +22,12 @@ import type { Scorer } from "./scorers/scorer.js";
 import { asSet } from "./scorers/scorer-set.js";
 import { causeOf } from "./summary/outcomes.js";
 import { isFatal } from "./task/fatal.js";
+import type { ProgramOptions } from "./task/program.js";
+import { runnersByName } from "./task/program.js";
 import { type Answer, answerOf, callsOf, runTask } from "./task/run-task.js";
 import type { Task } from "./task/task.js";
 
-export interface RunOptions {
+export interface RunOptions extends ProgramOptions {
   readonly model: Model;
   /** Answers a row. Default: one call of `model` with the rendered prompt. */
   readonly task?: Task;
@@ -54,11 +56,11 @@ export interface RunOptions {
  * @param prompt As its model gets it: see `forModel`.
  */
 export function callsPerRow(
-  options: Pick<RunOptions, "task" | "scorer" | "repeat" | "maxSteps">,
+  options: Pick<RunOptions, "task" | "scorer" | "repeat" | "maxSteps" | "beside">,
   prompt: Pick<Prompt, "strategy" | "tools"> = {},
 ): number {
   const task = taskFor(prompt, options);
-  const once = (task ? callsOf(task) : callsToRun(prompt, options.maxSteps)) + (options.scorer?.calls ?? 0);
+  const once = (task ? callsOf(task, options) : callsToRun(prompt, options.maxSteps)) + (options.scorer?.calls ?? 0);
   return once * (options.repeat ?? 1);
 }
 
@@ -109,22 +111,29 @@ export function createPasses(given: Prompt, options: RunOptions) {
     return { code: thrown.code, message: thrown.message };
   }
 
-  async function answer(row: Row, model: Model): Promise<Answer> {
+  const runnerNamed = runnersByName(runner, options);
+
+  async function answer(row: Row, model: Model, repeat: number): Promise<Answer> {
     const { input, columns } = row;
     // The column may be there for the other prompt of a comparison, or for the task.
-    const own =
+    const valuesFor = ({ prompt }: Runner) =>
       "history" in input && !variablesOf(prompt).includes("history") ? { ...input, history: undefined } : input;
-    const render = (variables?: Variables) => runner.render({ ...own, ...variables }, { signal });
-    if (task) return runTask(task, { prompt, input, model, render, signal });
-    if (!prompt.tools) return answerOf(await runner.respond(await render(), { model, signal }));
-    return runAgent(runner, await render(), { model, signal, columns, maxSteps: options.maxSteps });
+    if (task) {
+      const { name, beside } = options;
+      const modelNamed = async (wanted: string) =>
+        options.modelNamed ? (modelsFor(await options.modelNamed(wanted), options.repeat)[repeat] as Model) : model;
+      return runTask(task, { first: runner, name, beside, runnerNamed, valuesFor, input, model, modelNamed, signal });
+    }
+    const request = await runner.render(valuesFor(runner), { signal });
+    if (!prompt.tools) return answerOf(await runner.respond(request, { model, signal }));
+    return runAgent(runner, request, { model, signal, columns, maxSteps: options.maxSteps });
   }
 
   async function attempt(row: Row, model: Model, repeat: number): Promise<RowResult> {
     signal?.throwIfAborted();
     let answered: Answer | undefined;
     try {
-      answered = replay ? replay(row, repeat) : await answer(row, model);
+      answered = replay ? replay(row, repeat) : await answer(row, model, repeat);
       unreachable = 0;
       if (answered.failure) throw answered.failure;
       // What a task returns need not be the model's reply, and only the last reply of an agent is its answer.

@@ -10,12 +10,13 @@ import { type Answer, traceOf } from "./task/run-task.js";
 /** What a result keeps of its answer, however it is scored. */
 export function unscored(
   row: Row,
-  { output, toolCalls, context, labelScores, usage, cost, latencyMs }: Partial<Answer> = {},
+  { output, toolCalls, steps, context, labelScores, usage, cost, latencyMs }: Partial<Answer> = {},
 ): RowResult {
   return {
     row,
     output,
     trace: traceOf(toolCalls),
+    ...(steps && { steps }),
     ...(context && { context }),
     ...(labelScores && { labelScores }),
     usage,

@@ -13,6 +13,8 @@ export interface Plan {
 
 interface PlanOptions {
   readonly calls?: number;
+  /** The calls that go neither to the search nor to the proof. */
+  readonly besides?: number;
   /** The most calls that running and scoring one row takes. */
   readonly perRow: { readonly baseline: number; readonly candidate: number };
   /** The user chose the holdout, so it is used whole wherever a search still fits beside it. */
@@ -29,7 +31,7 @@ const retryShare = 0.02;
 
 export function divideBudget(
   { train, validation, holdout }: Split,
-  { calls, perRow: { baseline, candidate: perRow }, holdoutGiven, file }: PlanOptions,
+  { calls, besides = 0, perRow: { baseline, candidate: perRow }, holdoutGiven, file }: PlanOptions,
 ): Plan {
   const units = countUnits(holdout);
   if (units < fewestHoldoutUnits || train.length < 2 || validation.length < 2) {
@@ -47,8 +49,8 @@ export function divideBudget(
   // The proof is planned for the dearest candidate, since the plan is made before the winner is known.
   const perPair = baseline + perRow;
   const usualRows = holdoutGiven ? holdout.length : Math.min(holdout.length, defaults.holdoutRows);
-  const total = Math.floor(calls ?? (perPair * usualRows + perRow * defaults.searchCalls) / (1 - retryShare));
-  const usable = total - Math.floor(total * retryShare);
+  const total = Math.floor(calls ?? (besides + perPair * usualRows + perRow * defaults.searchCalls) / (1 - retryShare));
+  const usable = total - Math.floor(total * retryShare) - besides;
   const forProof = Math.min(usable - perRow * smallestBudget, holdoutGiven ? Infinity : usable * largestProofShare);
   const rows = sampleOf(holdout, calls === undefined ? usualRows : Math.max(0, Math.floor(forProof / perPair)));
   if (countUnits(rows) < fewestHoldoutUnits) {

@@ -2,9 +2,10 @@ import { costOf, createRenderer, definePrompt, type Prompt, textOfInput, variabl
 import type { Row } from "@x/evaluator";
 import { mean, sum } from "@x/stats";
 import { dotpromptEngine } from "@x/versioning";
-import type { ImproveSetup } from "./options.js";
+import type { Candidate, ImproveSetup } from "./options.js";
 import { planRun } from "./plan-run.js";
 import type { Run } from "./run.js";
+import { baselineOf } from "./side.js";
 import { sequenceOf } from "./stops.js";
 import { reasoningTokens } from "./strategy-optimizer.js";
 
@@ -37,8 +38,11 @@ const examplesAtMost = 8;
 const longAnswer = 256;
 
 /** Works from the very plan that `improve` follows, and calls no model. */
-export async function estimate(run: Run, prompt: Prompt, setup: ImproveSetup): Promise<ImproveEstimate> {
-  const { train, validation, holdout, calls, rewriter, perRow, reasons } = await planRun(run, prompt, setup);
+export async function estimate(run: Run, prompts: Candidate["prompts"], setup: ImproveSetup): Promise<ImproveEstimate> {
+  const { prompt } = baselineOf(run, prompts);
+  if (run.task?.isOpaque)
+    run.warn("A dry run does not start the task, so it assumes one call for each prompt on each row.");
+  const { train, validation, holdout, calls, rewriter, perRow, reasons } = await planRun(run, prompt, setup, true);
 
   const [first, ...later] = sequenceOf(holdout).stops;
   if (/^embedding:(?!local:)/.test(setup.retrieverIds?.[0] ?? ""))
@@ -65,7 +69,7 @@ export async function estimate(run: Run, prompt: Prompt, setup: ImproveSetup): P
     outputTokens: reply,
   };
 
-  const prices = [run.model, run.judge, rewriter].map((model) => model.price);
+  const prices = [run.model, run.judge, rewriter, setup.candidateModel ?? run.model].map((model) => model.price);
   // One call is priced and then multiplied, since a rate can depend on the length of a call's input.
   const cost = (usage: typeof low) => planned * Math.max(...prices.map((price) => (price ? costOf(usage, price) : 0)));
   const tokens = (usage: typeof low) => Math.round(planned * (usage.inputTokens + usage.outputTokens));

@@ -1,36 +1,37 @@
-import type { Prompt } from "@x/core";
-import { hashOf, isWhetstoneError, WhetstoneError } from "@x/core";
-import { plainBaselines } from "@x/evaluator";
+import { isWhetstoneError } from "@x/core";
+import type { Comparison } from "@x/evaluator";
+import { plainBaselines, unusedWarning } from "@x/evaluator";
 import { affordableHoldout } from "./affordable.js";
 import type { Candidate, Improvement, ImproveSetup } from "./options.js";
 import { planRun } from "./plan-run.js";
 import { prove } from "./prove.js";
 import type { Run } from "./run.js";
 import { search } from "./search.js";
+import { baselineOf, hasSamePrompts } from "./side.js";
+import { teach } from "./teach.js";
 
 /** Searches for better prompts on some of the rows, and proves the best on the others. It stores only the look. */
 export async function improveRows(run: Run, prompts: Candidate["prompts"], setup: ImproveSetup): Promise<Improvement> {
-  const [name, prompt] = onlyOne(prompts);
-  const { retrieverIds = ["lexical"], seed, by, keep, signal } = setup;
-  const { holdout: planned, ...plan } = await planRun(run, prompt, setup);
-  await setup.onPlan?.(plan.train);
+  const { name, ...baseline } = baselineOf(run, prompts);
+  const { prompt } = baseline;
+  const { retrieverIds = ["lexical"], seed, by, keep, signal, candidateModel } = setup;
+  const drafted = await planRun(run, prompt, setup);
+  await setup.onPlan?.(drafted.train);
+  const { holdout: planned, ...plan } = candidateModel ? await teach(run, prompt, drafted) : drafted;
   const retriever = await run.retrievers(retrieverIds[0] ?? "lexical");
-
   const found = await search(run, { prompt, plan, retrieverIds: setup.fixedExamples ? [] : retrieverIds }, setup);
   const { train, validation, margin, unrepresented } = plan;
   const known = [...train, ...validation];
   await setup.onCandidate?.(found, known);
-  const unchanged = hashOf(found.prompt) === hashOf(prompt);
-  if (unchanged) run.warn("No candidate beat the prompt on the validation rows, so it stays as it is.");
-
-  const holdout = await affordableHoldout(run, unchanged ? [prompt] : [prompt, found.prompt], {
-    holdout: planned,
-    validation,
-  });
+  const candidate = { prompt: found.prompt, beside: baseline.beside && found.beside, model: candidateModel };
+  const isSame = hasSamePrompts(baseline, candidate);
+  if (isSame) run.warn("No candidate beat the prompt on the validation rows, so it stays as it is.");
+  const sides = isSame && !candidateModel ? [baseline] : [baseline, candidate];
+  const holdout = await affordableHoldout(run, sides, { holdout: planned, validation });
   const proof = await run.onCurrentModels(() =>
     prove(setup.ledger, run, {
-      baseline: prompt,
-      candidate: found.prompt,
+      baseline,
+      candidate,
       holdout,
       seed,
       margin,
@@ -41,13 +42,18 @@ export async function improveRows(run: Run, prompts: Candidate["prompts"], setup
       unrepresented,
     }),
   );
+  const answers = proof.pairs.flatMap((pair) => [pair.baseline, pair.candidate]);
+  const unused = found.beside && unusedWarning(Object.keys(prompts), answers);
+  if (unused) run.warn(unused);
   return {
     ...proof,
-    best: { prompts: { [name]: found.prompt }, model: run.model },
+    best: { prompts: { [name]: found.prompt, ...candidate.beside }, model: candidateModel ?? run.model },
+    ...(candidateModel && { saving: savingOf(proof) }),
     split: { train: train.length, validation: validation.length, holdout: holdout.length },
     baselines: await plainBaselines(
       proof.pairs.map((pair) => pair.candidate),
-      { known, scorer: run.scorer, retriever, signal },
+      // A baseline that learnt from a model's answers would not be one with no model.
+      { known: [...drafted.train, ...drafted.validation], scorer: run.scorer, retriever, signal },
     ).catch((error) => {
       // The verdict is worth more than these, whose embeddings may be what the budget cannot pay for.
       if (!isWhetstoneError(error, "BUDGET_EXHAUSTED")) throw error;
@@ -58,14 +64,11 @@ export async function improveRows(run: Run, prompts: Candidate["prompts"], setup
   };
 }
 
-function onlyOne(prompts: Candidate["prompts"]): [name: string, prompt: Prompt] {
-  const [first, ...others] = Object.entries(prompts);
-  if (first && others.length === 0) return first;
-  throw new WhetstoneError(
-    "INVALID_ARGUMENT",
-    `One prompt is improved at a time, and ${Object.keys(prompts).length} were given.`,
-    {
-      place: { field: "prompts" },
-    },
-  );
+function savingOf({ perRow: { baseline, candidate } }: Comparison): Improvement["saving"] {
+  const saved = (before: number | null, after: number | null, times: number) =>
+    before === null || after === null ? null : (before - after) * times;
+  return {
+    cost: saved(baseline.cost, candidate.cost, 1000),
+    seconds: saved(baseline.latencyMs, candidate.latencyMs, 1),
+  };
 }

@@ -33,9 +33,9 @@ test("runs that name no ledger still count their looks together", async () => {
   expect([(await run(0)).look, (await run(1)).look]).toEqual([1, 2]);
 });
 
-test("several prompts are refused", async () => {
+test("several prompts need a task", async () => {
   const two = { prompts: { ...prompts, other: simulatedPrompt }, model: guessingModel(1) };
-  await expect(improve(two, options())).rejects.toThrow("One prompt is improved at a time");
+  await expect(improve(two, options())).rejects.toThrow("only as the parts of a task");
 });
 
 test.each([

@@ -1,5 +1,6 @@
 import type { Model, PromptInput } from "@x/core";
 import { definePrompt, parsed } from "@x/core";
+import type { ProgramOptions } from "@x/evaluator";
 import * as z from "zod";
 import { improveRows } from "./improve-rows.js";
 import type { Ledger } from "./looks.js";
@@ -13,8 +14,8 @@ import { createRun } from "./run.js";
 export interface ImproveOptions
   extends Columns,
     SearchOptions,
-    Omit<RunSetup, "model" | "modelNames" | "allowance">,
-    Pick<ImproveSetup, "rewriter" | "retrieverIds"> {
+    Omit<RunSetup, "model" | "modelNames" | "allowance" | keyof ProgramOptions>,
+    Pick<ImproveSetup, "rewriter" | "retrieverIds" | "candidateModel"> {
   readonly data: DataSource;
   /** Rows for the proof alone. Default: about 40% of `data`. */
   readonly holdout?: DataSource;
@@ -32,7 +33,7 @@ const baselineSchema = z.strictObject({ prompts: z.record(z.string(), z.unknown(
 const optionsSchema = z
   .strictObject({
     ...{ scorer: aFunction, task: aFunction, onProgress: aFunction, onWarning: aFunction, retrievers: aFunction },
-    ...{ judge: aModel, rewriter: aModel },
+    ...{ judge: aModel, rewriter: aModel, candidateModel: aModel },
     cache: having("get", 'Give a cache of answers, such as a store\'s "answers"'),
     ledger: z.custom((value) => "looks" in Object(value) && "documents" in Object(value), "Give a store or a ledger"),
     calls: z
@@ -65,7 +66,7 @@ export async function improve(
     Object.entries(baseline.prompts).map(([name, each]) => [name, definePrompt(each)]),
   );
   const run = createRun({ ...options, model: baseline.model });
-  const binding = bindingFor(run, Object.values(prompts), options);
+  const binding = { ...bindingFor(run, Object.values(prompts), options), isTaught: !!options.candidateModel };
   const rowsIn = async (source: DataSource) => bindRows(run, await loadTable(run, source, binding), binding);
   processLedger ??= memoryLedger();
   const improvement = await improveRows(run, prompts, {

@@ -26,9 +26,15 @@ export async function chooseMethod(
   const { optimizer = "auto", rewriter, criteria } = options;
   const names = typeof optimizer === "string" ? optimizer : "";
   const uses = (name: string) => names.split(",").some((step) => step.split("=").at(-1)?.trim() === name);
-  // A shorter prompt is not meant to score higher, so without a margin its proof would say nothing.
-  const margin = options.margin ?? (uses("compress") ? defaultMargin : undefined);
+  // A shorter prompt or a smaller model is not meant to score higher, so without a margin its proof would say nothing.
+  const margin = options.margin ?? (uses("compress") || options.candidateModel ? defaultMargin : undefined);
   checkComparison({ margin, by: options.by }, judging);
+  const unfit = run.beside && names.split(",").find((step) => !["", "auto", "gepa"].includes(step.trim()));
+  if (unfit) {
+    throw new WhetstoneError("INVALID_ARGUMENT", `The optimiser "${unfit}" works on one prompt.`, {
+      hint: "For several, choose auto or gepa. To improve one of them, commit the others and name that one alone.",
+    });
+  }
   if (prompt.dotprompt) requireAddingOnly(names, prompt.syntax);
   if (criteria !== undefined && !uses("prefpo") && run.scorer.id !== rubricJudge(criteria).id)
     run.warn("The criteria are not used: only the optimiser prefpo reads them.");

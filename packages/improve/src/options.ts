@@ -4,7 +4,7 @@ import type { Optimized, OptimizeOptions, Optimizer, Trace } from "@x/optimizer"
 import type { Ledger } from "./looks.js";
 import type { RunControls } from "./run.js";
 
-/** A program's named prompts, and the model that runs them. Today it has one prompt. */
+/** A program's named prompts, and the model that runs them. */
 export interface Candidate {
   readonly prompts: Readonly<Record<string, Prompt>>;
   readonly model: Model;
@@ -43,6 +43,8 @@ export interface ImproveSetup extends SearchOptions {
   readonly file?: string;
   /** The model that writes prompts. Default: the run's model. */
   readonly rewriter?: Model;
+  /** The model to move to. The search runs on it, and the proof holds it against the run's model, within a margin. */
+  readonly candidateModel?: Model;
   readonly ledger: Ledger;
   /** The retrievers to try for nearest examples, the preferred one first. Default: `lexical`. */
   readonly retrieverIds?: readonly string[];
@@ -50,6 +52,8 @@ export interface ImproveSetup extends SearchOptions {
   readonly fixedExamples?: boolean;
   /** Whether candidates may be held to labels or a schema. Default: where the model `holdsAnswers`. */
   readonly holdsAnswers?: boolean;
+  /** Keeps the descriptions in tools and schemas as they are. */
+  readonly fixedSchemas?: boolean;
   /** Whether a sequential proof may end early with this result. Default: yes. */
   readonly mayStop?: (comparison: Comparison) => boolean;
   /** Called once the rows have passed every check, before any call is made. */
@@ -68,5 +72,7 @@ export interface Improvement extends Comparison {
   readonly split: { readonly train: number; readonly validation: number; readonly holdout: number };
   /** On a labelling task, what needs no language model. */
   readonly baselines?: PlainBaselines;
+  /** With a `candidateModel`: what it saves on 1,000 rows, in US dollars and in seconds of waiting. `null` is unknown. */
+  readonly saving?: { readonly cost: number | null; readonly seconds: number | null };
   readonly history: Optimized["history"];
 }

@@ -1,28 +1,33 @@
 import type { Prompt } from "@x/core";
 import { hashOf, WhetstoneError } from "@x/core";
-import { checkNames, familyOf, type Row, splitRows } from "@x/evaluator";
+import { callsPerRow, checkNames, familyOf, type Row, splitRows } from "@x/evaluator";
 import { alphaForLook, detectableLift } from "@x/stats";
 import { warnOfCopies, withCopies } from "./copies.js";
 import { divideBudget, type Plan } from "./divide-budget.js";
 import { effectiveUnits, unrepresentedShare } from "./large-groups.js";
+import { measureCalls } from "./measure-calls.js";
 import { chooseMethod, type Method } from "./method.js";
 import type { ImproveSetup } from "./options.js";
 import { isExampleOf } from "./rows.js";
 import type { Run } from "./run.js";
+import { splitForTeaching } from "./teach.js";
 
 /** The share of rows on which two prompts typically differ; only the advance warning rests on it. */
 const usualDisagreement = 0.25;
 
-/** Splits the rows, and says what they can prove, before any call is spent. */
+/** Splits the rows, and says what they can prove, before any call is spent but those that measure a task. */
 export async function planRun(
   run: Run,
   prompt: Prompt,
   options: ImproveSetup,
+  isDry = false,
 ): Promise<Plan & Method & { unrepresented: number }> {
   const { rows, holdout: given, file } = options;
   checkNames(run.scorer, rows, { scores: options.keep });
   checkProof(options);
-  const split = splitRows(rows, { holdout: given });
+  const { lessons, ...split } = options.candidateModel
+    ? splitForTeaching(run, options, callsPerRow(run, prompt))
+    : { ...splitRows(rows, { holdout: given }), lessons: 0 };
   const learnable = new Set(split.train.map(familyOf));
   const judging = [
     ...split.validation,
@@ -36,7 +41,7 @@ export async function planRun(
     run.warn(`${split.leftOut.length} rows are left out, so that the search sees no copy of a holdout row.`);
   }
 
-  const examples = withCopies(all, isExampleOf([prompt], run.task?.inputs));
+  const examples = withCopies(all, isExampleOf([prompt, ...Object.values(run.beside ?? {})], run.task?.inputs));
   const unseen = split.holdout.filter((row) => !examples.has(row));
   const validation = split.validation.filter((row) => !examples.has(row));
   const shown = split.holdout.length - unseen.length + split.validation.length - validation.length;
@@ -46,10 +51,18 @@ export async function planRun(
   if (holdout.length < unseen.length)
     run.warn(`${unseen.length - holdout.length} holdout rows repeat another, and count once.`);
 
-  const plan = divideBudget(
-    { ...split, holdout, validation },
-    { calls: options.budget?.calls, perRow: method.perRow, holdoutGiven: !!given, file },
-  );
+  const divide = (perRow: Method["perRow"], besides: number) =>
+    divideBudget(
+      { ...split, holdout, validation },
+      { calls: options.budget?.calls, besides, perRow, holdoutGiven: !!given, file },
+    );
+  let { perRow } = method;
+  let plan = divide(perRow, lessons * perRow.baseline);
+  const measuring = isDry ? 0 : await measureCalls(run, prompt, split.train);
+  if (measuring > 0) {
+    perRow = { baseline: callsPerRow(run, prompt), candidate: callsPerRow(run, prompt) };
+    plan = divide(perRow, measuring + lessons * perRow.baseline);
+  }
   if (plan.holdout.length < holdout.length) {
     run.warn(`The budget pays for a proof on ${plan.holdout.length} of the ${holdout.length} holdout rows.`);
   }
@@ -65,7 +78,7 @@ export async function planRun(
     const size = lift < 0.5 ? `of about ${Math.round(lift * 100)} points or more` : "that is very large";
     run.warn(`${plan.holdout.length} holdout rows can prove only a gain ${size}. More rows would prove a smaller one.`);
   }
-  return { ...plan, ...method, unrepresented };
+  return { ...plan, ...method, perRow, unrepresented };
 }
 
 /** A copy is no new evidence, and many copies of one row would weigh so much that nothing could be proven. */

@@ -4,6 +4,7 @@ import type { Row, Table } from "@x/evaluator";
 import {
   atRow,
   checkNames,
+  columnAt,
   faultWarnings,
   isContextColumn,
   isResultsColumn,
@@ -33,7 +34,7 @@ export interface Columns {
 
 /** How a table's columns become the inputs of `prompts`, or of the run's task. */
 export function bindingFor({ task }: Run, prompts: readonly Prompt[], { expected, group, maxSteps }: Columns) {
-  const inputs = task?.inputs;
+  const inputs = task?.inputs ?? (task?.isOpaque ? [] : undefined);
   const variables = [...new Set(inputs ?? prompts.flatMap(variablesOf))];
   const needed =
     inputs ?? prompts.flatMap((each) => variablesOf(each).filter((name) => !optionalVariables(each).includes(name)));
@@ -42,15 +43,32 @@ export function bindingFor({ task }: Run, prompts: readonly Prompt[], { expected
   return { prompts, variables, optional, expected, group, maxSteps, columns };
 }
 
-type Binding = ReturnType<typeof bindingFor> & { readonly groupOptional?: boolean };
+type Binding = ReturnType<typeof bindingFor> & {
+  readonly groupOptional?: boolean;
+  /** A row may lack its answer, since a model will write it. */
+  readonly isTaught?: boolean;
+};
+
+/** A task that names no columns gets those of the first table, but for the answers, the groups and Whetstone's own. */
+export function withTaskColumns<Given extends Binding>(run: Run, table: Table, binding: Given): Given {
+  const { task, scorer } = run;
+  if (!task?.isOpaque) return binding;
+  const { expected = "expected", group } = binding;
+  const hidden = [expected, group ?? [], scorer.answerColumns ?? []].flat().map((name) => columnAt(table, name).column);
+  const inputs =
+    task.inputs ?? table.columns.filter((name) => !hidden.includes(name) && !/^(__|whetstone_)/.test(name));
+  run.task = Object.assign(task.bind(undefined), task, { inputs });
+  return { ...binding, variables: inputs, optional: inputs };
+}
 
 /** The table's rows as the run's scorer needs them, with a warning for whatever may mislead. */
-export async function bindRows(run: Run, table: Table, binding: Binding): Promise<Row[]> {
+export async function bindRows(run: Run, table: Table, given: Binding): Promise<Row[]> {
+  const binding = withTaskColumns(run, table, given);
   const { scorer, task, warn } = run;
   const { prompts, optional } = binding;
   const { needsExpected, answerColumns } = scorer;
-  const rows = rowsOf(table, { ...binding, answersOptional: !needsExpected, answerColumns });
-  checkNames(scorer, rows);
+  const rows = rowsOf(table, { ...binding, answersOptional: !needsExpected || binding.isTaught, answerColumns });
+  checkNames(scorer, binding.isTaught ? rows.filter(({ expected }) => expected !== undefined) : rows);
   const agents = task || !table.columns.some(isResultsColumn) ? [] : prompts.filter(({ tools }) => tools);
   for (const prompt of agents) for (const row of rows) atRow(row, () => resultsIn(row.columns, prompt));
   if (agents.length > 0) run.maxSteps = binding.maxSteps ?? usualSteps;
@@ -92,7 +110,7 @@ export function isExampleOf(prompts: readonly Prompt[], inputs?: readonly string
     const names = inputVariables(prompt).filter((name) => inputs?.includes(name) ?? true);
     const keyOf = (input: Row["input"]) => normalizeInput(textOfInput(input, names));
     const shown = new Set(prompt.examples?.pool.map((example) => keyOf(example.input)));
-    return (row: Row) => shown.size > 0 && shown.has(keyOf(row.input));
+    return (row: Row) => names.length > 0 && shown.size > 0 && shown.has(keyOf(row.input));
   });
   return (row) => checks.some((check) => check(row));
 }

@@ -9,7 +9,7 @@ import type {
   RunProgress,
 } from "@x/core";
 import { costOf, createBudget, parsed } from "@x/core";
-import type { RunOptions, Scorer, Task } from "@x/evaluator";
+import type { ProgramOptions, RunOptions, Scorer, Task } from "@x/evaluator";
 import { exactMatch } from "@x/evaluator";
 import type { CallSettings, PaceNotice } from "@x/models";
 import { manageEmbedder, manageModel, memoryCache, resolveEmbedder, retrieverLookup } from "@x/models";
@@ -42,7 +42,7 @@ export interface RunControls {
   readonly onWarning?: (warning: string) => void;
 }
 
-export interface RunSetup extends RunControls {
+export interface RunSetup extends RunControls, Pick<ProgramOptions, "name" | "promptNamed" | "modelNamed"> {
   readonly model: Model;
   /** Default: `exactMatch()`. */
   readonly scorer?: Scorer;
@@ -88,7 +88,11 @@ export interface Run {
   readonly repeat?: number;
   readonly retrievers: RetrieverLookup;
   readonly model: Model;
-  readonly task?: Task;
+  /** One that declares nothing is replaced by one that has its columns, and then its calls. */
+  task?: Task;
+  /** The name under which a task asks for the prompt, and the baseline's other prompts. */
+  name?: string;
+  beside?: ProgramOptions["beside"];
   /** The same for every model that the run tries; `model` unless another was named. */
   readonly judge: Model;
   readonly budget: Budget;
@@ -214,6 +218,7 @@ export function createRun(options: RunSetup): Run {
   const run: Run = {
     model: main,
     task,
+    name: options.name,
     judge,
     scorer: options.scorer ?? exactMatch(),
     repeat: options.repeat,
@@ -224,9 +229,22 @@ export function createRun(options: RunSetup): Run {
     running(source = main, share = budget) {
       const model = manage(source, share);
       const judging = judge === source ? model : manage(judge, share);
+      const { promptNamed, modelNamed } = options;
+      const others = new Map<string, Promise<Model>>();
       return {
         model,
-        task,
+        task: run.task,
+        name: run.name,
+        beside: run.beside,
+        promptNamed,
+        modelNamed:
+          modelNamed &&
+          ((name) => {
+            const other =
+              others.get(name) ?? modelNamed(name).then((found) => (found === source ? model : manage(found, share)));
+            others.set(name, other);
+            return other;
+          }),
         judge: judging,
         scorer: run.scorer,
         repeat: run.repeat,

@@ -18,7 +18,7 @@ export async function search(
   const { maxLength, target, patience, seed, keep = [], holdsAnswers } = options;
   const budget = searchBudget(run, plan);
   const found = await optimize(prompt, {
-    ...run.running(run.model, budget),
+    ...run.running(options.candidateModel, budget),
     // A scorer that only reports would cost the search calls and teach it nothing.
     scorer: narrowed(asSet(run.scorer), keep),
     keep,
@@ -33,6 +33,7 @@ export async function search(
     target,
     patience,
     holdsAnswers,
+    fixedSchemas: options.fixedSchemas,
     seed,
     onHistory: options.onHistory,
   });

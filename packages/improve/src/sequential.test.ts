@@ -11,7 +11,7 @@ const rowsFor = (count: number, group?: (n: number) => string) =>
     variables: ["n"],
     group: group && "team",
   });
-const prompts = { baseline: definePrompt("old {{n}}"), candidate: definePrompt("new {{n}}") };
+const prompts = { baseline: { prompt: definePrompt("old {{n}}") }, candidate: { prompt: definePrompt("new {{n}}") } };
 
 function proving(isRight: (side: string, n: number) => boolean) {
   const model = scriptedModel(({ messages }) => {

@@ -9,6 +9,8 @@ export type ModelSource = Parameters<typeof resolveModel>[0];
 export interface CatalogOptions extends ModelOptions {
   /** `openai:NAME`, `anthropic:NAME`, `local:NAME`, a `Model` or an AI SDK model. Default: `WHETSTONE_MODEL`, else a small local model. */
   readonly model?: ModelSource;
+  /** Further models that may run here: for a version that is `servedBy` one, and for a chat completion that names one. */
+  readonly allowedModels?: readonly ModelSource[];
   /** `openai:NAME` or `local:NAME`, to choose examples by meaning; `none` for words alone. Default: a local one for a local model, else none. */
   readonly embedder?: string;
 }
@@ -20,6 +22,8 @@ export interface ModelCatalog {
   embedder(name: string): Promise<Embedder>;
   /** The given model, or else the configured one. */
   model(source?: ModelSource): Promise<Model>;
+  /** The configured or allowed model of this id, or of this name after its provider. Any other is never set up. */
+  allowed(id: string): Promise<ModelSource | undefined>;
   /** The id of the configured model. A name needs no key for this. */
   modelId(): Promise<string>;
   /** The options for a model or embedder of this name: the key, address and headers only if they are its provider's. */
@@ -43,6 +47,8 @@ export function createModelCatalog(options: CatalogOptions = {}): ModelCatalog {
   }
   const models = new Map<ModelSource, Promise<Model>>();
   const embedders = new Map<string, Embedder>();
+  const idOf = async (source: ModelSource) =>
+    typeof source === "string" ? source : (await resolveModel(source, optionsFor(source))).id;
   async function embedder(name: string): Promise<Embedder> {
     const made = embedders.get(name) ?? (await resolveEmbedder(name, optionsFor("openai:")));
     // Of two that were made at once, the first stays.
@@ -56,7 +62,14 @@ export function createModelCatalog(options: CatalogOptions = {}): ModelCatalog {
       models.set(source, model);
       return model;
     },
-    modelId: async () => (typeof main === "string" ? main : (await resolveModel(main, optionsFor(main))).id),
+    modelId: () => idOf(main),
+    async allowed(wanted) {
+      for (const source of [main, ...(options.allowedModels ?? [])]) {
+        const id = await idOf(source);
+        if (wanted === id || wanted === id.replace(/^\w+:/, "")) return source;
+      }
+      return undefined;
+    },
     optionsFor,
     retrieverIds(model) {
       const name = options.embedder ?? (model.id.startsWith("local:") ? localEmbedder : "none");

@@ -1,3 +1,4 @@
+import type { Prompt } from "@x/core";
 import {
   type Budget,
   failureIn,
@@ -13,11 +14,14 @@ import { callsPerRow, causeOf, type RowResult, type RunOptions, requireScores } 
 import { mean } from "@x/stats";
 import { createGuard, type GuardOptions } from "./guard.js";
 import { seemsLower } from "./kept-scores.js";
+import { promptsOf } from "./program.js";
 import { race } from "./race.js";
-import type { Candidate, Proposal, Search } from "./search.js";
-import { createTrials, idOf } from "./trials.js";
+import type { Candidate, Proposal, Search, Subject } from "./search.js";
+import { createTrials, keyOf } from "./trials.js";
 
-export interface SearchOptions extends RunOptions, GuardOptions {
+export interface SearchOptions extends RunOptions, Omit<GuardOptions, "maxLength"> {
+  maxLengthOf(original: Prompt): number;
+  readonly fixedSchemas?: boolean;
   readonly budget: Budget;
   readonly rewriter: Model;
   readonly retrieverIds: readonly string[];
@@ -33,7 +37,8 @@ export interface SearchOptions extends RunOptions, GuardOptions {
 export interface SearchState {
   readonly search: Search;
   readonly warnings: string[];
-  history(): Candidate[];
+  /** @param isFinal Marks the best as chosen. */
+  history(isFinal?: boolean): Candidate[];
   reachedTarget(): boolean;
   /** A warning about the rows that the search could not score, if there were any. */
   failures(): string | undefined;
@@ -57,23 +62,38 @@ export function createSearch(options: SearchOptions): SearchState {
   const { run, failures } = createTrials(options);
   const rowCost = ({ prompt }: Proposal) => callsPerRow(options, prompt);
   const rewriter = withBudget(options.rewriter, budget);
-  const objection = createGuard(options);
+  const { name, task } = options;
+  const isProgram = name !== undefined && (task?.isOpaque || Object.keys(options.beside ?? {}).length > 0);
+  const start = { prompt: original, beside: isProgram ? { ...options.beside } : undefined };
+  const guards = promptsOf({}, start).map(([, own]) => {
+    const guard = createGuard({ original: own, train, validation, maxLength: options.maxLengthOf(own) });
+    return (prompt: Prompt) => (prompt === own ? undefined : guard(prompt));
+  });
+  const objection = (subject: Subject) =>
+    promptsOf({}, subject)
+      .map(([, prompt], at) => guards[at]?.(prompt))
+      .find(Boolean);
+  /** Nothing is entered before the original, which names its own. */
+  const whole = ({ prompt, beside }: Subject): Subject => ({
+    prompt,
+    beside: start.beside && { ...start.beside, ...(beside ?? best.beside) },
+  });
   const entries = new Map<string, Entry>();
   const latest = new Map<Row, RowResult>();
   const warnings: string[] = [];
   let questions = 0;
 
   function enter(proposal: Proposal): Entry {
-    const { prompt, origin } = proposal;
+    const subject = whole(proposal);
     const isDear = rowCost(proposal) > (options.maxCallsPerRow ?? Infinity);
-    const entry = entries.get(idOf(prompt)) ?? {
-      prompt,
-      origin,
+    const entry = entries.get(keyOf(subject)) ?? {
+      ...subject,
+      origin: proposal.origin,
       calls: budget.spent.calls,
-      rejected: prompt === original ? undefined : isDear ? "it takes too many calls a row" : objection(prompt),
+      rejected: isDear && entries.size > 0 ? "it takes too many calls a row" : objection(subject),
       validated: [],
     };
-    entries.set(idOf(prompt), entry);
+    entries.set(keyOf(subject), entry);
     return entry;
   }
 
@@ -84,23 +104,22 @@ export function createSearch(options: SearchOptions): SearchState {
   }
 
   async function validate(entry: Entry, rows: number): Promise<(number | undefined)[]> {
-    const results = await run(entry.prompt, validation.slice(0, rows));
+    const results = await run(entry, validation.slice(0, rows));
     // If the user's own prompt cannot be run at all, no candidate can be judged against it.
-    if (entry.prompt === original && rows >= Math.min(fewestRaceRows, validation.length))
+    if (entry === first && rows >= Math.min(fewestRaceRows, validation.length))
       requireScores(results, ["rejected", "cut-off"]);
     if (results.length > entry.validated.length) {
       entry.validated = results;
       entry.scoredAt = budget.spent.calls;
       options.onHistory?.(history());
     }
-    const lowered = options.keep?.find((name) =>
-      seemsLower(name, entries.get(idOf(original))?.validated ?? [], results),
-    );
+    const lowered = options.keep?.find((name) => seemsLower(name, first.validated, results));
     if (lowered) search.warn(`Some candidates lowered the score "${lowered}", and were passed over.`);
     return results.map((result) => (lowered ? 0 : searchScore(result)));
   }
 
-  let best = enter({ prompt: original, origin: "original" });
+  const first = enter({ ...start, origin: "original" });
+  let best = first;
   /** How many candidates had been made when `best` last changed. */
   let madeAtLastGain = 1;
 
@@ -118,8 +137,8 @@ export function createSearch(options: SearchOptions): SearchState {
   const search: Search = {
     train,
     random,
-    async run(prompt, rows) {
-      const results = await run(prompt, rows);
+    async run(prompt, rows, beside) {
+      const results = await run(whole({ prompt, beside }), rows);
       for (const result of results) latest.set(result.row, result);
       return results;
     },
@@ -130,6 +149,10 @@ export function createSearch(options: SearchOptions): SearchState {
     holdsAnswers: options.holdsAnswers ?? options.model.holdsAnswers,
     validationRows: validation.length,
     retrievers: options.retrieverIds,
+    fixedSchemas: options.fixedSchemas,
+    get program() {
+      return isProgram ? { name, beside: best.beside ?? {} } : undefined;
+    },
     get best() {
       return best.prompt;
     },
@@ -160,9 +183,9 @@ export function createSearch(options: SearchOptions): SearchState {
     warn(warning) {
       if (!warnings.includes(warning)) warnings.push(warning);
     },
-    allows: (prompt) => !objection(prompt),
+    allows: (prompt) => !objection(whole({ prompt })),
     admit(proposal) {
-      const isNew = !entries.has(idOf(proposal.prompt));
+      const isNew = !entries.has(keyOf(whole(proposal)));
       return !enter(proposal).rejected && isNew;
     },
     async challenge(proposals, allowed = Infinity) {
@@ -187,12 +210,12 @@ export function createSearch(options: SearchOptions): SearchState {
       crown(winner);
     },
   };
-  const history = () =>
-    [...entries.values()].map(({ validated, ...entry }) => ({
-      ...entry,
-      score: meanScore(validated),
-      rows: validated.length,
-    }));
+  const history = (isFinal = false): Candidate[] =>
+    [...entries.values()].map((each) => {
+      const { validated, beside, ...entry } = each;
+      const marks = { ...(beside && { beside }), ...(isFinal && each === best && { chosen: true as const }) };
+      return { ...entry, score: meanScore(validated), rows: validated.length, ...marks };
+    });
   return { search, warnings, history, reachedTarget, failures };
 }
 

@@ -2,7 +2,7 @@ import { asText, inputVariables, type Prompt, textOfInput } from "@x/core";
 import { normalizeInput, type Row } from "@x/evaluator";
 import { labelsBeside, listableLabels, mentionsIn } from "./edits/labels.js";
 import { placeholderFault } from "./edits/placeholders.js";
-import { textLength, textSections } from "./edits/sections.js";
+import { textLength, textSections, wordingOf } from "./edits/sections.js";
 import { createQuoteCheck, isShareable } from "./users-words.js";
 
 export interface GuardOptions {
@@ -76,12 +76,6 @@ export function createGuard({
     if (showsAny(validation)) return "it shows a validation row as an example";
     return showsAny(train) ? "it shows a user's own text as an example" : undefined;
   };
-}
-
-function wordingOf(prompt: Prompt): string {
-  return textSections(prompt)
-    .map((section) => section.content)
-    .join("\n");
 }
 
 const plainText = (prompt: Prompt) => normalizeInput(wordingOf(prompt));

@@ -14,7 +14,7 @@ import { describeAnswers } from "./edits/answer-format.js";
 import { withMoreNearest } from "./edits/examples.js";
 import { textLength } from "./edits/sections.js";
 import { auto } from "./optimizers/auto.js";
-import type { Candidate, Optimizer } from "./search.js";
+import type { Candidate, Optimizer, Subject } from "./search.js";
 
 export interface OptimizeOptions extends RunOptions {
   /** Rows to learn from and to draw examples from. */
@@ -41,6 +41,8 @@ export interface OptimizeOptions extends RunOptions {
   readonly keep?: readonly string[];
   /** Whether candidates may be held to labels or a schema. Default: where the model `holdsAnswers`. */
   readonly holdsAnswers?: boolean;
+  /** Keeps the descriptions in tools and schemas as they are. */
+  readonly fixedSchemas?: boolean;
   readonly seed?: number;
   /** Hears the history so far whenever a candidate was scored on further rows. */
   readonly onHistory?: (history: readonly Candidate[]) => void;
@@ -49,6 +51,8 @@ export interface OptimizeOptions extends RunOptions {
 export interface Optimized {
   /** The best prompt on the validation rows; the original where nothing beat it. A new pool of nearest examples takes in those rows. */
   readonly prompt: Prompt;
+  /** The best of the other prompts, where the search was of a program. */
+  readonly beside?: Subject["beside"];
   readonly history: readonly Candidate[];
   readonly calls: number;
   readonly warnings: readonly string[];
@@ -84,7 +88,7 @@ export async function optimize(original: Prompt, options: OptimizeOptions): Prom
     budget,
     rewriter: options.rewriter ?? options.model,
     retrieverIds: options.retrieverIds ?? [],
-    maxLength: options.maxLength ?? 2 * textLength(original) + 1500 + (describeAnswers(train)?.length ?? 0),
+    maxLengthOf: (prompt) => options.maxLength ?? 2 * textLength(prompt) + 1500 + (describeAnswers(train)?.length ?? 0),
     random: seededRandom(seed),
   });
 
@@ -114,7 +118,8 @@ export async function optimize(original: Prompt, options: OptimizeOptions): Prom
   const isNewPool = hashOf([search.best.examples?.pool]) !== hashOf([original.examples?.pool]);
   return {
     prompt: isNewPool ? withMoreNearest(search.best, validation) : search.best,
-    history: history(),
+    beside: search.program?.beside,
+    history: history(true),
     calls: budget.spent.calls,
     warnings,
   };

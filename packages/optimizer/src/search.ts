@@ -1,8 +1,13 @@
 import type { Message, ModelSettings, Prompt, Random } from "@x/core";
 import type { Row, RowResult } from "@x/evaluator";
 
-export interface Proposal {
+/** A prompt. In a program it is the first, and `beside` has the others by name; absent, they are those of the best so far. */
+export interface Subject {
   readonly prompt: Prompt;
+  readonly beside?: Readonly<Record<string, Prompt>>;
+}
+
+export interface Proposal extends Subject {
   /** How it was made, in a few words, for the history. */
   readonly origin: string;
 }
@@ -11,6 +16,8 @@ export interface Proposal {
 export interface Search {
   /** The best prompt so far: at first the original. */
   readonly best: Prompt;
+  /** Present where a task asks for prompts by name: the name of `best`, and the best of the others. */
+  readonly program?: { readonly name: string; readonly beside: Readonly<Record<string, Prompt>> };
   readonly train: readonly Row[];
   readonly validationRows: number;
   /** Where set, only the section of this name may be rewritten. */
@@ -24,13 +31,15 @@ export interface Search {
   readonly retrievers: readonly string[];
   /** Whether a prompt may be held to labels or a schema, since the model enforces them. */
   readonly holdsAnswers?: boolean;
+  /** The descriptions in tools and schemas must stay as they are. */
+  readonly fixedSchemas?: boolean;
   /** Where set, the search ends once `best` has been validated at this score. */
   readonly target?: number;
   readonly random: Random;
   /** The latest result of each training row that any prompt has run on. */
   readonly results: readonly RowResult[];
   /** Runs a prompt on training rows. A row that it has run on before costs nothing. */
-  run(prompt: Prompt, rows: readonly Row[]): Promise<RowResult[]>;
+  run(prompt: Prompt, rows: readonly Row[], beside?: Subject["beside"]): Promise<RowResult[]>;
   /**
    * Scores an admissible proposal on the first `rows` validation rows; a failed row is `undefined`. Only the numbers
    * come back, so that no prompt can be written from these rows.
@@ -64,4 +73,6 @@ export interface Candidate extends Proposal {
   /** Its mean on the validation rows that it reached. It was chosen on these, so this is no proof. */
   readonly score?: number;
   readonly rows: number;
+  /** It is the one that the search ended with. */
+  readonly chosen?: true;
 }

@@ -7,33 +7,40 @@ import {
   type RowRunner,
   type RunOptions,
 } from "@x/evaluator";
+import type { Subject } from "./search.js";
 
 const ids = new WeakMap<Prompt, string>();
 
 /** Tells prompts apart by their contents. */
-export function idOf(prompt: Prompt): string {
+function idOf(prompt: Prompt): string {
   const id = ids.get(prompt) ?? hashOf(prompt);
   ids.set(prompt, id);
   return id;
 }
 
+export function keyOf({ prompt, beside = {} }: Subject): string {
+  return [prompt, ...Object.values(beside)].map(idOf).join();
+}
+
 /** `run` runs prompts on rows within `budget`, and no prompt on one row twice. `failures` tells of rows left unscored. */
 export function createTrials(options: RunOptions & { budget: Budget }) {
-  const { model, judge = model, retrievers, budget } = options;
+  const { model, judge = model, retrievers, modelNamed, budget } = options;
   const running: RunOptions = {
     ...options,
     model: withBudget(model, budget),
     judge: withBudget(judge, budget),
+    modelNamed: modelNamed && (async (name) => withBudget(await modelNamed(name), budget)),
     retrievers: retrievers && leavingQueryOut(retrievers),
   };
   const runs = new Map<string, { runner: RowRunner; results: Map<Row, RowResult> }>();
 
-  async function run(prompt: Prompt, rows: readonly Row[]): Promise<RowResult[]> {
-    const { runner, results } = runs.get(idOf(prompt)) ?? {
-      runner: createRowRunner(prompt, running),
+  async function run({ prompt, beside }: Subject, rows: readonly Row[]): Promise<RowResult[]> {
+    const key = keyOf({ prompt, beside });
+    const { runner, results } = runs.get(key) ?? {
+      runner: createRowRunner(prompt, { ...running, beside }),
       results: new Map(),
     };
-    runs.set(idOf(prompt), { runner, results });
+    runs.set(key, { runner, results });
     for (const result of await runner(rows.filter((row) => !results.has(row)))) results.set(result.row, result);
     return rows.map((row) => results.get(row) as RowResult);
   }

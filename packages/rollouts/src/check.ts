@@ -33,7 +33,11 @@ export async function checkRollout(context: RolloutContext, id: string): Promise
 export async function checkRollouts(context: RolloutContext): Promise<Rollout[]> {
   const checked: Rollout[] = [];
   const failures: unknown[] = [];
+  const ids = new Set<string>();
   for await (const { body } of documentsOf<LiveRollout>(context.store.documents, { kind: liveKind })) {
+    // Each prompt of a set has a document for the one rollout.
+    if (ids.has(body.id)) continue;
+    ids.add(body.id);
     await checkRollout(context, body.id).then(
       (rollout) => checked.push(rollout),
       (error) => failures.push(error),
@@ -47,7 +51,7 @@ export async function checkRollouts(context: RolloutContext): Promise<Rollout[]>
 async function advance(context: RolloutContext, running: Running): Promise<Rollout | undefined> {
   const { progress } = running;
   if (progress.decision) return carryOut(context, running, progress.decision);
-  if (!isUnmoved(await movesOf(context, running.rollout), running)) {
+  if (!isUnmoved(await movesOf(context, running.rollout), running) || (await hasOtherMoved(context, running.rollout))) {
     return end(context, running, "stopped", movedSentence(running.rollout));
   }
   const now = context.now();
@@ -80,4 +84,10 @@ async function countDropped(context: RolloutContext, running: Running): Promise<
   for await (const { body } of documentsOf<{ dropped: number }>(context.store.documents, query))
     dropped += body.dropped;
   if (dropped > rollout.dropped) running.rollout = { ...rollout, dropped };
+}
+
+async function hasOtherMoved(context: RolloutContext, { beside = [], label }: Rollout): Promise<boolean> {
+  for (const { name, baseline } of beside)
+    if ((await movesOf(context, { name, label }))[0]?.to !== baseline) return true;
+  return false;
 }

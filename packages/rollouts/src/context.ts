@@ -16,7 +16,7 @@ export type Measured = Pick<RunResult, "costRatio" | "latencyRatio">;
 /** All that rollouts use of their host. */
 export interface RolloutContext {
   readonly store: Pick<Store, "documents" | "feedback">;
-  readonly registry: Pick<Registry, "info" | "get" | "history" | "setLabel" | "fastForward">;
+  readonly registry: Pick<Registry, "info" | "get" | "history" | "setLabel" | "fastForward" | "setsOf">;
   /** Whole milliseconds since 1970. */
   now(): number;
   newId(): string;

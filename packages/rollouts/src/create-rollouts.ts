@@ -8,7 +8,7 @@ import type { RolloutVersion } from "./draft.js";
 import { forgetRollouts } from "./forget.js";
 import { reportGaps } from "./gaps.js";
 import { listRollouts, type RolloutQuery } from "./list.js";
-import { liveRollout } from "./live.js";
+import { servedRollout } from "./live.js";
 import type { RolloutOptions } from "./options.js";
 import { approveRollout, proposeRollout, startRollout } from "./start.js";
 import { stopRollout } from "./stop.js";
@@ -65,10 +65,10 @@ export function createRollouts(given: Pick<RolloutContext, "store" | "registry">
     list: (query) => listRollouts(context, query),
     check: check as Rollouts["check"],
     async assign(name, user) {
-      const live = await liveRollout(context, name.normalize("NFC"));
+      const live = await servedRollout(context, name.normalize("NFC"));
       return live && { version: getsCandidate(live, user) ? live.candidate : live.baseline, rollout: live.id };
     },
-    live: (name) => liveRollout(context, name),
+    live: (name) => servedRollout(context, name),
     reportGaps: (gaps) => reportGaps(context, gaps),
     noteArrivals: (batch) => noteArrivals(context, batch),
     forget: (name) => forgetRollouts(context, name),

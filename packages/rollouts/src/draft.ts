@@ -1,4 +1,5 @@
 import { hashOf, type Rollout, type Version, WhetstoneError } from "@x/core";
+import { memberOf } from "@x/versioning";
 import type { RolloutContext } from "./context.js";
 import { expectations, settingsFor } from "./expectations.js";
 import { type RolloutOptions, resolveOptions } from "./options.js";
@@ -29,7 +30,13 @@ export async function draft(
       },
     );
   }
-  const proof = await context.findProof(name, current.id, wanted.id);
+  const set = (await context.registry.setsOf(name)).find((each) => memberOf(each, name)?.to === wanted.id) ?? [];
+  const beside = set.flatMap((each) =>
+    each.name === name ? [] : { name: each.name, baseline: each.from, candidate: each.to },
+  );
+  // A run on one model says nothing of what a version costs on another.
+  const isMoving = wanted.prompt.servedBy !== current.prompt.servedBy;
+  const proof = isMoving ? undefined : await context.findProof(name, current.id, wanted.id);
   const settings = settingsFor(asked, proof?.result);
   const notes = expectations(settings, proof?.result).map(({ sentence }) => sentence);
   const createdAt = context.now();
@@ -39,6 +46,7 @@ export async function draft(
     id: await freeId(context, [name, candidate.version, createdAt]),
     name,
     label,
+    ...(beside.length > 0 && { beside }),
     state: "proposed",
     settings,
     ...(proof && { run: proof.id }),
@@ -51,7 +59,14 @@ export async function draft(
     unassigned: 0,
     events: [],
   };
-  return { rollout, why: [...(given.reason ? [given.reason] : []), ...notes] };
+  return {
+    rollout,
+    why: [
+      ...beside.map((each) => `"${each.name}" is of the same set, and goes with it.`),
+      ...(given.reason ? [given.reason] : []),
+      ...notes,
+    ],
+  };
 }
 
 function refOf(name: string, version: RolloutVersion) {

@@ -2,6 +2,7 @@ import { isWhetstoneError, type Move, type Rollout, type RolloutState } from "@x
 import type { RolloutContext } from "./context.js";
 import type { Decision } from "./decide.js";
 import { liveKind } from "./live.js";
+import { membersOf } from "./members.js";
 import { sentenceFor } from "./sentences.js";
 import { type Running, type Stored, save } from "./stored.js";
 import { forgetUsers } from "./users.js";
@@ -20,7 +21,7 @@ export async function end(
   const at = context.now();
   const figures = progress && figuresOf(stored.rollout, progress.tally);
   const rollout = withEvent({ ...stored.rollout, ...figures, state, endedAt: at }, at, state, message);
-  const live = progress ? [{ kind: liveKind, id: rollout.name, at }] : [];
+  const live = progress ? membersOf(rollout).map(({ name }) => ({ kind: liveKind, id: name, at })) : [];
   if (!(await save(context, { rollout, revision }, live))) return undefined;
   if (!progress) return rollout;
   const outcome = state === "promoted" ? "better" : state === "rolled-back" ? "worse" : "not-proven";

@@ -2,6 +2,7 @@ import type { ExecutionRecord, Rollout, StoredDocument } from "@x/core";
 import { pagesOf } from "@x/core";
 import type { RolloutContext } from "./context.js";
 import { alarm } from "./decide.js";
+import { membersOf } from "./members.js";
 import { type Running, save } from "./stored.js";
 import { countRequest, countUser } from "./tally.js";
 import { type Arm, admit, type Request, retimed } from "./unit.js";
@@ -47,19 +48,21 @@ export async function readExecutions(
 }
 
 async function readSlice({ store }: RolloutContext, rollout: Rollout, since: number, until: number) {
-  const { name } = rollout;
   const seen: Seen[] = [];
   /** Their times, the newest first. */
   const unassigned: number[] = [];
-  for await (const page of pagesOf<ExecutionRecord>((page) =>
-    store.feedback.executions({ name, since, until, ...page }),
-  )) {
-    for (const execution of page) {
-      const own = seenIn(rollout, execution);
-      if (own) seen.push(own);
-      else unassigned.push(execution.at);
+  for (const { name } of membersOf(rollout)) {
+    for await (const page of pagesOf<ExecutionRecord>((page) =>
+      store.feedback.executions({ name, since, until, ...page }),
+    )) {
+      for (const execution of page) {
+        const own = seenIn(rollout, execution);
+        if (own) seen.push(own);
+        else unassigned.push(execution.at);
+      }
     }
   }
+  unassigned.sort((a, b) => b - a);
   seen.sort((a, b) => a.request.at - b.request.at || (a.key < b.key ? -1 : a.key > b.key ? 1 : 0));
   return { seen, unassigned };
 }
@@ -67,7 +70,10 @@ async function readSlice({ store }: RolloutContext, rollout: Rollout, since: num
 /** Undefined for an execution that counts for neither arm. */
 export function seenIn(rollout: Rollout, execution: ExecutionRecord): Seen | undefined {
   const { id, at, success, stopped, latencyMs, cost, user, version } = execution;
-  const arm = (["candidate", "baseline"] as const).find((each) => rollout[each].version === version);
+  const member = rollout.beside?.find(({ name }) => name === execution.name);
+  const arm = (["candidate", "baseline"] as const).find(
+    (each) => (member?.[each] ?? rollout[each].version) === version,
+  );
   if (!arm || user === undefined || execution.rollout !== rollout.id) return undefined;
   return { user, key: userKey(rollout, user), arm, request: { id, at, success, stopped, latencyMs, cost } };
 }

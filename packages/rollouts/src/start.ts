@@ -1,10 +1,12 @@
-import type { LiveRollout } from "@x/core";
+import type { Version } from "@x/core";
 import { plainPercent, type Rollout, WhetstoneError } from "@x/core";
 import { labelBaseline } from "@x/versioning";
 import type { RolloutContext } from "./context.js";
 import { baselineOf, draft, type RolloutVersion } from "./draft.js";
 import { movesOf } from "./end.js";
+import type { StoredLive } from "./live.js";
 import { liveKind, liveRollout } from "./live.js";
+import { membersOf } from "./members.js";
 import type { RolloutOptions } from "./options.js";
 import { load, type Stored, save } from "./stored.js";
 import { newTally } from "./tally.js";
@@ -70,21 +72,11 @@ async function begin(
   why: readonly string[] = [],
 ): Promise<Rollout | undefined> {
   const { id, name, label, baseline, candidate, settings } = proposed;
-  const other = await liveRollout(context, name);
-  if (other) {
-    throw new WhetstoneError("CONFLICT", `"${name}" has a running rollout, ${other.id}.`, {
-      hint: "Wait for its end, or stop it.",
-    });
-  }
-  const current = await baselineOf(context, proposed);
-  if (current.id !== baseline.version) {
-    const problem = `The baseline of "${name}" was version ${baseline.number}, and is now version ${current.number}.`;
-    throw new WhetstoneError("CONFLICT", problem, {
-      hint: "Start a new rollout to test the candidate against that one.",
-    });
-  }
-  await context.registry.get({ name, id: candidate.version });
-  if ((await movesOf(context, proposed)).length === 0) {
+  const members = membersOf(proposed);
+  const baselines: Version[] = [];
+  for (const member of members) baselines.push(await requireReady(context, member, label));
+  for (const current of baselines) {
+    if ((await movesOf(context, { name: current.name, label })).length > 0) continue;
     await labelBaseline(context.registry, current, { label, reason: "The baseline of a first rollout" });
   }
   const moves = (await movesOf(context, proposed)).length;
@@ -93,15 +85,36 @@ async function begin(
   const said = [message, ...why].join(" ") + (await caution(context, proposed));
   const rollout = withEvent({ ...proposed, state: "running", startedAt: at }, at, "started", said);
   const progress = { tally: newTally(settings), moves, fresh: at, swept: at };
-  const body: LiveRollout = {
-    id,
-    label,
-    baseline: baseline.version,
-    candidate: candidate.version,
-    share: settings.share,
-  };
-  const live = { kind: liveKind, id: name, at, expected: null, body };
-  if (!(await save(context, { rollout, progress, revision }, [live]))) return undefined;
+  const lives = members.map(({ name, ...versions }) => {
+    const others = members.filter((other) => other.name !== name);
+    const body: StoredLive = { id, label, ...versions, share: settings.share, ...(others.length > 0 && { others }) };
+    return { kind: liveKind, id: name, at, expected: null, body };
+  });
+  if (!(await save(context, { rollout, progress, revision }, lives))) return undefined;
   context.onUpdate({ prompt: name, event: "start" });
   return rollout;
+}
+
+/** The version that a prompt serves, which must be the rollout's baseline. */
+async function requireReady(
+  context: RolloutContext,
+  { name, baseline, candidate }: ReturnType<typeof membersOf>[number],
+  label: string,
+): Promise<Version> {
+  const other = await liveRollout(context, name);
+  if (other) {
+    throw new WhetstoneError("CONFLICT", `"${name}" has a running rollout, ${other.id}.`, {
+      hint: "Wait for its end, or stop it.",
+    });
+  }
+  const current = await baselineOf(context, { name, label });
+  if (current.id !== baseline) {
+    const { number } = await context.registry.get({ name, id: baseline });
+    const problem = `The baseline of "${name}" was version ${number}, and is now version ${current.number}.`;
+    throw new WhetstoneError("CONFLICT", problem, {
+      hint: "Start a new rollout to test the candidate against that one.",
+    });
+  }
+  await context.registry.get({ name, id: candidate });
+  return current;
 }

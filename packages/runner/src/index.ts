@@ -1,3 +1,4 @@
+export { type Addition, withAddition } from "./addition.js";
 export { outputOf, schemaFor } from "./output.js";
 export { createRunner, type Reply, type Runner, type RunnerOptions, runPrompt } from "./runner.js";
 export { type Spending, totalSpending } from "./spending.js";

@@ -44,7 +44,10 @@ export interface Subject {
 /** A prompt that a search tried. */
 export interface Attempt extends Pick<RunCandidate, "origin" | "calls" | "score" | "rows" | "rejected"> {
   readonly prompt: Prompt;
+  /** The other prompts of a program. */
+  readonly beside?: Readonly<Record<string, Prompt>>;
   readonly scoredAt?: number;
+  readonly chosen?: boolean;
 }
 
 /** Where the function that performs a run meets its stored record. */
@@ -54,8 +57,8 @@ export interface RunHooks {
   readonly allowance?: Allowance;
   /** Call it once the input has passed every check, before anything is spent or stored. */
   begin(run: LiveRun, prompts: readonly Subject[]): Promise<void>;
-  /** `chosen` comes with the last call. */
-  readonly onHistory?: (history: readonly Attempt[], chosen?: Prompt) => void;
+  /** The original comes first. In the last call, one is `chosen`. */
+  readonly onHistory?: (history: readonly Attempt[]) => void;
   /** Hears which versions hold the baseline and the candidate of an improvement. */
   readonly onVersions?: (versions: readonly RunPrompt[]) => void;
 }

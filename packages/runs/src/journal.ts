@@ -4,7 +4,6 @@ import {
   hashOf,
   isWhetstoneError,
   messageOf,
-  type Prompt,
   type RunCandidate,
   type RunPrompt,
   type StoredRun,
@@ -12,7 +11,7 @@ import {
   withoutAddress,
 } from "@x/core";
 import { confusionOf, harmText } from "@x/evaluator";
-import { diffPrompts } from "@x/versioning";
+import { diffPrograms } from "@x/versioning";
 import type { RunsContext } from "./context.js";
 import type { Attempt, LiveRun, Subject } from "./hooks.js";
 import { type Outcome, resultOf, scoresIn } from "./outcome.js";
@@ -44,19 +43,19 @@ export function createJournal(context: RunsContext, id: string) {
   let begun: { run: LiveRun; prompts: readonly Subject[] } | undefined;
   let progress: RunProgress | undefined;
   let history: readonly Attempt[] | undefined;
-  let chosen: Prompt | undefined;
+
   let versions: readonly RunPrompt[] | undefined;
   let written: string | undefined;
   let recipe: RunRecipe | undefined;
 
   const sources = () => [...(begun?.run.sources?.() ?? [])];
-  const candidateOf = ({ prompt, origin, calls, scoredAt = calls, score, rows, rejected }: Attempt): RunCandidate => ({
+  const candidateOf = ({ origin, calls, scoredAt = calls, score, rows, rejected, chosen }: Attempt): RunCandidate => ({
     origin,
     calls: scoredAt,
     score,
     rows,
     rejected,
-    chosen: prompt === chosen || undefined,
+    chosen,
   });
   const soFar = (): Details => ({
     warnings: begun?.run.report?.().warnings.map(withoutAddress) ?? [],
@@ -67,18 +66,24 @@ export function createJournal(context: RunsContext, id: string) {
     documents: [{ kind: kinds.details, id, at: context.now(), body, sources: sources() }],
   });
 
-  async function comparisonDetails(outcome: Outcome): Promise<Partial<Details>> {
-    const [baseline, candidate = chosen] = begun?.prompts.map(({ prompt }) => prompt) ?? [];
+  function comparisonDetails(outcome: Outcome): Partial<Details> {
     if ("results" in outcome) return { confusion: outcome.confusion };
-    const diff = async (to: Prompt | undefined, length: number) =>
-      baseline && to && cut(await diffPrompts(baseline, to), length);
-    const candidates = history?.map(async (each) => ({
+    const [baseline, candidate] = begun?.prompts ?? [];
+    const programOf = ({ prompt, beside }: Pick<Attempt, "prompt" | "beside">) => ({
+      [baseline?.name ?? ""]: prompt,
+      ...beside,
+    });
+    const start = history?.[0] ?? baseline;
+    const diff = (to?: Pick<Attempt, "prompt" | "beside">) =>
+      start && to && diffPrograms(programOf(start), programOf(to));
+    const whole = outcome.diff ?? diff(candidate);
+    const candidates = history?.map((each) => ({
       ...candidateOf(each),
-      diff: (await diff(each.prompt, longestDiff.candidate)) || undefined,
+      diff: cut(diff(each) ?? "", longestDiff.candidate) || undefined,
     }));
     return {
-      diff: await diff(candidate, longestDiff.run),
-      candidates: candidates && (await Promise.all(candidates)),
+      diff: whole && cut(whole, longestDiff.run),
+      candidates,
       confusion: confusionOf(outcome.pairs.map((pair) => pair.candidate)),
     };
   }
@@ -91,8 +96,8 @@ export function createJournal(context: RunsContext, id: string) {
     onProgress({ phase, done, cached, total }: RunProgress): void {
       progress = { phase, done, cached, total };
     },
-    onHistory(latest: readonly Attempt[], winner?: Prompt): void {
-      [history, chosen] = [latest, winner];
+    onHistory(latest: readonly Attempt[]): void {
+      history = latest;
     },
     onVersions(stored: readonly RunPrompt[]): void {
       versions = stored;
@@ -113,7 +118,8 @@ export function createJournal(context: RunsContext, id: string) {
       const rowPages = await writeRows(context, id, outcome, shown);
       const result = resultOf(outcome, improved !== undefined && improved.look === undefined);
       const prompts = versions && { prompts: versions };
-      if (recipe && chosen) recipe = { ...recipe, prompts: [...recipe.prompts, shortHash(chosen)] };
+      const chosen = history?.find((each) => each.chosen);
+      if (recipe && chosen) recipe = { ...recipe, prompts: [...recipe.prompts, shortHash(chosen.prompt)] };
       const harm = "harmed" in outcome ? harmText(outcome) : "";
       const warnings = [outcome.doubt ?? "", harm, ...soFar().warnings].filter(Boolean);
       const details = {
@@ -121,7 +127,7 @@ export function createJournal(context: RunsContext, id: string) {
         warnings,
         scores: scoresIn(outcome),
         sources: shown,
-        ...(await comparisonDetails(outcome)),
+        ...comparisonDetails(outcome),
       };
       return entry({ ...ending(context, "done"), error: undefined, result, rowPages, ...prompts }, details);
     },

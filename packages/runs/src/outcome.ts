@@ -15,7 +15,8 @@ interface Compared extends Comparison {
   readonly model?: string;
   readonly candidateModel?: string;
   readonly baselines?: PlainBaselines;
-  /** Only an improvement has it. */
+  /** Only an improvement has these two. */
+  readonly diff?: string;
   readonly history?: readonly unknown[];
   /** Absent where an improvement found no candidate. */
   readonly look?: number;

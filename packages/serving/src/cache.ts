@@ -36,7 +36,16 @@ export function createPromptCache(context: ServingContext): PromptCache {
     if (running) return running.served;
     // A copy, since the caller may change the prompt before it is read.
     const source: string | InlinePrompt = typeof given === "string" ? given : JSON.parse(key);
-    const read = settings.read().then(() => loadServed(context, source, entries.get(key)?.served));
+    const read = settings.read().then(async () => {
+      const before = entries.get(key)?.served;
+      const fresh = await loadServed(context, source, before);
+      // The other prompts of a set have moved with this one, and must not be served as they were until their own refresh.
+      if (fresh !== before) {
+        for (const { name } of (await context.registry.setsOf(fresh.name)).flat())
+          if (name !== fresh.name) changed(name);
+      }
+      return fresh;
+    });
     // A change takes the load out of the map: what it read may be from before, and is not kept.
     const ends = () => loads.get(key)?.served === served && loads.delete(key);
     const served: Promise<Served> = read.then(
@@ -55,6 +64,13 @@ export function createPromptCache(context: ServingContext): PromptCache {
     const name = typeof source === "string" ? source.replace(/@.*/s, "") : source.name;
     loads.set(key, { name: name.normalize("NFC"), served });
     return served;
+  }
+
+  function changed(name?: string): void {
+    for (const [key, each] of loads) if (name === undefined || each.name === name) loads.delete(key);
+    for (const entry of entries.values()) {
+      if (name === undefined || entry.served.name === name) Object.assign(entry, { outdated: true, failing: false });
+    }
   }
 
   function keep(key: string, served: Served): void {
@@ -87,12 +103,7 @@ export function createPromptCache(context: ServingContext): PromptCache {
       const overdue = entry.failing && (refreshMs > 0 || age >= longestWaitMs);
       return waits && !overdue ? awaited(key, entry, refresh) : entry.served;
     },
-    changed(name) {
-      for (const [key, each] of loads) if (name === undefined || each.name === name) loads.delete(key);
-      for (const entry of entries.values()) {
-        if (name === undefined || entry.served.name === name) Object.assign(entry, { outdated: true, failing: false });
-      }
-    },
+    changed,
     erased() {
       loads.clear();
       // Not kept as the last known either: better no answer than one with an erased example.

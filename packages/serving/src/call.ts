@@ -1,4 +1,5 @@
 import type { Span } from "@opentelemetry/api";
+import type { Message, Served } from "@x/core";
 import {
   type Clock,
   failureIn,
@@ -10,8 +11,10 @@ import {
   WhetstoneError,
 } from "@x/core";
 import type { Runner } from "@x/runner";
+import { withAddition } from "@x/runner";
 import type { PromptCache } from "./cache.js";
 import { checkAnswer, requestFor } from "./checks.js";
+import type { createCompanions, Earlier } from "./companions.js";
 import type { ServingConfig } from "./config.js";
 import type { ServingContext } from "./context.js";
 import { type Draft, isTimeout, toQueued, withExecutionId } from "./draft.js";
@@ -30,26 +33,43 @@ export interface ServingState {
   readonly cache: PromptCache;
   readonly models: LiveModels;
   readonly recorder: Recorder;
+  readonly companionOf: ReturnType<typeof createCompanions>;
   /** The keys of the texts that were flagged lately. */
   readonly flagged: Set<string>;
 }
 
-const knownOptions = new Set(["user", "id", "metadata", "trusted", "signal", "model", "onWarning"]);
+const knownOptions = new Set([
+  "user",
+  "id",
+  "metadata",
+  "trusted",
+  "signal",
+  "model",
+  "beside",
+  "addition",
+  "onWarning",
+]);
 
 /** What the caller gave, checked and copied before anything is waited for. */
 export function accept({ clock, context }: ServingState, variables: Variables, options: ExecuteOptions) {
-  const { user, id, metadata, trusted, signal, model } = options;
+  const { user, id, metadata, trusted, signal, model, beside, addition } = options;
   // A misspelt "user" would keep a request out of rollouts, and its record out of reach of erasure.
   for (const field in options) {
     if (knownOptions.has(field)) continue;
     throw new WhetstoneError("INVALID_ARGUMENT", "There is no such option.", {
       place: { field },
-      hint: "The options are user, id, metadata, trusted, signal and model.",
+      hint: "The options are user, id, metadata, trusted, signal, model, beside and addition.",
     });
   }
   checkKey(user, "user");
   checkKey(id, "id");
   checkTrusted(trusted);
+  const messages = addition?.messages?.length ? addition.messages : undefined;
+  if (messages && Object.hasOwn(variables, "messages")) {
+    throw new WhetstoneError("INVALID_ARGUMENT", "This name is needed for the messages that follow the prompt.", {
+      place: { field: "variables.messages" },
+    });
+  }
   const at = Math.floor(clock());
   return {
     id: id ?? newExecutionId(at, context.newId()),
@@ -58,7 +78,9 @@ export function accept({ clock, context }: ServingState, variables: Variables, o
     trusted,
     signal,
     model,
-    input: snapshot(variables, "variables"),
+    beside,
+    addition,
+    input: snapshot(messages ? { ...variables, messages } : variables, "variables"),
     metadata: metadata === undefined ? undefined : snapshot(metadata, "metadata"),
     variables: { ...variables },
   };
@@ -87,8 +109,10 @@ export async function begin(
   const { id, at, user, input, metadata, signal } = given;
   signal?.throwIfAborted();
   const served = await serving.cache.get(source);
-  const model = await serving.models.get(given.model);
-  const { version, rollout } = armOf(served, user);
+  const { version, rollout } = given.beside
+    ? await armBeside(serving, served, given.beside, user)
+    : armOf(served, user);
+  const model = await serving.models.forPrompt(version.prompt, given.model);
   const runner = runnerFor(serving.context.models, version, model.id);
   const draft: Draft = {
     id,
@@ -114,9 +138,21 @@ export async function begin(
   };
 }
 
+async function armBeside({ cache, companionOf }: ServingState, served: Served, earlier: Earlier, user?: string) {
+  const arm = armOf(served, user);
+  const id = await companionOf({ name: served.name, version: arm.version.id }, earlier);
+  return id === arm.version.id
+    ? arm
+    : { version: (await cache.get(`${served.name}@${id}`)).version, rollout: undefined };
+}
+
 export function render({ flagged }: ServingState, { given, draft, runner, screening }: Call): Promise<ModelRequest> {
-  const { trusted, signal } = given;
-  return requestFor(draft, runner, given.variables, { screening, trusted, flagged, signal });
+  const { trusted, signal, addition } = given;
+  const request = requestFor(draft, runner, given.variables, { screening, trusted, flagged, signal });
+  if (!addition) return request;
+  // Screening may have redacted the messages, of which the draft has what the model is to get.
+  const messages = () => (addition.messages?.length ? (draft.input?.values.messages as Message[]) : []);
+  return request.then((own) => withAddition(own, { ...addition, messages: messages() }));
 }
 
 export function generate({ clock }: ServingState, call: Call, request: ModelRequest): Promise<ModelResponse> {

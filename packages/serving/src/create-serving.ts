@@ -1,9 +1,10 @@
-import type { ApiTrial, CallOptions, ModelRequest, ServedVersion } from "@x/core";
+import type { ApiTrial, CallOptions, Model, ModelRequest, ServedVersion } from "@x/core";
 import { idsFrom, type Served, type Variables, WhetstoneError, withDefaults } from "@x/core";
 import { createCollector } from "@x/feedback";
 import { createRegistry } from "@x/versioning";
 import { createPromptCache } from "./cache.js";
 import { accept, type ServingState } from "./call.js";
+import { createCompanions } from "./companions.js";
 import { servingSchema } from "./config.js";
 import type { ServingContext } from "./context.js";
 import { execute, stream } from "./execute.js";
@@ -64,6 +65,8 @@ export interface Serving extends ServingMembers {
   renderVersion(version: ServedVersion, variables: Variables, options?: RenderOptions): Promise<ModelRequest>;
   /** Says that a prompt's versions, labels or rollout may have changed; without a name, any prompt's. */
   changed(name?: string): void;
+  /** The model of this name with the retries of live calls, if the host has named it. */
+  modelNamed(name: string): Promise<Model>;
   /** Says that examples may have been deleted. */
   erased(): void;
   /** Waits for the calls under way, and stores their records. */
@@ -74,7 +77,7 @@ export function createServing(given: Pick<ServingContext, "store" | "models"> & 
   const defaults = servingSchema.parse({});
   const context: ServingContext = withDefaults(
     {
-      registry: createRegistry({ store: given.store.prompts }),
+      registry: createRegistry({ store: given.store.prompts, documents: given.store.documents }),
       records: createCollector({ store: given.store.feedback }),
       calls: {},
       settings: { current: defaults, read: async () => defaults },
@@ -94,6 +97,7 @@ export function createServing(given: Pick<ServingContext, "store" | "models"> & 
     recorder,
     models: createLiveModels(context),
     clock: context.clock,
+    companionOf: createCompanions(context.registry),
     flagged: new Set(),
   };
 
@@ -135,6 +139,7 @@ export function createServing(given: Pick<ServingContext, "store" | "models"> & 
     load: (ref) => loadServed(context, ref),
     tryVersion: versionTrier(context),
     renderVersion: (version, variables, options) => renderVersion(context, version, variables, options),
+    modelNamed: serving.models.named,
     changed: cache.changed,
     erased: cache.erased,
     close,

@@ -1,4 +1,5 @@
-import type { Model, ModelResponse } from "@x/core";
+import type { Model, ModelResponse, Prompt } from "@x/core";
+import { WhetstoneError } from "@x/core";
 import type { ModelSource } from "@x/models";
 import { manageModel, resolveModel } from "@x/models";
 import type { ServingContext } from "./context.js";
@@ -6,6 +7,10 @@ import type { ServingContext } from "./context.js";
 export interface LiveModels {
   /** With retries and time-outs, and without the answer cache. It is synchronous once the model is set up. */
   get(source?: ModelSource): Model | Promise<Model>;
+  /** The model that a version runs on: the one that it is `servedBy`, else `source`. */
+  forPrompt(prompt: Prompt, source?: ModelSource): Model | Promise<Model>;
+  /** Fails unless the host has named this model. */
+  named(id: string): Promise<Model>;
   /** Attempts, retries included. It is `ok` until three in a row fail, since one may only have been cancelled. */
   report(): { readonly ok: boolean; readonly calls: number; readonly failures: number };
 }
@@ -38,8 +43,26 @@ export function createLiveModels(context: ServingContext): LiveModels {
     return manage(model, model);
   }
 
+  const get: LiveModels["get"] = (source) =>
+    (source === undefined ? main : typeof source === "object" && managed.get(source)) || find(source);
+
+  async function named(id: string): Promise<Model> {
+    const source = await context.models.allowed(id);
+    if (source !== undefined) return get(source);
+    throw new WhetstoneError("FORBIDDEN", `The model ${JSON.stringify(id)} is not allowed here.`, {
+      hint: 'Name it with --allow-model, or in the option "allowedModels".',
+    });
+  }
+
+  async function stored(id: string, source?: ModelSource): Promise<Model> {
+    const given = source === undefined ? undefined : await get(source);
+    return given?.id === id ? given : named(id);
+  }
+
   return {
-    get: (source) => (source === undefined ? main : typeof source === "object" && managed.get(source)) || find(source),
+    get,
+    named,
+    forPrompt: ({ servedBy }, source) => (servedBy === undefined ? get(source) : stored(servedBy, source)),
     report: () => ({ ok: inARow < 3, calls, failures }),
   };
 }

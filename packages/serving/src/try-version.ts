@@ -11,7 +11,7 @@ export function versionTrier(context: ServingContext) {
   const models = createLiveModels(context);
   const { clock } = context;
   return async (version: ServedVersion, variables: Variables, { signal }: CallOptions = {}): Promise<ApiTrial> => {
-    const model = await models.get();
+    const model = await models.forPrompt(version.prompt);
     const runner = runnerFor(context.models, version, model.id);
 
     const { screening } = context.settings.current;

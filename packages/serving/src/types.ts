@@ -9,6 +9,8 @@ import type {
   Variables,
 } from "@x/core";
 import type { ModelSource } from "@x/models";
+import type { Addition } from "@x/runner";
+import type { Earlier } from "./companions.js";
 
 /** A prompt that stands in your code. Its contents become a version of `name` when they are first seen. */
 export interface InlinePrompt extends PromptFields {
@@ -24,8 +26,12 @@ export interface ExecuteOptions extends CallOptions {
   readonly id?: string;
   /** Variables that are not screened and may hold system messages, beside those of `screening.trusted`. */
   readonly trusted?: readonly string[];
-  /** Default: the facade's model. */
+  /** Default: the facade's model. A version that is `servedBy` a model runs on that one. */
   readonly model?: ModelSource;
+  /** An earlier execution of the same program. This one then gets a version of the same set, even if a label has moved since. */
+  readonly beside?: Earlier;
+  /** Messages to follow the prompt's, which are screened and recorded as the input `messages`, and what replaces its settings, tools or schema. */
+  readonly addition?: Addition;
 }
 
 /** A text that screening took for an injection. */

@@ -1,4 +1,4 @@
-import { canonicalJson, type Move, type PromptStore, type Version, type VersionInfo } from "@x/core";
+import { canonicalJson, firstMoves, type Move, type PromptStore, type Version, type VersionInfo } from "@x/core";
 import type { Database, Queries, Tables } from "./database.js";
 import { readRecords, sqlPromptRecords, writePrompt } from "./prompt-records.js";
 
@@ -40,6 +40,14 @@ export function sqlPromptStore(database: Database): PromptStore {
         await applyMove(db, move);
         return true;
       }),
+    // Alone, since it holds several prompts at once.
+    moveAll: (moves) =>
+      database.write(async (db) => {
+        for (const move of firstMoves(moves)) if (await isStale(db, move)) return false;
+        for (const move of moves) await applyMove(db, move);
+        return true;
+      }),
+
     moves: (name, filter) =>
       read(async (db) => {
         let query = db.selectFrom("moves").selectAll().where("name", "=", name);

@@ -2,6 +2,7 @@ import { type Move, WhetstoneError } from "@x/core";
 import type { Context } from "./context.js";
 import { checkName, shortId } from "./names.js";
 import { labelled, notFound, resolveId, targetOf } from "./resolve.js";
+import { moveWithSet, pastLeftSets } from "./sets.js";
 
 export interface LabelOptions {
   /** The id that the label must point at now, or null if it must not exist. Otherwise the call fails with CONFLICT. */
@@ -23,12 +24,13 @@ export interface RollbackOptions extends Omit<LabelOptions, "expected"> {
 
 /** Points a label at a version, or removes it where `version` is null. */
 export async function moveLabel(
-  { store, clock }: Context,
+  context: Context,
   given: string,
   label: string,
   version: { readonly id: string } | null,
   { expected, reason, author }: LabelOptions = {},
 ): Promise<Move> {
+  const { store, clock } = context;
   const name = checkName(given);
   const ref = labelled(label);
   const to = version ? (await resolveId(store, name, version.id)).id : undefined;
@@ -38,15 +40,16 @@ export async function moveLabel(
     if (expected !== undefined && from !== wanted) throw conflict(name, label, from, wanted);
     if (from === undefined && to === undefined) throw await notFound(store, name, `label "${label}"`);
     const move = { name, ...ref, from, to, at: clock(), reason, author };
-    if (from === to || (await store.move(move))) return move;
+    if (from === to || (await moveWithSet(context, move))) return move;
   }
 }
 
 export async function rollback(
-  { store, clock }: Context,
+  context: Context,
   given: string,
   { label = "production", to: versionId, expected, dryRun, reason, author }: RollbackOptions = {},
 ): Promise<Move> {
+  const { store, clock } = context;
   const name = checkName(given);
   const ref = labelled(label);
   const moves = await store.moves(name, ref);
@@ -54,9 +57,10 @@ export async function rollback(
   const from = moves[0].to;
   const wanted = expected === undefined ? from : (await resolveId(store, name, expected)).id;
   if (from !== wanted) throw conflict(name, label, from, wanted);
+  const earlier = trailOf(moves).findLast((id) => id !== from);
   const to =
     versionId === undefined
-      ? trailOf(moves).findLast((id) => id !== from)
+      ? earlier && (await pastLeftSets(context, { name, ...ref, from }, earlier))
       : (await resolveId(store, name, versionId)).id;
   if (to === undefined) {
     throw new WhetstoneError("NOT_FOUND", `The label "${label}" of "${name}" has no earlier version to go back to.`, {
@@ -65,7 +69,7 @@ export async function rollback(
   }
   const move: Move = { name, ...ref, from, to, at: clock(), reason, author, rollback: true };
   // No retry: two people who answer one incident at once mean one step back, not two.
-  if (dryRun || from === to || (await store.move(move))) return move;
+  if (dryRun || from === to || (await moveWithSet(context, move))) return move;
   throw conflict(name, label, await targetOf(store, name, ref), from);
 }
 

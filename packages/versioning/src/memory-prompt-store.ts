@@ -1,4 +1,5 @@
 import type { Move, Prompt, PromptRecord, PromptStore, Ref, VersionInfo } from "@x/core";
+import { firstMoves } from "@x/core";
 
 interface Entry {
   readonly versions: Map<string, VersionInfo>;
@@ -50,6 +51,11 @@ export function memoryPromptStore(): PromptStore {
     move: async (move) => {
       if (isStale(move)) return false;
       apply(move);
+      return true;
+    },
+    moveAll: async (moves) => {
+      if (firstMoves(moves).some(isStale)) return false;
+      moves.forEach(apply);
       return true;
     },
     moves: async (name, filter) =>

@@ -1,5 +1,6 @@
 import type {
   Clock,
+  DocumentStore,
   JsonSchema,
   Move,
   Prompt,
@@ -10,6 +11,7 @@ import type {
   Tombstone,
   Version,
 } from "@x/core";
+import { memoryDocuments } from "@x/core";
 import { type BranchOptions, createBranch, deleteBranch } from "./branches.js";
 import { idsOf, infoOf, type ListOptions, list, type PromptInfo, remove } from "./catalog.js";
 import { type CommitOptions, commit, fastForward } from "./commit.js";
@@ -22,6 +24,8 @@ import { type MergeOptions, type MergeResult, merge } from "./merge/merge.js";
 import { checkName } from "./names.js";
 import { changeRecord, checkDetails, requireOpen } from "./records.js";
 import { labelled, requirePrompt, resolve, type VersionRef, withContents } from "./resolve.js";
+import type { PromptSet } from "./sets.js";
+import { memberOf, recordSet, setKind, setsOf } from "./sets.js";
 
 /** Wherever an id is asked for, its first 6 or more characters will do. */
 export interface Registry {
@@ -65,8 +69,12 @@ export interface Registry {
   history(name: string, label?: string): Promise<Move[]>;
   /** Moves a label back by a new, logged move. Each further call goes further back. */
   rollback(name: string, options?: RollbackOptions): Promise<Move>;
-  /** Moves `main` to a version that descends from its head, and says whether `main` is there now. */
+  /** Moves `main` to a version that descends from its head, and says whether `main` is there now. The others of its set follow. */
   fastForward(name: string, versionId: string): Promise<boolean>;
+  /** Marks versions as proven together. From then on a label that reaches or leaves one of them takes the others along. */
+  recordSet(members: PromptSet): Promise<void>;
+  /** The sets that a prompt is in, the newest first. */
+  setsOf(name: string): Promise<PromptSet[]>;
   /** Whether applications get the head of `main`: the prompt has never had `production`, and is not kept for another label. */
   servesHead(name: string): Promise<boolean>;
   /** What `pushFolder` remembers of a prompt, after `change` if that is given. */
@@ -76,6 +84,8 @@ export interface Registry {
 export interface RegistryOptions {
   /** In memory unless given. */
   readonly store?: PromptStore;
+  /** Keeps which versions form a set. In memory unless given, so give it beside a `store` that has sets. */
+  readonly documents?: DocumentStore;
   readonly clock?: Clock;
   /** A JSON Schema that `metadata` must fit whenever it is given. */
   readonly metadataSchema?: JsonSchema;
@@ -85,11 +95,12 @@ export interface RegistryOptions {
 
 export function createRegistry({
   store = memoryPromptStore(),
+  documents = memoryDocuments(),
   clock = Date.now,
   metadataSchema,
   admit,
 }: RegistryOptions = {}): Registry {
-  const context = { store, clock, metadataSchema, admit };
+  const context = { store, documents, clock, metadataSchema, admit };
   async function info(given: string) {
     const name = await requirePrompt(store, given);
     return infoOf(store, name, (await store.records(name))[0]);
@@ -119,7 +130,11 @@ export function createRegistry({
     },
     archive: (name) => change(name, (record) => ({ archivedAt: record?.archivedAt ?? clock() })),
     restore: (name) => change(name, () => ({ archivedAt: undefined })),
-    delete: (name, options) => remove(context, name, options?.force),
+    async delete(name, options) {
+      const tombstone = await remove(context, name, options?.force);
+      await documents.remove({ kind: setKind, group: checkName(name) });
+      return tombstone;
+    },
     log: (name, options) => log(store, name, options),
     labels: async (name) => idsOf(await store.refs(await requirePrompt(store, name)), "label"),
     branches: async (name) => idsOf(await store.refs(await requirePrompt(store, name)), "branch"),
@@ -133,6 +148,15 @@ export function createRegistry({
     history: async (name, label) =>
       store.moves(await requirePrompt(store, name), label === undefined ? undefined : labelled(label)),
     rollback: (name, options) => rollback(context, name, options),
-    fastForward: (name, versionId) => fastForward(context, name, versionId),
+    async fastForward(name, versionId) {
+      const isThere = await fastForward(context, name, versionId);
+      const set = (await setsOf(context, checkName(name))).find(
+        (each) => memberOf(each, checkName(name))?.to === versionId,
+      );
+      for (const member of set ?? []) await fastForward(context, member.name, member.to);
+      return isThere;
+    },
+    recordSet: (members) => recordSet(context, members),
+    setsOf: (name) => setsOf(context, name),
   };
 }

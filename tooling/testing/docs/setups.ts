@@ -1,5 +1,5 @@
 import { read } from "./pages.js";
-import type { Given } from "./programs.js";
+import { type Given, python } from "./programs.js";
 
 /** What a page takes for granted, and what shows that its examples did their job. */
 interface Setup {
@@ -37,6 +37,7 @@ const git = "git -c user.name=Reader -c user.email=reader@example.com";
 /** By a page's file name in the manual, or a README's path. */
 export const setups: Readonly<Record<string, Setup>> = {
   "agents.md": { prints: ["turns", "valid-calls"] },
+  "cheaper-model.md": { files: example, prints: ["On 1,000 rows"] },
   "ci.md": {
     files: { "prompts/triage.yaml": triage, "tickets.csv": tickets, "shorter.yaml": shorter },
     before: `git init -q; git add prompts; ${git} commit -qm First; git update-ref refs/remotes/origin/main HEAD
@@ -65,9 +66,6 @@ export const setups: Readonly<Record<string, Setup>> = {
   "evaluating.md": {
     files: {
       ...example,
-      "answer.txt": "{{context}}\n{{question}}",
-      "questions.csv": "question,expected\nWho handles invoices?,billing\n",
-      "search.ts": 'export const search = async (query: string) => "Found for: " + query;',
       "chat.yaml": "messages: [{ slot: history }, { role: user, content: '{{text}}' }]",
     },
     before: committed.before,
@@ -108,6 +106,11 @@ export const setups: Readonly<Record<string, Setup>> = {
     },
     after: "whetstone feedback performance triage --json",
     prints: ['"executions":4'],
+  },
+  "programs.md": {
+    files: example,
+    before: `export WHETSTONE_PYTHON="${python}"`,
+    prints: ["Wrote route.txt"],
   },
   "projects.md": {
     files: example,

@@ -10,7 +10,7 @@ import { prepareReport } from "../report.js";
 type Flags = DataFlags & { readonly by?: string | readonly string[] };
 
 export async function run(named: string | undefined, given: Given<Flags>): Promise<Outcome> {
-  const { prompt, flags } = await oneOfSuite<Flags>(named, given);
+  const { prompt, flags } = await oneOfSuite<Flags>(named === undefined ? [] : [named], given);
   const report = await prepareReport(flags, [prompt]);
   const result = await report.perform((whetstone, status) =>
     whetstone.evaluate(promptSource(prompt), { ...dataOptions(flags, status), by: [flags.by].flat()[0] }),

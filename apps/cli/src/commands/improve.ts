@@ -14,7 +14,7 @@ import {
 } from "../print/comparison.js";
 import { dashboardLines } from "../print/dashboard.js";
 import { estimateLines } from "../print/estimate.js";
-import { shellWord, shortId } from "../print/text.js";
+import { duration, shellWord, shortId } from "../print/text.js";
 import type { Given } from "../project/with-suite.js";
 import { oneOfSuite } from "../project/with-suite.js";
 import { promptSource } from "../prompt-source.js";
@@ -36,25 +36,45 @@ interface Flags extends DataFlags {
   readonly dryRun?: boolean;
   readonly name?: string;
   readonly promote?: boolean;
+  readonly write?: boolean;
+  readonly candidateModel?: string;
+  readonly candidateBaseUrl?: string;
 }
 
-export async function run(named: string | undefined, given: Given<Flags>): Promise<Outcome> {
-  const { prompt, flags } = await oneOfSuite<Flags>(named, given);
+export async function run(named: string[], given: Given<Flags>): Promise<Outcome> {
+  const { prompts, flags } = await oneOfSuite<Flags>(named, given, true);
+  const sources = prompts.map(promptSource);
+  const { write, candidateModel, candidateBaseUrl } = flags;
   const { holdout, optimizer, criteria, traces, rewriterModel: rewriter, margin, by, keep, name, promote } = flags;
   const bounds = { maxLength: flags.maxLength, target: flags.target, patience: flags.patience, proof: flags.proof };
-  const options = { holdout, optimizer, criteria, traces, rewriter, margin, by, keep, name, promote, ...bounds };
-  const report = await prepareReport(flags, [prompt, holdout, traces]);
+  const options = {
+    holdout,
+    optimizer,
+    criteria,
+    traces,
+    rewriter,
+    margin,
+    by,
+    keep,
+    name,
+    promote,
+    write,
+    candidateModel,
+    candidateBaseUrl,
+    ...bounds,
+  };
+  const report = await prepareReport(flags, [...prompts, holdout, traces]);
   if (flags.dryRun) {
     const estimate = await withWhetstone(flags, (whetstone, status) => {
       if (flags.out || flags.report || flags.failOn) {
         status.warn("A dry run writes no report and checks no --fail-on condition.");
       }
-      return whetstone.estimate(promptSource(prompt), { ...dataOptions(flags, status), ...options });
+      return whetstone.estimate(sources, { ...dataOptions(flags, status), ...options });
     });
     return { json: estimate, text: [...estimateLines(estimate), ...savingLines(estimate, flags)].join("\n") };
   }
   const result = await report.perform((whetstone, status) =>
-    whetstone.improve(promptSource(prompt), { ...dataOptions(flags, status), ...options }),
+    whetstone.improve(sources, { ...dataOptions(flags, status), ...options }),
   );
   const changes = [
     colouredDiff(result.diff),
@@ -70,15 +90,19 @@ export async function run(named: string | undefined, given: Given<Flags>): Promi
     ...baselineLines(result),
     "",
     verdictLine(result),
+    ...movingLines(result),
     ...notes(result),
-    usageLine(result),
+    ...writingLines(result),
+    usageLine({ ...result, model: [result.model, result.candidateModel ?? []].flat().join(" -> ") }),
     ...dashboardLines(result.run, flags),
   ];
-  const history = result.history.map(({ prompt: _, ...entry }) => entry);
+  const history = result.history.map(({ prompt: _, beside: __, ...entry }) => entry);
   return report.finish(result, {
     json: { ...comparisonJson(result), history },
     text: lines.join("\n"),
-    failure: failureOf(result),
+    failure:
+      failureOf(result) ??
+      (result.unwritten && `${result.unwritten} The candidate is stored, and whetstone show prints it.`),
   });
 }
 
@@ -109,6 +133,7 @@ function notes({
   name,
   version,
   baselineVersion,
+  versions,
   verdict,
   noWorse,
   promoted,
@@ -122,10 +147,36 @@ function notes({
   const ship = offer ? ` ${offer}: whetstone promote ${ref}` : "";
   return [
     ...(look > 1 ? [`This was look ${look} at these holdout rows, so the interval is wider than at the first.`] : []),
+    ...(Object.keys(versions).length > 1
+      ? [
+          `The set is ${Object.entries(versions)
+            .map(([each, id]) => shellWord(`${each}@${shortId(id)}`))
+            .join(", ")}. It is promoted and rolled back as one.`,
+        ]
+      : []),
     promoted
       ? `${ref} is now in production. To undo: whetstone rollback ${shellWord(name)}`
       : `Stored as ${ref}.${ship}`,
   ];
+}
+
+function movingLines({ saving, candidateModel }: ImproveResult): string[] {
+  if (!saving) return [];
+  const { cost, seconds } = saving;
+  const money =
+    cost === null
+      ? "has an unknown cost"
+      : `${cost < 0 ? "costs a further" : "saves"} $${Math.abs(cost).toFixed(Math.abs(cost) < 1 ? 4 : 2)}`;
+  const time =
+    seconds === null ? "" : `, and ${seconds < 0 ? "adds" : "saves"} ${duration(Math.abs(seconds))} of waiting`;
+  return [
+    `On 1,000 rows, ${candidateModel} ${money}${time}. A server runs it only with --allow-model ${shellWord(candidateModel ?? "")}.`,
+  ];
+}
+
+function writingLines({ written, unwritten }: ImproveResult): string[] {
+  if (written?.length) return [`Wrote ${written.join(" and ")}.`];
+  return written && !unwritten ? ["No file was written, since no change was proven."] : [];
 }
 
 function savingLines({ fewestForProof, calls }: ImproveEstimate, { proof }: Flags): string[] {

@@ -12,8 +12,21 @@ export async function moveOutcome({ prompts }: Whetstone, move: Move, status: St
   const describe = (id?: string) =>
     `version ${versions.find((version) => version.id === id)?.number} (${shortId(id ?? "")})`;
   const before = from === undefined || from === to ? "" : `; it was ${describe(from)}`;
+  const others = new Set((await prompts.setsOf(name)).flat().map((member) => member.name));
+  others.delete(name);
+  const latest = await Promise.all([...others].map(async (other) => (await prompts.history(other, label))[0]));
+  const beside = latest.flatMap((each) => (each?.at === move.at ? each : []));
+  const lines = beside.map(
+    (each) => `${each.name}@${label} is of the same set, and moved with it to ${shortId(each.to ?? "")}.`,
+  );
   return {
-    json: { name, label, version: to, previous: from ?? null },
-    text: `${name}@${label} is ${describe(to)}${before}.`,
+    json: {
+      name,
+      label,
+      version: to,
+      previous: from ?? null,
+      ...(beside.length > 0 && { versions: Object.fromEntries([move, ...beside].map((each) => [each.name, each.to])) }),
+    },
+    text: [`${name}@${label} is ${describe(to)}${before}.`, ...lines].join("\n"),
   };
 }

@@ -22,11 +22,17 @@ export async function withSuite<Flags extends Pick<Suite, "data">>(prompts: read
   return all;
 }
 
-/** As `withSuite`, for a command that runs one prompt on one model. */
-export async function oneOfSuite<Flags extends DataFlags>(given: string | undefined, own: Given<Flags>) {
-  const { prompts, flags } = await withSuite<Flags>(given === undefined ? [] : [given], own);
-  const [[prompt = "", ...morePrompts], [model, ...moreModels]] = [prompts, [flags.model].flat()];
-  if (morePrompts.length + moreModels.length === 0) return { prompt, flags: { ...flags, model } };
+/** As `withSuite`, for a command that runs one prompt on one model, or with `several` the prompts of one task. */
+export async function oneOfSuite<Flags extends DataFlags>(
+  given: readonly string[],
+  own: Given<Flags>,
+  several = false,
+) {
+  const { prompts, flags } = await withSuite<Flags>(given, own);
+  const isProgram = several && (given.length > 0 || (flags.task ?? flags.taskCommand) !== undefined);
+  const [[prompt = "", ...others], [model, ...moreModels]] = [prompts, [flags.model].flat()];
+  const morePrompts = isProgram ? [] : others;
+  if (morePrompts.length + moreModels.length === 0) return { prompt, prompts, flags: { ...flags, model } };
   throw new WhetstoneError(
     "INVALID_ARGUMENT",
     `The suite has several ${morePrompts.length > 0 ? "prompts" : "models"}, and this command takes one.`,

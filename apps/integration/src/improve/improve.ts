@@ -1,23 +1,27 @@
-import type { Version } from "@x/core";
 import { WhetstoneError } from "@x/core";
 import type { Row } from "@x/evaluator";
 import { createGates } from "@x/evaluator";
 import type { ImproveEstimate, ImproveSetup, Ledger } from "@x/improve";
 import { estimate, improveRows, requireErasable, variesByModel } from "@x/improve";
 import type { Hooked, RunHooks } from "@x/runs";
-import { diffPrompts } from "@x/versioning";
+import { diffPrograms } from "@x/versioning";
 import type { Adapter } from "../adapter.js";
+import { candidateModelOf } from "../compare-prompts.js";
 import { gated } from "../evaluate-prompt.js";
 import { loadRows } from "../load-rows.js";
 import type { RunContext } from "../run.js";
 import { beginRun, startRun } from "../run.js";
-import type { LoadedPrompt, PromptSource, SourceContext } from "../sources.js";
-import { loadPromptFor } from "../sources.js";
+import type { PromptSource, SourceContext } from "../sources.js";
+import { otherModelWarning } from "../sources.js";
+import type { Part } from "./load-program.js";
+import { loadProgram } from "./load-program.js";
 import type { ImproveOptions, ImproveResult } from "./options.js";
 import type { SearchLog } from "./searched-rows.js";
+import { objectionTo, promoteCandidates, writeCandidates } from "./ship.js";
 import type { SharingContext } from "./users-rows.js";
 import { markUsersRows, unsharedWarning } from "./users-rows.js";
-import { nameOf, promoteCandidate, storeBaseline, storeCandidate } from "./versions.js";
+import type { Change } from "./versions.js";
+import { storeBaselines, storeCandidates } from "./versions.js";
 
 export type ImproveContext = RunContext &
   SourceContext &
@@ -28,106 +32,124 @@ export type ImproveContext = RunContext &
   };
 
 /** Finds what the options name, and reads the rows. */
-async function setUp(context: ImproveContext, loaded: LoadedPrompt, options: ImproveOptions & { hooks?: RunHooks }) {
+async function setUp(
+  context: ImproveContext,
+  parts: readonly [Part, ...Part[]],
+  options: ImproveOptions & { hooks?: RunHooks },
+) {
   const { models } = context;
   const { data, holdout, rewriter } = options;
-  const run = await startRun(context, options);
+  const [{ name, model }] = parts;
+  const run = await startRun(context, { ...options, name, model });
+  const elsewhere = parts.map(({ prompt }) => otherModelWarning(prompt, run.model)).find(Boolean);
+  if (elsewhere) throw new WhetstoneError("INVALID_ARGUMENT", elsewhere, { hint: "Name its own model with --model." });
+  const isMoving = options.candidateModel !== undefined || options.candidateBaseUrl !== undefined;
+  const candidateModel = isMoving ? await candidateModelOf(context, run.model, options) : undefined;
   const gates = createGates(options.failOn ?? [], { comparing: true, margin: options.margin });
-  const binding = { ...options, prompts: [loaded.prompt], storing: true, gated: gates.names };
-  const rows = await markUsersRows(context, run, loaded.name, await loadRows(run, data, binding));
+  const binding = {
+    ...options,
+    prompts: parts.map(({ prompt }) => prompt),
+    storing: true,
+    gated: gates.names,
+    isTaught: isMoving,
+  };
+  const rows = await markUsersRows(context, run, name, await loadRows(run, data, binding));
   const given = holdout === undefined ? undefined : await loadRows(run, holdout, binding);
-  requireErasable(loaded.stored, run, rows);
+  for (const { stored } of parts) requireErasable(stored, run, rows);
   const setup: ImproveSetup = {
     ...options,
     rows,
     holdout: given,
     file: typeof data === "string" ? data : undefined,
     rewriter: rewriter === undefined ? undefined : await models.model(rewriter),
+    candidateModel,
     ledger: context.store,
-    retrieverIds: models.retrieverIds(run.model),
+    retrieverIds: models.retrieverIds(candidateModel ?? run.model),
   };
-  return { run, setup, gates };
+  return { run, setup, gates, prompts: Object.fromEntries(parts.map(({ name = "", prompt }) => [name, prompt])) };
 }
 
-async function loadNamed(context: ImproveContext, source: PromptSource, options: ImproveOptions) {
-  const loaded = await loadPromptFor(context, source, options.model);
-  return { ...loaded, name: options.name ?? (await nameOf(source, loaded)) };
-}
+type Sources = PromptSource | readonly PromptSource[];
 
 export async function estimatePrompt(
   context: ImproveContext,
-  source: PromptSource,
+  sources: Sources,
   options: ImproveOptions,
 ): Promise<ImproveEstimate> {
-  const loaded = await loadNamed(context, source, options);
-  const { run, setup } = await setUp(context, loaded, options);
-  return estimate(run, loaded.prompt, setup);
+  const { run, setup, prompts } = await setUp(context, await loadProgram(context, sources, options), options);
+  return estimate(run, prompts, setup);
 }
 
-/** Improves a prompt, stores both versions, and promotes the candidate if that was asked for and is earned. */
+/** Improves one prompt or a program's, stores both versions of each, and ships the candidate if that was asked for and is earned. */
 export async function improvePrompt(
   context: ImproveContext,
-  source: PromptSource,
+  sources: Sources,
   options: Hooked<ImproveOptions>,
 ): Promise<ImproveResult> {
   const { registry, adapter } = context;
   const { hooks } = options;
-  const loaded = await loadNamed(context, source, options);
-  const { name, prompt } = loaded;
-  if (name === undefined)
+  const parts = await loadProgram(context, sources, options);
+  if (parts.some(({ name }) => name === undefined))
     throw new WhetstoneError("INVALID_ARGUMENT", "A prompt given inline needs a `name` to be stored under.");
-  const { run, setup, gates } = await setUp(context, loaded, options);
+  const { run, setup, gates, prompts } = await setUp(context, parts, options);
+  const { candidateModel } = setup;
+  const isAdapted = (await Promise.all(Object.keys(prompts).map((name) => adapter.serves(name)))).includes(true);
+  const hasVariants = parts.some(({ stored }) => variesByModel(stored, run));
 
   // The two callbacks fill these in.
-  let [baseline, candidate] = [] as unknown as [Version, Version];
-  let production: string | undefined;
+  let changes: Change[] = [];
   let train: readonly Row[] = [];
-  const isAdapted = await adapter.serves(name);
-  const { best, ...proof } = await improveRows(
-    run,
-    { [name]: prompt },
-    {
-      ...setup,
-      // An adapter's clients cannot render nearest examples, so their prompts get them only from an optimiser that was named.
-      fixedExamples: (options.optimizer ?? "auto") === "auto" && isAdapted,
-      // A schema cannot differ by model, and an adapter's clients do not run the model through Whetstone.
-      holdsAnswers: run.model.holdsAnswers && !variesByModel(loaded.stored, run) && !isAdapted,
-      mayStop: (early) => early.verdict === "worse" || gates(early).every(({ failure }) => !failure),
-      onHistory: hooks.onHistory,
-      async onPlan(rows) {
-        train = rows;
-        await beginRun(hooks, run, [loaded]);
-        baseline = await storeBaseline(registry, name, loaded);
-        production = (await registry.labels(name)).production;
-      },
-      async onCandidate(found, seen) {
-        hooks.onHistory?.(found.history, found.prompt);
-        candidate = await storeCandidate(context, run, { loaded, baseline, found, seen });
-      },
+  const { best, ...proof } = await improveRows(run, prompts, {
+    ...setup,
+    // An adapter's clients cannot render nearest examples, so their prompts get them only from an optimiser that was named.
+    fixedExamples: (options.optimizer ?? "auto") === "auto" && isAdapted,
+    // A schema cannot differ by model, and an adapter's clients do not run the model through Whetstone.
+    fixedSchemas: hasVariants || isAdapted,
+    holdsAnswers: (candidateModel ?? run.model).holdsAnswers === true && !hasVariants && !isAdapted,
+    mayStop: (early) => early.verdict === "worse" || gates(early).every(({ failure }) => !failure),
+    onHistory: hooks.onHistory,
+    async onPlan(rows) {
+      train = rows;
+      await beginRun(hooks, run, [parts[0]]);
+      changes = await storeBaselines(registry, parts);
     },
-  );
-
-  const unshared = unsharedWarning(name, train, proof.baselines);
+    async onCandidate(found, seen) {
+      hooks.onHistory?.(found.history);
+      changes = await storeCandidates(context, run, changes, { found, seen, servedBy: candidateModel?.id });
+    },
+  });
+  const changed = changes.filter(({ baseline, candidate }) => baseline.id !== candidate.id);
+  const { baseline, candidate } = (changed[0] ?? changes[0]) as Change;
+  const unshared = unsharedWarning(baseline.name, train, proof.baselines);
   if (unshared) run.warn(unshared);
-  const checked = gated(proof, gates);
-  const earned =
-    options.promote === true &&
-    !checked.gates?.some(({ failure }) => failure) &&
-    (proof.verdict === "better" || (options.margin !== undefined && proof.noWorse === true));
-  const breaks = await adapter.objection({ name, from: production ?? baseline.id, to: candidate.id });
-  if (breaks) run.warn(earned ? `${breaks} So it is not promoted until you do it yourself.` : breaks);
-  const promoted = earned && breaks === undefined;
-  if (promoted) await promoteCandidate(registry, { baseline, candidate, production, proof, warn: run.warn });
-  hooks.onVersions?.([baseline, candidate].map(({ id, number }) => ({ name, version: id, number })));
 
+  const checked = gated(proof, gates);
+  const hasMargin = options.margin !== undefined;
+  const isProven =
+    !checked.gates?.some(({ failure }) => failure) && (proof.verdict === "better" || (hasMargin && proof.noWorse));
+  const isEarned = options.promote === true && isProven;
+  const breaks = await objectionTo(adapter, changed);
+  if (breaks) run.warn(isEarned ? `${breaks} So it is not promoted until you do it yourself.` : breaks);
+  const promoted = isEarned && breaks === undefined;
+  if (promoted) await promoteCandidates(registry, changed, proof, run.warn);
+  const writing = options.write && (isProven ? await writeCandidates(registry, changed) : { written: [] });
+  hooks.onVersions?.([baseline, candidate].map(({ name, id, number }) => ({ name, version: id, number })));
+
+  const served = Object.entries(best.prompts).map(([name, prompt]) => [
+    name,
+    { ...prompt, servedBy: candidateModel?.id ?? prompt.servedBy },
+  ]);
   return {
     ...checked,
     ...run.report(),
     run: hooks.id,
-    name,
+    name: baseline.name,
     version: candidate.id,
     baselineVersion: baseline.id,
+    versions: Object.fromEntries(changes.map((each) => [each.candidate.name, each.candidate.id])),
+    candidateModel: candidateModel?.id,
     promoted,
-    diff: diffPrompts(prompt, best.prompts[name] ?? prompt),
+    ...writing,
+    diff: diffPrograms(prompts, Object.fromEntries(served)),
   };
 }

@@ -11,7 +11,7 @@ import type { ImproveOptions, ImproveResult } from "./options.js";
 /** `improvePrompt`, counted in the metrics. */
 export async function measuredImprove(
   context: ImproveContext & { readonly metrics?: Metrics; readonly clock: Clock },
-  source: PromptSource,
+  source: PromptSource | readonly PromptSource[],
   options: Hooked<ImproveOptions>,
 ): Promise<ImproveResult> {
   const { clock, metrics } = context;
@@ -25,7 +25,7 @@ export async function measuredImprove(
     record({ prompt: result.name, outcome: result.verdict, iterations: Math.max(0, result.history.length - 1) });
     return result;
   } catch (error) {
-    const name = options.name ?? (await loadPrompt(context, source).catch(() => undefined))?.name;
+    const name = options.name ?? (await loadPrompt(context, [source].flat()[0] ?? "").catch(() => undefined))?.name;
     record({ prompt: name ?? "", outcome: "error" });
     throw error;
   }

@@ -40,7 +40,7 @@ const newKey = z.strictObject({
     .string()
     .max(limits.nameLength)
     .regex(/^[^\p{Cc}\p{Cs}]+$/u, "It must be one line of text, and not empty"),
-  scopes: z.array(z.enum(["read", "record", "admin"])).min(1),
+  scopes: z.array(z.enum(["read", "record", "execute", "admin"])).min(1),
 });
 
 /** A secret is 256 random bits, so a fast hash is as safe as a slow one. */

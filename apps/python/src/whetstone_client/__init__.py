@@ -4,6 +4,7 @@ from ._client import AsyncClient, Client
 from ._errors import Place, WhetstoneError
 from ._records import Recordable
 from ._resolved import AsyncResolved, Resolved
+from ._runs import evaluate, improve
 from ._types import FeedbackType, Message, ModelRequest, RecordingReport
 
 __all__ = [
@@ -18,4 +19,6 @@ __all__ = [
     "RecordingReport",
     "Resolved",
     "WhetstoneError",
+    "evaluate",
+    "improve",
 ]

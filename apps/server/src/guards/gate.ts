@@ -26,7 +26,7 @@ interface GateOptions {
 
 /** Keys are read again in the background after the first, and not trusted after the second. */
 const [refreshMs, trustMs] = [1000, 3000];
-const everyScope: readonly Scope[] = ["read", "record", "admin"];
+const everyScope: readonly Scope[] = ["read", "record", "execute", "admin"];
 
 export function createGate({ keys, mayBeOpen, requestsPerSecond, clock }: GateOptions): Gate {
   const takeRequest = createBuckets(requestsPerSecond, clock);

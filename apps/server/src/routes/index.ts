@@ -2,6 +2,7 @@ import { jsonHeaders } from "../errors.js";
 import { describeWithLangfuse } from "../langfuse/openapi.js";
 import { type Route, route } from "../route.js";
 import { fields } from "../schemas/common.js";
+import { chatRoute } from "./chat.js";
 import { datasetRoutes } from "./datasets.js";
 import { feedbackRoutes } from "./feedback.js";
 import { improvementRoutes } from "./improvements.js";
@@ -21,6 +22,7 @@ let described: Buffer<ArrayBuffer> | undefined;
 
 const declared = [
   ...servingRoutes,
+  chatRoute,
   ...recordingRoutes,
   ...promptRoutes,
   ...versionRoutes,

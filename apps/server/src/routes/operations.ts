@@ -15,7 +15,7 @@ export const operationRoutes = [
     path: "/v1/me",
     scope: "any",
     reply: sent<ApiCaller>("Caller", {
-      scopes: z.array(z.enum(["read", "record", "admin"])),
+      scopes: z.array(z.enum(["read", "record", "execute", "admin"])),
       keysRequired: z.boolean(),
       model: z.string(),
     }),

@@ -74,7 +74,7 @@ export const servingRoutes = [
     summary: "Run a prompt on the server's own model, and record the execution",
     method: "POST",
     path: "/v1/prompts/{name}/execute",
-    scope: "admin",
+    scope: "execute",
     params: named,
     body: z.strictObject({ ...choice, user: key.optional(), metadata: fields.optional() }),
     reply: sent<Execution>("Answer", {

@@ -90,6 +90,7 @@ const shape = {
     .describe("Worked out from the order of the fields in outputSchema and tools. A value that is sent is not used."),
   variants: z.strictObject({ overrides: z.array(override).optional(), addOns: z.array(addOn).optional() }).optional(),
   strategy: strategy.optional(),
+  servedBy: word.optional(),
   dotprompt: z
     .strictObject({
       variables: z.array(z.string()),

@@ -37,6 +37,7 @@ const event = sent<RolloutEvent>("RolloutEvent", {
 });
 
 export const rollout = sent<Rollout>("Rollout", {
+  beside: z.array(z.object({ name: z.string(), baseline: z.string(), candidate: z.string() })).optional(),
   ...estimate,
   id: z.string(),
   name: z.string(),

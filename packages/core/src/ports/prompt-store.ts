@@ -112,6 +112,8 @@ export interface PromptStore {
   refs(name: string): Promise<Ref[]>;
   /** Compare-and-swap: makes and logs the move if the ref is at `from`, and says whether it was. */
   move(move: Move): Promise<boolean>;
+  /** The same for several moves, in their order: all are made or none. A ref's later moves follow on from its first. */
+  moveAll(moves: readonly Move[]): Promise<boolean>;
   /** Newest first. */
   moves(name: string, filter?: Pick<Move, "kind" | "ref">): Promise<Move[]>;
   /** The record of one name, or all records, tombstones included, in no particular order. */

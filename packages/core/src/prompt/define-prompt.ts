@@ -64,6 +64,7 @@ export function definePrompt(input: PromptInput, place?: Place): Prompt {
     outputSchema: given.outputSchema,
     variants: overrides || addOns ? { overrides, addOns } : undefined,
     strategy: given.strategy?.name === "simple" ? undefined : given.strategy,
+    servedBy: given.servedBy,
     dotprompt: given.dotprompt,
     includes: includes.length > 0 ? includes : undefined,
   };

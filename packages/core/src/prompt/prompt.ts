@@ -146,6 +146,8 @@ export interface Prompt {
   readonly fieldOrder?: FieldOrder;
   readonly variants?: Variants;
   readonly strategy?: PromptStrategy;
+  /** The id of the model that this version was proven on. It runs only where the host has named that model. */
+  readonly servedBy?: string;
   readonly dotprompt?: DotpromptDetails;
   /** Includes yet to be resolved; `at` counts them and the sections together, from 0. No stored version has any. */
   readonly includes?: readonly (Include & { readonly at?: number })[];

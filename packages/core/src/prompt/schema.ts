@@ -128,6 +128,7 @@ export const fields = z.strictObject({
   inputSchema: record.optional(),
   outputSchema: record.optional(),
   fieldOrder: record.optional(),
+  servedBy: filled.max(1000).optional(),
   dotprompt: z
     .strictObject({
       variables: z.array(z.string()),

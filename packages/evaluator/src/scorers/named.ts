@@ -26,7 +26,7 @@ import { toolCallMatch, turnMatch, validCalls } from "./tool-calls.js";
 export interface ScorerSources {
   /** Called only for `embedding`. */
   readonly embedder?: () => Embedder | Promise<Embedder>;
-  /** Loads the scorer in a `.ts` or `.js` file. Absent, such a file is refused. */
+  /** Loads the scorer in a `.ts`, `.js` or `.py` file. Absent, such a file is refused. */
   readonly loadFile?: (path: string) => Promise<Scorer>;
   /** Refuses every scorer that reads or runs a file, for a text that came from a request. */
   readonly noFiles?: boolean;
@@ -112,13 +112,13 @@ export async function scorersNamed(
 
 function make(term: Term, sources: ScorerSources): Scorer | Promise<Scorer> {
   const maker = scorers.get(term.name);
-  const isModule = /\.[cm]?[jt]s$/.test(term.name);
+  const isModule = /\.([cm]?[jt]s|py(:\w+)?)$/.test(term.name);
   if (sources.noFiles && (isModule || fileReaders.includes(term.name))) {
     refuse(`The scorer ${shown(term.name)} needs a file, and none may be read here.`, "Choose one that needs none.");
   }
   if (maker) return maker(term, sources);
   if (sources.loadFile && isModule) return sources.loadFile(term.name);
-  const file = sources.loadFile ? ", or a .ts or .js file" : "";
+  const file = sources.loadFile ? ", or a .ts, .js or .py file" : "";
   return refuse(
     `There is no scorer ${shown(term.name)}.`,
     `Choose one of: ${[...scorers.keys()].join(", ")}${file}. A step such as "after:TEXT" needs " | " and a scorer after it, and an argument that holds " + " needs quotes.`,

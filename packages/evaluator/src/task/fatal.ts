@@ -2,7 +2,7 @@ import { isWhetstoneError } from "@x/core";
 
 /** Whether no other row would fare better after this error. */
 export function isFatal(error: unknown): boolean {
-  // The models package marks so the error with which it stops waiting for a provider.
+  // So marked is the error with which a run stops waiting for a provider, or gives up on a task's process.
   if (isWhetstoneError(error) && "endsRun" in error) return true;
   return isWhetstoneError(
     error,

@@ -1,10 +1,13 @@
-import { failureIn, type Model, type ModelResponse, WhetstoneError } from "@x/core";
+import { failureIn, isWhetstoneError, type Model, type ModelResponse, WhetstoneError } from "@x/core";
 import type { Response } from "@x/runner";
 import { type Spending, totalSpending } from "@x/runner";
 import { chunksOf } from "../context.js";
 import type { ScoredCall } from "../scorers/scorer.js";
 import { isFatal } from "./fatal.js";
-import type { Task, TaskInput, TaskOutput, TraceStep } from "./task.js";
+import type { ProgramOptions } from "./program.js";
+import type { PromptStep, Task, TaskOutput, TraceStep } from "./task.js";
+import type { TaskSetup } from "./trace-task.js";
+import { traceTask } from "./trace-task.js";
 
 /** What came of one row, before it is scored. */
 export interface Answer extends Spending {
@@ -12,6 +15,7 @@ export interface Answer extends Spending {
   readonly value?: unknown;
   readonly labelScores?: ModelResponse["labelScores"];
   readonly context?: readonly string[];
+  readonly steps?: readonly PromptStep[];
   readonly toolCalls?: readonly ScoredCall[];
   /** All of `toolCalls` were answered, and the output is the reply that came after them. */
   readonly isFinal?: boolean;
@@ -37,51 +41,58 @@ export function answerOf(response: Response): Answer {
 }
 
 /** The most model calls that a row takes before it is scored. */
-export function callsOf(task: Task): number {
-  const calls = task.calls ?? 1;
+export function callsOf(task: Task, { beside = {} }: ProgramOptions = {}): number {
+  const calls = task.calls ?? 1 + Object.keys(beside).length;
   if (Number.isInteger(calls) && calls >= 0) return calls;
   throw new WhetstoneError("INVALID_ARGUMENT", `The task's "calls" is ${JSON.stringify(calls)}.`, {
     hint: "Set it to the most model calls that one row takes, as a whole number.",
   });
 }
 
-/** Runs a task on one row, holds it to the calls that it declared, and adds up what they took. */
-export async function runTask(task: Task, given: TaskInput): Promise<Answer> {
-  const { id, endpoint, price } = given.model;
-  const most = callsOf(task);
-  const calls: Promise<ModelResponse>[] = [];
-  let excess: WhetstoneError | undefined;
+/** A task that declares nothing and makes more calls than this on a row is taken to be in a loop. */
+const mostOpaqueCalls = 100;
 
-  const model: Model = {
-    id,
-    endpoint,
-    price,
+/** Runs a task on one row, holds it to the calls that it declared, and adds up what they took. */
+export async function runTask(task: Task, given: TaskSetup): Promise<Answer> {
+  const most = task.isOpaque ? mostOpaqueCalls : callsOf(task, given);
+  const calls: Promise<ModelResponse>[] = [];
+  let excess: Error | undefined;
+  const counted = (model: Model): Model => ({
+    id: model.id,
+    endpoint: model.endpoint,
+    price: model.price,
     async generate(request, options) {
       if (calls.length >= most) {
-        excess ??= tooManyCalls(most);
+        excess ??= task.isOpaque ? new Error(`The task made over ${most} calls on one row.`) : tooManyCalls(most);
         throw excess;
       }
-      const call = given.model.generate(request, { signal: options?.signal ?? given.signal });
+      const call = model.generate(request, { signal: options?.signal ?? given.signal });
       calls.push(call);
       return call;
     },
-  };
+  });
+  const { taskInput, steps, requests } = traceTask(given, counted);
 
-  // A copy, because the same row goes to every candidate.
-  const input = structuredClone(given.input);
   const started = performance.now();
-  const [returned] = await Promise.allSettled([(async () => task({ ...given, input, model }))()]);
+  const [returned] = await Promise.allSettled([(async () => task(taskInput))()]);
+  const asked = await Promise.allSettled(requests);
   const settled = await Promise.allSettled(calls);
   // A task may catch these and answer anyway, and that answer would then be scored as the prompt's.
   if (excess) throw excess;
-  for (const call of settled) if (call.status === "rejected" && isFatal(call.reason)) throw call.reason;
+  for (const call of [...settled, ...asked]) if (call.status === "rejected" && isFatal(call.reason)) throw call.reason;
 
   // A failed call decides the row's outcome unless the task recovers with a further call.
   const responses = settled.flatMap((call) => (call.status === "fulfilled" ? [call.value] : []));
   const last = settled.at(-1);
   if (last?.status === "rejected") throw last.reason;
   const failure = last && failureIn(last.value);
-  if (failure) return { ...answerOf(last.value), ...totalSpending(responses) };
+  if (failure) return { ...answerOf(last.value), steps, ...totalSpending(responses) };
+  // Another process can only retell such a fault, as when an answer did not fit its schema.
+  const refused = asked.at(-1);
+  if (returned.status === "rejected" && refused?.status === "rejected") {
+    if (!isWhetstoneError(refused.reason) || !refused.reason.promptFailure) throw refused.reason;
+    return { output: responses.at(-1)?.text ?? "", steps, failure: refused.reason, ...totalSpending(responses) };
+  }
   if (returned.status === "rejected") throw returned.reason;
 
   const made = responses.flatMap(({ toolCalls = [] }, turn) => toolCalls.map((call) => ({ ...call, turn })));
@@ -94,6 +105,7 @@ export async function runTask(task: Task, given: TaskInput): Promise<Answer> {
   return {
     output,
     value,
+    steps,
     toolCalls,
     context: context === undefined ? undefined : chunksOf(context),
     ...(most === 0 ? { latencyMs: performance.now() - started } : totalSpending(responses)),

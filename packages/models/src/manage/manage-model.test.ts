@@ -234,3 +234,8 @@ test.each([{ concurrency: 0 }, { concurrency: 1.5 }, { retries: -1 }, { timeoutM
     expect(() => manageModel(scriptedModel(never), bad)).toThrow(`"${Object.keys(bad)}" must be a whole number`);
   },
 );
+
+test("a managed model still holds answers, so that a search may use that", () => {
+  const model = { ...scriptedModel(() => ""), holdsAnswers: true };
+  expect(manageModel(model, { cache: memoryCache(), budget: createBudget({ calls: 1 }) }).holdsAnswers).toBe(true);
+});

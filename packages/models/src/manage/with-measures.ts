@@ -2,7 +2,7 @@ import { costOf, type Model, type ModelResponse } from "@x/core";
 
 /** Adds to each response how long it took and, where price and usage are known, what it cost. */
 export function withMeasures(model: Model): Model {
-  const { id, endpoint, price } = model;
+  const { id, endpoint, price, holdsAnswers } = model;
   const measured = (response: ModelResponse, start: number): ModelResponse => ({
     ...response,
     ...(price && response.usage && { cost: costOf(response.usage, price) }),
@@ -13,6 +13,7 @@ export function withMeasures(model: Model): Model {
   return {
     id,
     endpoint,
+    holdsAnswers,
     price,
     async generate(request, options) {
       const start = performance.now();

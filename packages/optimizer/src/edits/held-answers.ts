@@ -1,17 +1,16 @@
 // Edits that hold an answer to what the training rows' answers are like, for a model that enforces it.
+
 import { definePrompt, type JsonSchema, type Prompt } from "@x/core";
 import { isObject, type Row, type RowResult, structureOf } from "@x/evaluator";
 import { mean } from "@x/stats";
 import { labelsBeside, listableLabels } from "./labels.js";
-import { textSections } from "./sections.js";
+import { wordingOf } from "./sections.js";
 
 const isFree = ({ tools, outputSchema, strategy }: Prompt) => !tools && !outputSchema && !strategy;
 
 /** `undefined` where the task has no labels. Those that only the prompt names stay possible. */
 export function withLabels(prompt: Prompt, train: readonly Row[]): Prompt | undefined {
-  const stated = textSections(prompt)
-    .map(({ content }) => content)
-    .join("\n");
+  const stated = wordingOf(prompt);
   const known = isFree(prompt) ? listableLabels(train, stated) : undefined;
   const labels =
     known && [...new Set([...known, ...labelsBeside(known, stated), ...(prompt.settings?.labels ?? [])])].sort();

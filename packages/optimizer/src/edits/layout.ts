@@ -47,7 +47,8 @@ function questionLast(prompt: Prompt, section: TextSection, train: readonly Row[
 /** Where the answers are phrases of a longer input, prompts that end by asking for one. */
 function askingForPhrase(prompt: Prompt, train: readonly Row[]): Prompt[] {
   if (prompt.tools || prompt.outputSchema || prompt.strategy) return [];
-  if (labelsOf(train) || train.filter(isPhrase).length < 0.8 * train.length) return [];
+  // Where the text was retrieved, it often lacks the answer.
+  if (labelsOf(train) || train.filter(isPhrase).length < train.length / 2) return [];
   const others = prompt.sections.filter((section) => isSlot(section) || section.name !== "closing");
   return requests.map((content) =>
     definePrompt({ ...prompt, sections: [...others, { role: "user", name: "closing", content }] }),

@@ -7,6 +7,7 @@ import {
   type Syntax,
   type TextSection,
 } from "@x/core";
+import { allDescriptions } from "./descriptions.js";
 
 export function hasVariables(text: string, syntax: Syntax): boolean {
   return compileTemplate(text, syntax).variables.length > 0;
@@ -16,10 +17,12 @@ export function textSections(prompt: Prompt): TextSection[] {
   return prompt.sections.filter((section): section is TextSection => !isSlot(section));
 }
 
-/** The length of a prompt's own text, in characters; examples do not count. */
-export function textLength(prompt: Prompt): number {
-  return textSections(prompt).reduce((sum, section) => sum + section.content.length, 0);
-}
+/** A prompt's own text: its sections, and the descriptions in its tools and schema. Examples do not count. */
+const textsOf = (prompt: Prompt) => [...textSections(prompt).map(({ content }) => content), ...allDescriptions(prompt)];
+
+export const wordingOf = (prompt: Prompt) => textsOf(prompt).join("\n");
+
+export const textLength = (prompt: Prompt) => textsOf(prompt).join("").length;
 
 export function replaceSection(prompt: Prompt, section: Section, ...replacements: Section[]): Prompt {
   return definePrompt({

@@ -7,6 +7,7 @@ import { calibrated, withLabels, withSchema } from "../edits/held-answers.js";
 import { layouts } from "../edits/layout.js";
 import type { Optimizer, Proposal, Search } from "../search.js";
 import { isShareable } from "../users-words.js";
+import { autoProgram } from "./auto-program.js";
 import { describeLabels } from "./describe-labels.js";
 import { fixedExamples, hardExamples, nearestExamples, noLessons, reasonedExamples } from "./few-shot.js";
 import { gepa } from "./gepa/gepa.js";
@@ -27,6 +28,7 @@ const calibrationRows = 16;
 export function auto(): Optimizer {
   return async (search) => {
     if (search.section) return gepa()(search);
+    if (search.program) return autoProgram(search);
     const original = search.best;
     const held = await heldToLabels(search);
     if (held) await search.challenge([held], Math.max(120, Math.floor(search.callsLeft / 2)));

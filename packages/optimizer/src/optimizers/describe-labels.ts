@@ -22,7 +22,7 @@ export async function describeLabels(search: Search): Promise<boolean | undefine
   if (start.tools || !labelsOf(rows) || sectionsToRewrite(search, start).length === 0) return undefined;
   const most = Math.min(readings.most, Math.floor(search.callsLeft / 4));
   const minibatches = createMinibatches(search);
-  const minibatch = await minibatches.draw(search.best, search.callsLeft);
+  const minibatch = await minibatches.draw({ prompt: search.best }, search.callsLeft);
   if (minibatch.mistakes.length === 0) return undefined;
 
   const drafts: Prompt[] = [];
@@ -37,7 +37,7 @@ export async function describeLabels(search: Search): Promise<boolean | undefine
     else if (draft) search.admit(proposed(draft));
     if (made !== readings.beforeCheck) continue;
     const latest = drafts.at(-1);
-    if (latest && (await minibatches.passes(latest, minibatch))) continue;
+    if (latest && (await minibatches.passes({ prompt: latest }, minibatch))) continue;
     if (latest) search.admit(proposed(latest));
     return false;
   }

@@ -13,6 +13,17 @@ export function diffPrompts(a: Prompt, b: Prompt): string {
   return escapeUnprintable(lines.join("\n"));
 }
 
+/** The diffs of a program's prompts, each under its name where there are several. */
+export function diffPrograms(
+  before: Readonly<Record<string, Prompt>>,
+  after: Readonly<Record<string, Prompt>>,
+): string {
+  const diffs = Object.entries(before).map(([name, prompt]) => [name, diffPrompts(prompt, after[name] ?? prompt)]);
+  return diffs
+    .flatMap(([name, diff]) => (!diff ? [] : diffs.length > 1 ? `=== ${name} ===\n${diff}` : diff))
+    .join("\n");
+}
+
 /** The same kind of diff for two pieces of JSON, shown as YAML under `heading`. */
 export function diffValues(heading: string, a: unknown, b: unknown): string {
   const shown = (value: unknown) => block(heading, yamlLines(typeof value === "object" && value ? value : { value }));
@@ -37,7 +48,9 @@ function linesOf({ syntax, sections, examples: _, fieldOrder: __, ...rest }: Pro
         content.split("\n"),
       );
     }),
-    ...Object.entries(rest).flatMap(([field, value]) => block(field, yamlLines(value))),
+    ...Object.entries(rest).flatMap(([field, value]) =>
+      block(field, typeof value === "string" ? [JSON.stringify(value)] : yamlLines(value)),
+    ),
     `[syntax ${syntax}]`,
   ];
 }

@@ -20,13 +20,14 @@ export async function editText(
   { file, key }: PromptEntry,
   prompt: Prompt,
   change: Change,
+  keepsAllComments = false,
 ): Promise<string> {
   const path = key === undefined ? [] : ["prompts", key];
   const extension = extname(file).toLowerCase();
   // Another tool's file cannot hold every prompt. An empty text does not read back, so the caller writes a new file.
   const saved = /^\.(ya?ml|json)$/.test(extension) && (await parserOf(file)(text, file)).data;
   if (isForeign(saved) || /^\.(prompty|j2|jinja2?)$/.test(extension)) return "";
-  if (extension === ".yaml" || extension === ".yml") return editYaml(text, path, change);
+  if (extension === ".yaml" || extension === ".yml") return editYaml(text, path, change, keepsAllComments);
   if (extension === ".json") {
     const data = JSON.parse(text);
     const prompts = key !== undefined && Object.assign(data.prompts, { [key]: change(fieldsIn(data.prompts[key])) });
@@ -41,7 +42,7 @@ export async function editText(
   const front = isDotprompt ? dotpromptFields(fields ?? {}, changed, prompt) : changed;
   const hasKeys = Object.keys(front).length > 0;
   const yaml = hasKeys
-    ? [(await editYaml(`${head.slice(start, end).join("\n")}\n`, [], () => front)).replace(/\n$/, "")]
+    ? [(await editYaml(`${head.slice(start, end).join("\n")}\n`, [], () => front, keepsAllComments)).replace(/\n$/, "")]
     : [];
   const body = isDotprompt ? dotpromptBody(prompt) : template;
   if (!fields && !hasKeys) return isDotprompt ? `${body}` : `${body}\n`;
@@ -76,9 +77,14 @@ function dotpromptBody(prompt: Prompt): string {
   return dotpromptSource(prompt)?.content ?? texts.join("");
 }
 
-/** Sets only the values that differ, so that the comments on all others stay. */
-async function editYaml(text: string, root: (string | number)[], change: Change): Promise<string> {
-  const { isCollection, isMap, parseDocument } = await import("yaml");
+/** Sets only the values that differ, so that the comments on all others stay. The rest may be kept at the top. */
+async function editYaml(
+  text: string,
+  root: (string | number)[],
+  change: Change,
+  keepsAllComments: boolean,
+): Promise<string> {
+  const { isCollection, isMap, parseDocument, visit } = await import("yaml");
   const document = parseDocument(text, { merge: true, stringKeys: true });
   function patch(path: (string | number)[], old: unknown, wanted: unknown): void {
     const field = path[root.length];
@@ -103,6 +109,15 @@ async function editYaml(text: string, root: (string | number)[], change: Change)
     }
   }
   const old = root.reduce((value, key) => value[key], document.toJS());
+  function comments(): string[] {
+    const found: string[] = [];
+    visit(document, { Node: (_, node) => void found.push(...[node.commentBefore ?? [], node.comment ?? []].flat()) });
+    return found;
+  }
+  const before = comments();
   patch(root, old, change(fieldsIn(old)));
+  const after = comments();
+  const orphans = keepsAllComments ? before.filter((comment) => !after.includes(comment)) : [];
+  if (orphans.length > 0) document.commentBefore = [document.commentBefore ?? [], ...orphans].flat().join("\n");
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }

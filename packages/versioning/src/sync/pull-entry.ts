@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import type { PromptDetails } from "@x/core";
 import { canonicalJson, WhetstoneError } from "@x/core";
 import { type Entries, entriesIn, type PromptEntry } from "../files/entries.js";
 import { yamlLines } from "../files/format-prompt.js";
@@ -15,13 +16,15 @@ export interface Folder {
   readonly path: string;
   /** Each file as it was last read or written. */
   readonly bytes: Map<string, Uint8Array>;
+  /** Keeps the comments of fields that go, too, since nobody chose to remove those. */
+  readonly keepsAllComments?: boolean;
 }
 
 /** Writes a stored prompt over its entry, or to a new file. Nothing is written that does not read back as that prompt. */
 export async function pullEntry(
   registry: Registry,
   folder: Folder,
-  stored: Stored,
+  stored: Omit<Stored, "info"> & { readonly info: PromptDetails },
   entry?: PromptEntry,
 ): Promise<PromptEntry> {
   const { name, prompt } = stored.head;
@@ -46,9 +49,11 @@ export async function pullEntry(
 
   const before = entry && folder.bytes.get(entry.file);
   if (entry && before) {
-    const text = await editText(textOf(before, entry.file), entry, prompt, change).catch((cause) => {
-      throw unwritable(name, entry.file, cause);
-    });
+    const text = await editText(textOf(before, entry.file), entry, prompt, change, folder.keepsAllComments).catch(
+      (cause) => {
+        throw unwritable(name, entry.file, cause);
+      },
+    );
     const edited = await write(entry.file, before.includes(0x0d) ? text.replaceAll("\n", "\r\n") : text, before);
     if (edited) return edited;
     if (entry.key !== undefined) throw unwritable(name, entry.file);

@@ -13,7 +13,14 @@ const file = (name: string) => fileURLToPath(new URL(`dspy/${name}`, import.meta
 export const dspyPins = readFileSync(file("requirements.txt"), "utf8");
 
 export interface Dspy {
-  run(job: Job, options: { optimizer: "none" | "mipro" | "gepa" | "knn"; neighbours?: number }): Promise<Found>;
+  run(
+    job: Job,
+    options: {
+      optimizer: "none" | "mipro" | "gepa" | "knn";
+      neighbours?: number;
+      copying?: { before: string; after: string };
+    },
+  ): Promise<Found>;
   close(): void;
 }
 
@@ -30,7 +37,8 @@ export function openDspy(adapter: DspyAdapter): Dspy {
         ...job,
         ...options,
         adapter,
-        ...(options.optimizer !== "knn" && peerSettings(job, options.optimizer)),
+        ...(options.optimizer !== "knn" &&
+          peerSettings({ ...job, budget: job.budget / (options.copying ? 3 : 1) }, options.optimizer)),
       };
       return {
         ...(await ask<Omit<Found, "answer">>({ search })),

@@ -37,7 +37,9 @@ export async function runWhetstone(job: Job, optimizer?: string): Promise<Found>
     instruction: instructionOf(prompt),
     examples: examples?.nearest?.count ?? examples?.pool.length ?? 0,
     async answer(messages) {
-      const results = await createRowRunner(prompt, running)(rows(messages.map((message) => ({ message }))));
+      const results = await createRowRunner(prompt, { ...running, scorer: () => ({ score: 0 }) })(
+        rows(messages.map((message) => ({ message }))),
+      );
       const failure = results.find((result) => result.error)?.error;
       if (failure) throw new Error(failure.message);
       return { replies: results.map(({ output = "" }) => output), unparsed: 0 };

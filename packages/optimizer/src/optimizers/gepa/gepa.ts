@@ -1,14 +1,14 @@
-import type { Prompt } from "@x/core";
 import { fewestRaceRows, targetRows } from "../../create-search.js";
-import type { Optimizer, Search } from "../../search.js";
-import { sectionsToRewrite } from "../common/target.js";
-import { reflect, reflectable } from "../reflect.js";
+import type { Optimizer, Search, Subject } from "../../search.js";
+import { reflectable } from "../reflect.js";
+import type { Component } from "./components.js";
+import { componentsOf, createChooser } from "./components.js";
 import { drawFromFront, lineage, type Member, paretoFront, ranked } from "./family.js";
 import { merge } from "./merge.js";
 import { createMinibatches, smallestRound } from "./minibatch.js";
 
 export interface GepaOptions {
-  /** Stops after this many rounds in a row in which no child was kept. Default: it goes on while calls last. */
+  /** Stops after this many rounds in a row in which no child was kept, and one more for each further component. Default: it goes on while calls last. */
   readonly patience?: number;
   /** The same, until a first child is kept. Default: `patience`. */
   readonly firstPatience?: number;
@@ -26,13 +26,15 @@ const stuckAfter = 3;
  */
 export function gepa({ patience = Infinity, firstPatience = patience }: GepaOptions = {}): Optimizer {
   return async (search) => {
-    const start = { prompt: search.best, origin: "original" };
-    const root = { prompt: reflectable(search, search.best), origin: "instructions as a system message" };
+    const start = { prompt: search.best, beside: search.program?.beside, origin: "original" };
+    const root = search.program
+      ? start
+      : { prompt: reflectable(search, search.best), origin: "instructions as a system message" };
     const forRace = Math.max(2 * fewestRaceRows, Math.floor(search.callsLeft * raceShare));
     const frontRows = Math.min(search.validationRows, 48, Math.max(fewestRaceRows, Math.floor(search.callsLeft / 25)));
     const spare = () => search.callsLeft - forRace;
-    if (sectionsToRewrite(search, root.prompt).length === 0)
-      return search.warn("gepa found no section that it may rewrite.");
+    const components = componentsOf(search, root).length;
+    if (components === 0) return search.warn("gepa found no section that it may rewrite.");
     if (spare() < 2 * smallestRound) return search.warn("gepa had too few calls for two rounds.");
 
     const first = root.prompt === start.prompt || search.admit(root) ? root : start;
@@ -46,7 +48,8 @@ export function gepa({ patience = Infinity, firstPatience = patience }: GepaOpti
       const [leader = parent] = ranked(family);
       search.accept(leader);
       for (const other of paretoFront(family).keys()) {
-        const merged = admitted(search, merge(leader, other), "merge (gepa)", [leader, other]);
+        const prompt = merge(leader, other);
+        const merged = admitted(search, prompt && { prompt, beside: leader.beside }, "merge (gepa)", [leader, other]);
         if (!merged) continue;
         merged.scores = await search.validate(merged, frontRows);
         family.push(merged);
@@ -58,7 +61,7 @@ export function gepa({ patience = Infinity, firstPatience = patience }: GepaOpti
     // The count of rounds is a backstop: a round whose rows are all known, and all right, costs no call.
     for (
       let idle = 0, rounds = spare();
-      idle < (family.length > 1 ? patience : firstPatience) && rounds > 0 && spare() >= smallestRound;
+      idle < (family.length > 1 ? patience : firstPatience) + components - 1 && rounds > 0 && spare() >= smallestRound;
       rounds--
     ) {
       const child = await breed(parent);
@@ -78,25 +81,25 @@ export function gepa({ patience = Infinity, firstPatience = patience }: GepaOpti
   };
 }
 
-function admitted(search: Search, prompt: Prompt | undefined, origin: string, parents: Member[]): Member | undefined {
-  return prompt && search.admit({ prompt, origin }) ? { prompt, origin, parents, scores: [] } : undefined;
+function admitted(search: Search, subject: Subject | undefined, origin: string, parents: Member[]): Member | undefined {
+  return subject && search.admit({ ...subject, origin }) ? { ...subject, origin, parents, scores: [] } : undefined;
 }
 
 /** Returns a function that plays one round, and gives the child if it passed its minibatch. */
 function createBreeder(search: Search, spare: () => number): (parent: Member) => Promise<Member | undefined> {
   const minibatches = createMinibatches(search);
-  let turn = 0;
+  const chooser = createChooser();
   return async (parent) => {
-    const minibatch = await minibatches.draw(parent.prompt, spare());
-    const sections = sectionsToRewrite(search, parent.prompt);
-    const section = sections[turn++ % sections.length];
-    if (!section || minibatch.mistakes.length === 0) return undefined;
-    const child = admitted(
-      search,
-      await reflect(search, parent.prompt, section, minibatch.mistakes),
-      "reflection (gepa)",
-      [parent],
-    );
-    return child && (await minibatches.passes(child.prompt, minibatch)) ? child : undefined;
+    const minibatch = await minibatches.draw(parent, spare());
+    // A prompt cannot be at fault on a row that never reached it.
+    const mistakesOf = ({ step }: Component) =>
+      minibatch.mistakes.filter(({ steps }) => step === undefined || steps?.some(({ prompt }) => prompt === step));
+    const component = chooser.choose(componentsOf(search, parent).filter((each) => mistakesOf(each).length > 0));
+    if (!component) return undefined;
+    const origin = `reflection${component.title && ` on ${component.title}`} (gepa)`;
+    const child = admitted(search, await component.rewrite(mistakesOf(component)), origin, [parent]);
+    const hasPassed = child !== undefined && (await minibatches.passes(child, minibatch));
+    chooser.note(component, hasPassed);
+    return hasPassed ? child : undefined;
   };
 }

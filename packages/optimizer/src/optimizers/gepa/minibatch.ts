@@ -1,6 +1,6 @@
-import { type Prompt, shuffled } from "@x/core";
+import { shuffled } from "@x/core";
 import type { Row, RowResult } from "@x/evaluator";
-import type { Search } from "../../search.js";
+import type { Search, Subject } from "../../search.js";
 import { isMistake } from "../common/probe.js";
 
 export interface Minibatch {
@@ -24,8 +24,8 @@ export function createMinibatches(search: Search) {
   const hard = new Set<Row>();
   let next = 0;
 
-  async function run(prompt: Prompt, rows: readonly Row[]): Promise<RowResult[]> {
-    const results = await search.run(prompt, rows);
+  async function run({ prompt, beside }: Subject, rows: readonly Row[]): Promise<RowResult[]> {
+    const results = await search.run(prompt, rows, beside);
     for (const result of results) {
       if (isMistake(result)) hard.add(result.row);
       else hard.delete(result.row);
@@ -34,7 +34,7 @@ export function createMinibatches(search: Search) {
   }
 
   /** @param calls What the whole round may cost. */
-  async function draw(parent: Prompt, calls: number): Promise<Minibatch> {
+  async function draw(parent: Subject, calls: number): Promise<Minibatch> {
     const mostRows = Math.min(minibatchSize.mostRows, calls - childCost);
     const known = [...hard].filter((row) => (showings.get(row) ?? 0) < mostShowings);
     const results = new Map<Row, RowResult>();
@@ -51,7 +51,7 @@ export function createMinibatches(search: Search) {
   }
 
   /** Whether `child` has a strictly higher sum than its parent. One that mends no mistake is not run on the rest. */
-  async function passes(child: Prompt, { mistakes, successes }: Minibatch): Promise<boolean> {
+  async function passes(child: Subject, { mistakes, successes }: Minibatch): Promise<boolean> {
     let gain = 0;
     for (const before of [mistakes, successes]) {
       const after = await run(

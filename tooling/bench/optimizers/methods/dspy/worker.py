@@ -4,7 +4,7 @@ import json
 import logging
 import sys
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 from urllib.request import Request, urlopen
 
 import dspy
@@ -32,6 +32,7 @@ class Job(TypedDict):
     optimizer: str
     neighbours: int
     minibatch: int
+    copying: NotRequired[dict[str, str]]
 
 
 @dataclass
@@ -54,6 +55,19 @@ def lenient(adapter: dspy.Adapter, tally: Tally) -> dspy.Adapter:
 
     adapter.parse = parse
     return adapter
+
+
+class ThreeSteps(dspy.Module):  # type: ignore[misc]
+    """A step that labels, between two that only hand their input on."""
+
+    def __init__(self, labelling: dspy.Module, copying: dict[str, str]) -> None:
+        super().__init__()
+        self.before = dspy.Predict(dspy.Signature("text -> message", copying["before"]))
+        self.labelling = labelling
+        self.after = dspy.Predict(dspy.Signature("result -> label", copying["after"]))
+
+    def forward(self, message: str) -> dspy.Prediction:
+        return self.after(result=self.labelling(message=self.before(text=message).message).label)
 
 
 class Run:
@@ -102,7 +116,8 @@ class Run:
 
     def start(self) -> dspy.Module:
         typed = ": dict[str, str]" if self.job["kind"] == "fields" else ""
-        return dspy.Predict(dspy.Signature(f"message -> {self.field}{typed}", self.job["instruction"]))
+        step = dspy.Predict(dspy.Signature(f"message -> {self.field}{typed}", self.job["instruction"]))
+        return ThreeSteps(step, self.job["copying"]) if "copying" in self.job else step
 
     def score(self, gold: dspy.Example, prediction: dspy.Prediction, *_: object) -> float:
         return float(self.feedback(gold, prediction).score)
@@ -155,6 +170,8 @@ class Run:
         return np.array([each["embedding"] for each in found], dtype=np.float32)
 
     def describe(self) -> dict[str, object]:
+        if "copying" in self.job:
+            return {"instruction": self.winner.labelling.signature.instructions, "examples": 0}
         examples = self.job["neighbours"] if self.job["optimizer"] == "knn" else len(self.winner.demos)
         return {"instruction": self.winner.signature.instructions, "examples": examples}
 

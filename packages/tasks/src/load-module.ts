@@ -9,10 +9,7 @@ import { messageOf, WhetstoneError } from "@x/core";
  */
 export async function loadExport(path: string, name = "default"): Promise<{ value: unknown; hash: string }> {
   const place = { file: path };
-  const bytes = await readFile(path).catch((cause: NodeJS.ErrnoException) => {
-    const problem = cause.code === "ENOENT" ? "There is no such file." : `The file cannot be read (${cause.message}).`;
-    throw new WhetstoneError("FILE_UNREADABLE", problem, { place, hint: "Check the path.", cause });
-  });
+  const { bytes, hash } = await readCode(path);
   const { createJiti } = await import("jiti");
   const filename = resolve(path);
   // Node's own loader keeps a module for good, so an edited file would run its old code under its new hash.
@@ -34,5 +31,14 @@ export async function loadExport(path: string, name = "default"): Promise<{ valu
       hint: "Put `export default` before the function.",
     });
   }
-  return { value, hash: createHash("sha256").update(bytes).digest("hex") };
+  return { value, hash };
+}
+
+export async function readCode(path: string): Promise<{ bytes: Buffer; hash: string }> {
+  const place = { file: path };
+  const bytes = await readFile(path).catch((cause: NodeJS.ErrnoException) => {
+    const problem = cause.code === "ENOENT" ? "There is no such file." : `The file cannot be read (${cause.message}).`;
+    throw new WhetstoneError("FILE_UNREADABLE", problem, { place, hint: "Check the path.", cause });
+  });
+  return { bytes, hash: createHash("sha256").update(bytes).digest("hex") };
 }

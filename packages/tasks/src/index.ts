@@ -1,0 +1,2 @@
+export { loadExport } from "./load-module.js";
+export { createUserCode, type Program, type ProgramInput, type TaskSource, type UserCode } from "./user-code.js";

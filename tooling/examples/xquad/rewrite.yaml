@@ -1,0 +1,2 @@
+template: "Turn this question into a search query: {{question}}"
+settings: { maxTokens: 16 }
