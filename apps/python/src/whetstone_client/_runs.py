@@ -45,7 +45,7 @@ def _run(command: str, prompts: Sequence[Path], flags: dict[str, object]) -> dic
         raise WhetstoneError("RUNTIME_MISSING", "The whetstone command was not found.", hint=hint)
     words = [word for name, value in flags.items() for word in _words(name, value)]
     done = subprocess.run(
-        [program, command, "--json", *words, "--", *map(os.fspath, prompts)],
+        [program, command, "--json", *words, "--", *(os.fspath(each) for each in prompts)],
         stdout=subprocess.PIPE,
         env={"WHETSTONE_PYTHON": sys.executable, **os.environ},
         check=False,
