@@ -109,7 +109,7 @@ export const setups: Readonly<Record<string, Setup>> = {
   },
   "programs.md": {
     files: example,
-    before: `export WHETSTONE_PYTHON="${python}"`,
+    before: `export WHETSTONE_PYTHON="${python}" PYTHONPATH="$PYTHONPATH:."`,
     prints: ["Wrote route.txt"],
   },
   "projects.md": {
