@@ -49,13 +49,16 @@ function schemaOf(values: readonly unknown[]): JsonSchema {
   const [objects, items] = [values.filter(isObject), values.filter(Array.isArray).flat()];
   const names = [...new Set(objects.flatMap(Object.keys))];
   const valuesOf = (name: string) => objects.filter((each) => Object.hasOwn(each, name)).map((each) => each[name]);
+  // A held answer gives a required field before all later ones, which must not forbid an order that the examples show.
+  const keepsPlace = (name: string, at: number) =>
+    objects.map(Object.keys).every((keys) => keys.slice(0, keys.indexOf(name)).every((key) => names.indexOf(key) < at));
   return {
     type: types.length === 1 ? types[0] : types,
     ...(items.length > 0 && { items: schemaOf(items) }),
     ...(names.length > 0 &&
       names.length <= mostFields && {
         properties: Object.fromEntries(names.map((name) => [name, schemaOf(valuesOf(name))])),
-        required: names.filter((name) => valuesOf(name).length === objects.length),
+        required: names.filter((name, at) => valuesOf(name).length === objects.length && keepsPlace(name, at)),
       }),
   };
 }

@@ -1,6 +1,7 @@
 import { definePrompt, type Model, type ModelRequest, render, scriptedModel } from "@x/core";
 import { rowsOf, scorerNamed, tableOf } from "@x/evaluator";
 import { describe, expect, test } from "vitest";
+import { withSchema } from "../edits/held-answers.js";
 import { layouts } from "../edits/layout.js";
 import { type OptimizeOptions, optimize } from "../optimize.js";
 
@@ -101,4 +102,12 @@ describe("the question last", () => {
   test.each(["{{doc}}\n\n{{q}}", "Asked:\n{{q}}\nText:\n{{doc}}", "{{q}} {{doc}}"])("leaves %j alone", (template) => {
     expect(moved(template)).toEqual([]);
   });
+});
+
+test("a learnt schema requires no field whose place varies, since a held answer could not follow its examples", () => {
+  const { train } = split((n) => ({
+    text: `Row ${n}`,
+    expected: n % 2 ? '{"a":1,"b":2,"z":3}' : '{"a":1,"c":2,"z":3}',
+  }));
+  expect(withSchema(definePrompt("{{text}}"), train)?.outputSchema?.required).toEqual(["a"]);
 });

@@ -34,9 +34,20 @@ export function auto(): Optimizer {
     if (held) await search.challenge([held], Math.max(120, Math.floor(search.callsLeft / 2)));
     // Its mistakes are mostly those of its examples, which no wording mends.
     if (held && search.best !== original) return;
-    await search.challenge(layouts(original, search.train), Math.floor(0.6 * search.callsLeft));
+    const laidOut = layouts(original, search.train);
+    // Two short races would each be decided by luck, so a small budget has only the second.
+    const isSmall = search.callsLeft < callsToReflect;
+    if (!isSmall) await search.challenge(laidOut, Math.floor(0.6 * search.callsLeft));
     if (search.callsLeft >= callsToReflect) await rewrite(withShare(search, reflectingShare));
-    const edits = freeEdits(search);
+    const [layout] = laidOut;
+    const edits = [
+      // A long input's nearest rows share its subject, which says little of its answer, and they are dear to read.
+      ...(layout && canShowExamples(original, search.train)
+        ? [fixedExamples(search, search.best === original ? layout.prompt : search.best)]
+        : []),
+      ...(isSmall ? laidOut.slice(0, 1) : []),
+      ...freeEdits(search),
+    ];
     if (search.callsLeft < 2 * fewestRaceRows) return;
     await search.challenge(edits, Math.max(60, Math.floor(search.callsLeft / 2)));
     if (search.callsLeft < 24) return;
