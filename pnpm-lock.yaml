@@ -359,6 +359,9 @@ importers:
       '@x/injection':
         specifier: workspace:^
         version: link:../../packages/injection
+      '@x/judging':
+        specifier: workspace:^
+        version: link:../../packages/judging
       '@x/langfuse':
         specifier: workspace:^
         version: link:../../packages/langfuse
@@ -576,6 +579,18 @@ importers:
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
+
+  packages/judging:
+    dependencies:
+      '@x/core':
+        specifier: workspace:^
+        version: link:../core
+      '@x/evaluator':
+        specifier: workspace:^
+        version: link:../evaluator
+      '@x/stats':
+        specifier: workspace:^
+        version: link:../stats
 
   packages/langfuse:
     dependencies:

@@ -16,6 +16,7 @@ const mayImport = {
   "packages/optimizer": packages("stats", "evaluator"),
   "packages/improve": packages("stats", "formats", "versioning", "evaluator", "optimizer", "models"),
   "packages/datasets": packages("feedback", "evaluator"),
+  "packages/judging": packages("stats", "evaluator"),
   "packages/promptfoo": packages("formats", "versioning", "evaluator", "models"),
   "packages/tasks": packages("evaluator"),
   "packages/runs": packages("versioning", "feedback", "evaluator"),

@@ -21,6 +21,12 @@ export function defineDatasetCommands(program: Command, define: Define): void {
     .argument("[file]", "a file of rows")
     .addOption(
       new Option("--feedback <prompt>", "take the rows from this stored prompt's feedback").conflicts("expected"),
+    )
+    .addOption(
+      new Option(
+        "--judgments <prompt>",
+        "take the answers that people preferred in this prompt's blind tests",
+      ).conflicts(["expected", "feedback"]),
     );
   define("list", "list the datasets", () => import("./commands/dataset/list.js"), dataset);
   define("show", "show a dataset's versions and rows", () => import("./commands/dataset/show.js"), dataset)

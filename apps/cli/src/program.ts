@@ -4,6 +4,7 @@ import { defineDatasetCommands } from "./dataset-commands.js";
 import type { Load } from "./define.js";
 import { defineFeedbackCommands } from "./feedback-commands.js";
 import { collect, maxCost, wholeNumber, withModelFlags } from "./flags.js";
+import { defineJudgingCommands } from "./judging-commands.js";
 import { printOutcome } from "./print/outcome.js";
 import { withoutSecrets } from "./print/secrets.js";
 import { defineRegistryCommands } from "./registry-commands.js";
@@ -75,6 +76,10 @@ export function createProgram(setExitCode: (code: number) => void): Command {
   );
   withSearchFlags(withCandidateFlags(withVerdictFlags(withDataFlags(improve))))
     .argument("[prompts...]", `${promptHelp}; several are the parts of one task`)
+    .option(
+      "--inputs <file>",
+      "inputs without answers, or executions:NAME: all rows go to the search, and people judge these",
+    )
     .option("--suite <name>", suiteHelp);
 
   const test = define(
@@ -99,24 +104,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .addOption(maxCost())
     .option("--seed <n>", "another seed drafts other rows (default: 0)", wholeNumber(0));
 
-  withModelFlags(
-    define(
-      "check-judge",
-      "measure how far a judge agrees with labelled answers",
-      () => import("./commands/check-judge.js"),
-    ),
-  )
-    .requiredOption("--data <file>", "recorded answers, each labelled pass or fail")
-    .requiredOption("--scorer <scorer>", "the judge to check, such as rubric:TEXT")
-    .option("--output <column>", "the answers to grade (default: output)")
-    .option("--label <column>", "their labels (default: label)")
-    .option("--input <column>", "a column that the answers reply to; may repeat (default: input)", collect)
-    .option("--expected <column>", "reference answers (default: expected)")
-    .option("--threshold <score>", "the lowest score that passes (default: 0.5)", Number)
-    .option("--embedder <embedder>", "openai:NAME or local:NAME, for scoring by meaning")
-    .option("--budget <calls>", "the most model calls of the whole run", wholeNumber(0))
-    .addOption(maxCost());
-
+  defineJudgingCommands(define);
   defineDatasetCommands(program, define);
   defineRegistryCommands(define);
   defineSyncCommands(define);

@@ -1,6 +1,7 @@
 import { checkExtras, idsFrom, WhetstoneError } from "@x/core";
 import { createDatasets } from "@x/datasets";
 import { createCollector } from "@x/feedback";
+import { createJudging } from "@x/judging";
 import type { Langfuse } from "@x/langfuse";
 import { createLangfuse } from "@x/langfuse";
 import type { CallSettings } from "@x/models";
@@ -17,6 +18,7 @@ import { createSettings } from "./config/settings.js";
 import { feed, metricsObserver } from "./feed-metrics.js";
 import { requireOwnExamples } from "./feedback/held-examples.js";
 import { forgetSearches } from "./improve/searched-rows.js";
+import type { JudgingSetup } from "./judging/start.js";
 import type { StoreObserver } from "./observed-store.js";
 import { observedStore } from "./observed-store.js";
 import type { WhetstoneOptions } from "./options.js";
@@ -62,6 +64,7 @@ async function openBasics(options: WhetstoneOptions, observers: readonly StoreOb
     }),
     records: createCollector({ store: store.feedback, currentRedact: redaction.current, clock, newId }),
     datasets: createDatasets({ store, now }),
+    judging: createJudging<JudgingSetup>({ store, now, newId }),
     models: createModelCatalog(options),
     calls: { concurrency, retries, timeoutMs, clock, onCall },
     /** `close` waits for `work`, the last given first, before it closes the store. */
@@ -128,6 +131,7 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
     { addingRecords: rollouts.noteArrivals, removingPrompt: rollouts.forget },
     { removingPrompt: (name) => forgetImprovements(basics, name) },
     { removingPrompt: runs.forget },
+    { removingPrompt: basics.judging.forget },
     { removingPrompt: adapter.forget },
     { removingPrompt: (name) => forgetSearches(basics, name) },
   );

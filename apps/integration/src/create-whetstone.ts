@@ -10,8 +10,8 @@ import type { CommitOptions, Registry, RollbackOptions } from "@x/versioning";
 import { readPromptFile } from "@x/versioning";
 import type { LabelMove } from "./adapter.js";
 import { withWarning } from "./adapter.js";
-import type { CheckJudgeOptions, CheckJudgeResult } from "./check-judge.js";
-import { checkJudgeOn } from "./check-judge.js";
+import type { AlignJudgeResult, CheckJudgeOptions, CheckJudgeResult } from "./check-judge.js";
+import { alignJudgeOn, checkJudgeOn } from "./check-judge.js";
 import type { CompareOptions, CompareResult } from "./compare-prompts.js";
 import { comparePrompts } from "./compare-prompts.js";
 import type { Config } from "./config/schema.js";
@@ -34,9 +34,12 @@ import type { ServerMembers } from "./for-server.js";
 import { serverMembers } from "./for-server.js";
 import type { GridOptions, GridResult } from "./grid.js";
 import { compareAll } from "./grid.js";
+import { type SearchedForPeople, type SearchForPeopleOptions, searchForPeople } from "./improve/for-people.js";
 import { estimatePrompt } from "./improve/improve.js";
 import { measuredImprove } from "./improve/measured.js";
 import type { ImproveOptions, ImproveResult } from "./improve/options.js";
+import { type BlindTests, blindTestsOf, type JudgeOptions, type JudgeResult, reviewTest } from "./judging/members.js";
+import { startJudging } from "./judging/start.js";
 import type { Keys } from "./keys/keys.js";
 import { createKeys } from "./keys/keys.js";
 import { known } from "./known-options.js";
@@ -73,6 +76,8 @@ export interface Whetstone<Prompts = AnyPrompts>
   readonly rollouts: Pick<Rollouts, "propose" | "approve" | "stop" | "get" | "list" | "check">;
   /** The queue of answers that wait for a person. */
   readonly reviews: Reviews;
+  /** The tests that `judge` starts. */
+  readonly blindTests: BlindTests;
   /** The keys that open a server on this store. */
   readonly keys: Keys;
   /** For `@x/server` alone, and may change with it in any release. */
@@ -97,8 +102,14 @@ export interface Whetstone<Prompts = AnyPrompts>
   testPromptfoo(file: string, options?: PromptfooOptions): Promise<GridResult>;
   /** Measures how far a scorer agrees with the labels of recorded answers. */
   checkJudge(options: CheckJudgeOptions): Promise<CheckJudgeResult>;
+  /** Improves that scorer's rubric on those labels, and tests it on answers that the search never saw. */
+  alignJudge(options: CheckJudgeOptions): Promise<AlignJudgeResult>;
+  /** Starts or resumes a blind test, in which people judge only the inputs on which the two prompts differ. */
+  judge(baseline: SourceIn<Prompts>, candidate: SourceIn<Prompts>, options: JudgeOptions): Promise<JudgeResult>;
   /** Has the model draft rows for a prompt that has none. They are marked as model-labelled. */
   draftExamples(prompt: SourceIn<Prompts>, options: ExamplesOptions): Promise<ExamplesResult>;
+  /** Searches on all of `data`, and starts a blind test of the winner on `inputs`. */
+  improve(prompt: SourceIn<Prompts>, options: SearchForPeopleOptions): Promise<SearchedForPeople>;
   /** Searches for a better prompt, tests it on rows that the search never saw, and stores it. A task may have several. */
   improve(prompt: SourceIn<Prompts> | readonly SourceIn<Prompts>[], options: ImproveOptions): Promise<ImproveResult>;
   /** The calls and cost to expect of `improve` with these options. It calls no model and stores nothing. */
@@ -129,6 +140,13 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     const code = createUserCode({ idleMs: options.timeoutMs });
     return work({ ...context, code }).finally(code.close);
   }
+
+  async function improve(source: PromptSource, { inputs, ...run }: ImproveOptions & Partial<SearchForPeopleOptions>) {
+    known("improve", run);
+    if (inputs !== undefined) return withCode((own) => searchForPeople(own, source, { ...run, inputs }));
+    return runs.direct("improve", run, (hooked) => withCode((own) => measuredImprove(own, source, hooked)));
+  }
+
   return {
     prompts: registry,
     runs: {
@@ -139,6 +157,14 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     rollouts: pick(rollouts, "propose", "approve", "stop", "get", "list", "check"),
     startRollout: rollouts.start,
     reviews: reviewsOf(context),
+    blindTests: {
+      ...blindTestsOf(context),
+      resume: (id, run) => withCode(async (own) => reviewTest(own, await own.judging.get(id), known("judge", run))),
+    },
+    judge: (baseline, candidate, run) =>
+      withCode(async (own) =>
+        reviewTest(own, await startJudging(own, [baseline, candidate], known("judge", run)), run),
+      ),
     keys: createKeys(store.documents, context.clock),
     ...feedbackMembers(context),
     ...pick(serving, "execute", "stream", "served", "resolve", "record", "middleware", "health"),
@@ -170,9 +196,9 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
         withCode((own) => comparePrompts(own, [baseline, candidate], run)),
       ),
     checkJudge: (run) => withCode((own) => checkJudgeOn(own, run)),
+    alignJudge: (run) => withCode((own) => alignJudgeOn(own, run)),
     draftExamples: (source, run) => draftRows(context, source, run),
-    improve: async (source, run) =>
-      runs.direct("improve", known("improve", run), (run) => withCode((own) => measuredImprove(own, source, run))),
+    improve: improve as Whetstone["improve"],
     estimate: async (source, run) => withCode((own) => estimatePrompt(own, source, known("improve", run))),
     compareAll: async (sources, run) => withCode((own) => compareAll(own, sources, known("compareAll", run))),
     testPromptfoo: (file, run = {}) =>

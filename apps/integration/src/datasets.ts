@@ -3,12 +3,13 @@ import { type Added, checkTable, type DatasetCheck, type DatasetColumns, type Da
 import { newDataFile, type Table, tableOf } from "@x/evaluator";
 import { type DataSource, loadTable } from "@x/improve";
 import { type FeedbackContext, feedbackMembers } from "./feedback/members.js";
+import { preferredRows, type RecordedContext } from "./judging/recorded.js";
 
 export interface DatasetMembers extends Omit<Datasets, "add"> {
-  /** Adds the rows of a file, records, or a prompt's feedback that are new to the dataset, and makes it if need be. */
+  /** Adds the rows of a file, records, or a prompt's feedback or judgments that are new to the dataset, and makes it if need be. */
   add(
     name: string,
-    data: DataSource | { readonly feedback: string },
+    data: DataSource | { readonly feedback: string } | { readonly judgments: string },
     columns?: DatasetColumns,
   ): Promise<Added & Pick<Table, "warnings">>;
   /** Writes a version to a new .jsonl, .csv or .json file, and counts its rows. */
@@ -25,7 +26,9 @@ export async function withStored<Source>(datasets: Pick<Datasets, "get">, source
   throw new WhetstoneError("TOO_FEW_ROWS", "There are no rows.", { place: { file: found.file } });
 }
 
-export function datasetMembers(context: FeedbackContext & { readonly datasets: Datasets }): DatasetMembers {
+export function datasetMembers(
+  context: FeedbackContext & RecordedContext & { readonly datasets: Datasets },
+): DatasetMembers {
   const { datasets, registry } = context;
   async function tableIn(data: DataSource, { inputs = [], expected = "expected" }: DatasetColumns) {
     return loadTable({ warn() {} }, await withStored(datasets, data), { columns: [...inputs, expected] });
@@ -33,6 +36,10 @@ export function datasetMembers(context: FeedbackContext & { readonly datasets: D
   return {
     ...datasets,
     async add(name, data, columns = {}) {
+      if (typeof data !== "string" && "judgments" in data) {
+        const { table, inputs } = await preferredRows(context, data.judgments);
+        return { ...(await datasets.add(name, table, { inputs: columns.inputs ?? inputs })), warnings: [] };
+      }
       if (typeof data === "string" || !("feedback" in data)) {
         const table = await tableIn(data, columns);
         return { ...(await datasets.add(name, table, columns)), warnings: table.warnings };

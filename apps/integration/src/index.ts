@@ -1,6 +1,7 @@
 export { parseTable } from "@x/evaluator";
 export { feedbackTypes } from "@x/feedback";
 export type { DataSource, ImproveEstimate, Progress, RunReport } from "@x/improve";
+export type { Review } from "@x/judging";
 export type { LangfuseScore, LangfuseSpan } from "@x/langfuse";
 export type { ModelSource } from "@x/models";
 export type { RolloutOptions } from "@x/rollouts";
@@ -28,7 +29,9 @@ export { createWhetstone, type Whetstone } from "./create-whetstone.js";
 export type { EvaluateOptions, EvaluateResult, Finished } from "./evaluate-prompt.js";
 export type { Explanation } from "./explain.js";
 export type { GridOptions, GridResult } from "./grid.js";
+export type { SearchedForPeople } from "./improve/for-people.js";
 export type { ImproveOptions, ImproveResult } from "./improve/options.js";
+export type { JudgeOptions, JudgeResult } from "./judging/members.js";
 export type { Key, Keys } from "./keys/keys.js";
 export { storeLocation, type WhetstoneOptions } from "./options.js";
 export type { MoveOptions } from "./promote.js";

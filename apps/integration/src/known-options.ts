@@ -7,6 +7,8 @@ const options = {
   evaluate: common,
   compare: `${common} margin keep candidateModel candidateBaseUrl`,
   compareAll: `${common} margin keep models dryRun`,
+  judge:
+    "data group model task judge seed candidateModel scorer margin rubric review reviewer seat budget signal onProgress onWarning",
   improve: `${common} margin keep holdout rewriter candidateModel candidateBaseUrl name promote write optimizer criteria traces maxLength target patience proof`,
 };
 

@@ -67,6 +67,8 @@ type RunSettings = Omit<DataRunOptions, "data"> & {
   /** The texts came from a request, so they may name no file. */ readonly noFiles?: boolean;
   readonly hooks?: RunHooks;
   readonly criteria?: string;
+  /** The rows are users' text that no feedback stands for, so a stored answer could not be erased with them. */
+  readonly isPrivate?: boolean;
   /** What a task calls the prompt. */
   readonly name?: string;
 };
@@ -88,7 +90,7 @@ export async function startRun(context: RunContext, options: RunSettings): Promi
   const run = createRun({
     ...options,
     ...{ model, task, judge, scorer, calls },
-    cache: feedback.answers,
+    cache: options.isPrivate ? undefined : feedback.answers,
     modelNames: store.answers,
     embedders: models.embedder,
     allowance: options.hooks?.allowance,

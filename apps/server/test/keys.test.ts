@@ -13,7 +13,7 @@ import { serve } from "./serve.js";
 const keyless = /^GET \/(?!v1\/|api\/|metrics$)/;
 const reading = [
   /^GET \/v1\/prompts(\/:name(\/(served|versions|versions\/:version(\/variables)?|diff|moves|standing))?)?$/,
-  /^GET \/v1\/rollouts(\/:id)?$/,
+  /^GET \/v1\/(rollouts|blind-tests)(\/:id)?$/,
   /^GET \/v1\/runs$/,
   /^POST \/v1\/prompts\/:name\/render$/,
   /^GET \/metrics$/,

@@ -1,6 +1,7 @@
 export { isStop, onAbort, untilAborted } from "./abort.js";
 export type * from "./api.js";
 export type * from "./api-views.js";
+export type * from "./blind-test.js";
 export { type Budget, type BudgetLimits, createBudget, type Spend } from "./budget.js";
 export { canonicalJson, hashOf, shortHash } from "./canonical.js";
 export {

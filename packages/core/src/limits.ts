@@ -4,6 +4,7 @@ export const limits = Object.freeze({
   dataFileBytes: 256 * 2 ** 20,
   yamlFileBytes: 8 * 2 ** 20,
   dataRows: 1_000_000,
+  blindTestInputs: 2000,
   exportLineBytes: 256 * 2 ** 20,
   nestingDepth: 64,
   nameLength: 255,

@@ -62,6 +62,8 @@ export interface RunResult {
   /** How many rows the candidate scored higher on, and lower. */
   readonly fixed?: number;
   readonly broken?: number;
+  /** The deciding score is a model's grade. */
+  readonly gradedByModel?: true;
   /** The candidate's cost (tokens, with no price) and latency for one row, as multiples of the baseline's. */
   readonly costRatio?: number;
   readonly latencyRatio?: number;

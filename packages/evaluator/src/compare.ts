@@ -56,6 +56,8 @@ export interface Comparison extends Naming {
   readonly outcomes: { readonly baseline: Outcomes; readonly candidate: Outcomes };
   /** Why the scores may say nothing about the prompts. Nothing is proven then, and no gate passes. */
   readonly doubt?: string;
+  /** Present where the deciding score is a model's grade, which people may not share. */
+  readonly gradedByModel?: true;
   /** Why no verdict could be given. It then reads `not-proven`. */
   readonly withheld?: string;
   /**
@@ -142,6 +144,7 @@ export function compareEvaluations(
     outcomes: { baseline: outcomesOf(baseline.results), candidate: outcomesOf(candidate.results) },
     doubt,
     withheld,
+    ...(asSet(scorer).deciding.calls ? { gradedByModel: true as const } : {}),
     moreRows:
       open && !withheld && !doubt ? Math.ceil(growthNeeded(units, { lift, margin, alpha }) * scored.length) : undefined,
     perRow: { baseline: perRowOf(before), candidate: perRowOf(after) },

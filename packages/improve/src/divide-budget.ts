@@ -41,7 +41,7 @@ export function divideBudget(
       `Too few rows to prove anything: ${train.length} to learn from, ${validation.length} to choose on and ${units} ${noun} to prove on.`,
       {
         place: { file },
-        hint: `A proof needs at least ${fewestHoldoutUnits}. Give 50 rows or more; 500 can prove a gain of about ten points.`,
+        hint: `A proof needs at least ${fewestHoldoutUnits}. Give 50 rows or more; 500 can prove a gain of about ten points. Or give inputs without answers as --inputs, and people judge the proof.`,
       },
     );
   }
@@ -60,6 +60,11 @@ export function divideBudget(
   }
   const proof = perPair * rows.length;
   return { train, validation, holdout: rows, calls: { total, search: usable - proof, proof } };
+}
+
+export function callsWithoutProof(calls: number | undefined, perRow: number, besides: number): Plan["calls"] {
+  const total = Math.floor(calls ?? (besides + perRow * defaults.searchCalls) / (1 - retryShare));
+  return { total, search: total - Math.floor(total * retryShare) - besides, proof: 0 };
 }
 
 /** The holdout is in the order of its groups, so its first rows could all be of one. Rows are drawn one by one instead. */

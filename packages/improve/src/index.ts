@@ -1,3 +1,4 @@
+export { type Alignment, alignRubric } from "./align-rubric.js";
 export { warnOfCopies, withCopies } from "./copies.js";
 export { estimate, type ImproveEstimate } from "./estimate.js";
 export { type ImproveOptions, improve } from "./improve.js";
@@ -15,3 +16,4 @@ export {
   withTaskColumns,
 } from "./rows.js";
 export { createRun, type Progress, type Run, type RunControls, type RunReport } from "./run.js";
+export { searchRows } from "./search-rows.js";

@@ -58,12 +58,13 @@ function figuresOf(outcome: Outcome, unchanged: boolean): RunResult {
   return { sentence, ...figures, ...changed, ...besides(outcome) };
 }
 
-function besides({ model, candidateModel, baselines, perRow }: Compared): Partial<RunResult> {
+function besides({ model, candidateModel, baselines, perRow, gradedByModel }: Compared): Partial<RunResult> {
   function ratioOf(measure: keyof typeof perRow.baseline): number | undefined {
     const [before, after] = [perRow.baseline[measure], perRow.candidate[measure]];
     return before && after !== null ? after / before : undefined;
   }
   return {
+    gradedByModel,
     costRatio: ratioOf("cost") ?? ratioOf("tokens"),
     latencyRatio: ratioOf("latencyMs"),
     candidateModel: candidateModel === model ? undefined : candidateModel,

@@ -6,7 +6,14 @@ export { holm } from "./holm.js";
 export { meanInterval, wilsonInterval } from "./intervals.js";
 export { type LiftSequence, liftSequence, observeScore } from "./lift-sequence.js";
 export { mcnemar } from "./mcnemar.js";
-export { type MeanSequence, meanSequence, observeValue, sequenceInterval, sequenceSide } from "./mean-sequence.js";
+export {
+  type MeanSequence,
+  meanSequence,
+  observeValue,
+  sequenceInterval,
+  sequenceProgress,
+  sequenceSide,
+} from "./mean-sequence.js";
 export { pairedBootstrap } from "./paired-bootstrap.js";
 export { pairedTest } from "./paired-test.js";
 export { detectableLift, rowsNeeded } from "./power.js";

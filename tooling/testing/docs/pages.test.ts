@@ -50,6 +50,7 @@ test("only a few examples are not run, and no block escapes by its language", ()
     .flatMap((page) => blocksOf(read(page)).map((block) => ({ page, ...block })));
   expect(blocks.filter(({ notRun }) => notRun).map(({ page }) => basename(page))).toEqual([
     ...Array(4).fill("install.md"),
+    "judging.md",
     "local-models.md",
   ]);
   const isData = ({ language }) => /^(|text|diff|json|yaml|csv)$/.test(language);

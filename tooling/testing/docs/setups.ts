@@ -80,6 +80,11 @@ export const setups: Readonly<Record<string, Setup>> = {
   },
   "git.md": { files: { "prompts/triage.yaml": triage }, prints: ["only-local"] },
   "improve.md": { after: "whetstone rollback triage", prints: ["Verdict: better"] },
+  "judging.md": {
+    files: { ...example, "inputs.csv": [tickets.split("\n")[0], ...tickets.split("\n").slice(200, 260)].join("\n") },
+    before: `${shipped.before}; whetstone commit shorter.yaml --name triage`,
+    prints: ["triage@1 against triage@2", "Its proof waits for people"],
+  },
   "langfuse.md": { files: { "tickets.csv": firstTickets(100) }, prints: ["Verdict: better", '"stars"'] },
   "metrics.md": { prints: ['whetstone_version_commits_total{prompt="triage"} 1'] },
   "optimizer-methods.md": {

@@ -1,13 +1,17 @@
 import { counted, describePlace, percent } from "@x/core";
+import type { Whetstone } from "@x/integration";
 import type { DataFlags } from "../flags.js";
 import { dataOptions, withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
-import { usageLine } from "../print/comparison.js";
-import { excerpt, paint } from "../print/text.js";
+import { comparisonJson, failureOf, scoreLines, usageLine, verdictLine } from "../print/comparison.js";
+import type { Status } from "../print/status.js";
+import { excerpt, paint, shellWord } from "../print/text.js";
 
 interface Flags extends Omit<DataFlags, "scorer"> {
   readonly scorer: string;
   readonly output?: string;
+  readonly other?: string;
+  readonly align?: boolean;
   readonly label?: string;
   readonly input?: string[];
   readonly threshold?: number;
@@ -15,18 +19,31 @@ interface Flags extends Omit<DataFlags, "scorer"> {
 
 const shownRows = 3;
 
+function optionsOf({ scorer, output, other, label, input: inputs, threshold, ...flags }: Flags, status: Status) {
+  return { ...dataOptions(flags, status), scorer, output, other, label, inputs, threshold };
+}
+
+function alignmentOutcome(result: Awaited<ReturnType<Whetstone["alignJudge"]>>): Outcome {
+  const { rubric, scorer, look, rows } = result;
+  const found = look === undefined ? [] : ["The rubric that the search found:", "", rubric.replace(/^/gm, "  "), ""];
+  const lines = [
+    ...found,
+    `Agreement with the labels, on ${counted(rows, "answer")} that the search never saw:`,
+    ...scoreLines(result),
+    "",
+    verdictLine(result),
+    ...(result.verdict === "better" ? [`To use it: --scorer ${shellWord(scorer)}`] : []),
+    usageLine(result),
+  ];
+  return { json: comparisonJson(result), text: lines.join("\n"), failure: failureOf(result) };
+}
+
 export async function run(flags: Flags): Promise<Outcome> {
-  const { scorer, output, label, input: inputs, threshold } = flags;
-  const result = await withWhetstone(flags, (whetstone, status) =>
-    whetstone.checkJudge({
-      ...dataOptions({ ...flags, scorer: undefined }, status),
-      scorer,
-      output,
-      label,
-      inputs,
-      threshold,
-    }),
-  );
+  if (flags.align)
+    return alignmentOutcome(
+      await withWhetstone(flags, (whetstone, status) => whetstone.alignJudge(optionsOf(flags, status))),
+    );
+  const result = await withWhetstone(flags, (whetstone, status) => whetstone.checkJudge(optionsOf(flags, status)));
   const { rows, errors, firstError, agreement, interval, kappa } = result;
   const disagreements = result.disagreements.map(({ row, ...rest }) => ({ ...rest, place: row.place }));
   const section = (title: string, label: boolean) => {

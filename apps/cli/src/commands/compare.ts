@@ -1,6 +1,7 @@
 import { WhetstoneError } from "@x/core";
 import { dataOptions } from "../open.js";
 import type { Outcome } from "../outcome.js";
+import { judgingOffer } from "../print/blind-test.js";
 import { comparisonOutcome } from "../print/comparison.js";
 import { gridOutcome } from "../print/grid.js";
 import type { Suite } from "../project/read.js";
@@ -33,5 +34,5 @@ export async function run(named: string[], given: Given<Suite>): Promise<Outcome
       candidateBaseUrl,
     }),
   );
-  return report.finish(result, comparisonOutcome(result));
+  return report.finish(result, comparisonOutcome(result, judgingOffer(result, prompts, flags)));
 }

@@ -1,8 +1,9 @@
-import { counted, percent, points } from "@x/core";
-import type { ImproveEstimate, ImproveResult } from "@x/integration";
+import { counted, percent, points, WhetstoneError } from "@x/core";
+import type { ImproveEstimate, ImproveResult, SearchedForPeople } from "@x/integration";
 import type { DataFlags } from "../flags.js";
 import { dataOptions, withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
+import { judgeCommand, judgingOffer, refOf } from "../print/blind-test.js";
 import {
   changedRows,
   colouredDiff,
@@ -22,6 +23,7 @@ import { prepareReport } from "../report.js";
 
 interface Flags extends DataFlags {
   readonly holdout?: string;
+  readonly inputs?: string;
   readonly optimizer?: string;
   readonly criteria?: string;
   readonly traces?: string;
@@ -63,6 +65,17 @@ export async function run(named: string[], given: Given<Flags>): Promise<Outcome
     candidateBaseUrl,
     ...bounds,
   };
+  const { inputs } = flags;
+  if (inputs !== undefined) {
+    if (flags.dryRun || flags.out || flags.report || sources.length > 1) {
+      const problem = "With --inputs there is one prompt and no proof yet, so no --dry-run, --out or --report.";
+      throw new WhetstoneError("INVALID_ARGUMENT", problem);
+    }
+    const found = await withWhetstone(flags, (whetstone, status) =>
+      whetstone.improve(sources[0] ?? "", { ...dataOptions(flags, status), ...options, inputs }),
+    );
+    return waitingOutcome(found, flags);
+  }
   const report = await prepareReport(flags, [...prompts, holdout, traces]);
   if (flags.dryRun) {
     const estimate = await withWhetstone(flags, (whetstone, status) => {
@@ -90,6 +103,13 @@ export async function run(named: string[], given: Given<Flags>): Promise<Outcome
     ...baselineLines(result),
     "",
     verdictLine(result),
+    ...(Object.keys(result.versions).length === 1 && result.version !== result.baselineVersion
+      ? judgingOffer(
+          result,
+          [result.baselineVersion, result.version].map((id) => `${result.name}@${shortId(id)}`),
+          flags,
+        )
+      : []),
     ...movingLines(result),
     ...notes(result),
     ...writingLines(result),
@@ -104,6 +124,22 @@ export async function run(named: string[], given: Given<Flags>): Promise<Outcome
       failureOf(result) ??
       (result.unwritten && `${result.unwritten} The candidate is stored, and whetstone show prints it.`),
   });
+}
+
+function waitingOutcome(result: SearchedForPeople, flags: Flags): Outcome {
+  const { blindTest, diff, split } = result;
+  const waiting = blindTest && [
+    colouredDiff(diff),
+    "",
+    `The search used all ${counted(split.train + split.validation, "row")}, so nothing is proven yet.`,
+    `Stored as ${refOf(blindTest.candidate)}. Its proof waits for people, on ${counted(blindTest.inputs, "input")}, in the dashboard or here:`,
+    `  ${judgeCommand([blindTest.id], flags)}`,
+  ];
+  const history = result.history.map(({ prompt: _, beside: __, ...entry }) => entry);
+  return {
+    json: { ...result, history },
+    text: [...(waiting ?? ["There is nothing to judge."]), usageLine(result)].join("\n"),
+  };
 }
 
 function baselineLines({ baselines }: ImproveResult): string[] {

@@ -76,7 +76,7 @@ export function comparisonJson<T extends Comparison>({ pairs: _, ...comparison }
   return { ...comparison, fixed: comparison.fixed.map(flat), broken: comparison.broken.map(flat) };
 }
 
-export function comparisonOutcome(result: CompareResult): Outcome {
+export function comparisonOutcome(result: CompareResult, offer: readonly string[] = []): Outcome {
   const model = result.candidateModel === result.model ? result.model : `${result.model} -> ${result.candidateModel}`;
   const lines = [
     ...changedRows("Fixed", result.fixed),
@@ -86,6 +86,7 @@ export function comparisonOutcome(result: CompareResult): Outcome {
     ...scoreLines(result),
     "",
     verdictLine(result),
+    ...offer,
     usageLine({ ...result, model }),
   ];
   return { json: comparisonJson(result), text: lines.join("\n"), failure: failureOf(result) };

@@ -1,10 +1,10 @@
 const colours = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
-const coloured = process.stdout.isTTY && !process.env.NO_COLOR;
+export const isColoured = process.stdout.isTTY && !process.env.NO_COLOR;
 /** Stands for the escape character in our own colours until `printable` has disarmed everybody else's. */
-const mark = coloured ? crypto.randomUUID() : "";
+const mark = isColoured ? crypto.randomUUID() : "";
 
 export function paint(colour: keyof typeof colours, text: string): string {
-  return coloured ? `${mark}[${colours[colour]}m${text}${mark}[0m` : text;
+  return isColoured ? `${mark}[${colours[colour]}m${text}${mark}[0m` : text;
 }
 
 /** Shows control characters instead of sending them, so that a row or a model's answer cannot command the terminal. */
@@ -12,7 +12,7 @@ export function printable(text: string, options: { colours?: boolean } = {}): st
   const safe = text
     .replaceAll("\r\n", "\n")
     .replace(/[^\P{Cc}\n\t]/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
-  return coloured && options.colours ? safe.replaceAll(mark, "\x1b") : safe;
+  return isColoured && options.colours ? safe.replaceAll(mark, "\x1b") : safe;
 }
 
 /** One line of at most `length` characters. */

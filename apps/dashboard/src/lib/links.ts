@@ -5,6 +5,7 @@ import { href } from "./route.js";
 export const promptHref = (name: string) => href(["prompts", name]);
 export const runHref = (id: string) => href(["runs", id]);
 export const rolloutHref = (id: string) => href(["rollouts", id]);
+export const blindTestHref = (id?: string) => href(id ? ["judging", id] : ["judging"]);
 export const runsHref = (name?: string) => href(["runs"], { name });
 export const rolloutsHref = (name?: string) => href(["rollouts"], { name });
 
@@ -19,3 +20,5 @@ interface NewRun {
 
 /** The form that starts a run, filled in. */
 export const newRunHref = (given: NewRun = {}) => href(["runs", "new"], { ...given });
+
+export const newBlindTestHref = (given: Omit<NewRun, "kind" | "data"> = {}) => href(["judging", "new"], { ...given });

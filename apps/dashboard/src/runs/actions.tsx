@@ -1,6 +1,6 @@
 import { isWhetstoneError, type RunSummary } from "@x/client";
 import { get, send } from "../lib/api.js";
-import { newRunHref } from "../lib/links.js";
+import { newBlindTestHref, newRunHref } from "../lib/links.js";
 import { useLoad } from "../lib/use-load.js";
 import { StartRollout } from "../rollouts/start.js";
 import { Confirm } from "../ui/confirm.js";
@@ -19,8 +19,23 @@ export function RunActions({ run, onChange }: { run: RunSummary; onChange: () =>
   }
   if (run.state === "failed" || run.state === "cancelled") return <Again run={run} />;
   const { name, version, number } = run.prompts[1] ?? {};
-  if (run.result?.verdict !== "better" || !name || !version || !number) return null;
-  return <Ship run={run} name={name} version={version} number={number} />;
+  const {
+    result,
+    prompts: [baseline],
+  } = run;
+  if (!result || !name || !version || !number) return null;
+  const isOpen = result.verdict === "not-proven";
+  const people = (isOpen || result.gradedByModel) && baseline?.name === name && baseline.version !== version && (
+    <a class="button" href={newBlindTestHref({ name, version: baseline.number, candidate: number })}>
+      {isOpen ? "Have people judge" : "Confirm with people"}
+    </a>
+  );
+  return (
+    <>
+      {people}
+      {result.verdict === "better" && <Ship run={run} name={name} version={version} number={number} />}
+    </>
+  );
 }
 
 function Again({ run: { kind, prompts } }: { run: RunSummary }) {

@@ -1,5 +1,6 @@
 import type { ComponentType } from "preact";
 import { Feedback } from "../feedback/index.js";
+import { Judging } from "../judging/index.js";
 import { Prompts } from "../prompts/index.js";
 import { Rollouts } from "../rollouts/index.js";
 import { Runs } from "../runs/index.js";
@@ -16,6 +17,7 @@ export interface Section {
 export const sections: readonly [Section, ...Section[]] = [
   { id: "prompts", label: "Prompts", View: Prompts },
   { id: "runs", label: "Runs", View: Runs },
+  { id: "judging", label: "Judging", View: Judging },
   { id: "feedback", label: "Feedback", View: Feedback },
   { id: "rollouts", label: "Rollouts", View: Rollouts },
 ];

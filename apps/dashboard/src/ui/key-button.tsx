@@ -1,4 +1,4 @@
-import { useKeys } from "./use-keys.js";
+import { useKeys } from "../lib/use-keys.js";
 
 interface KeyButtonProps {
   readonly letter: string;
@@ -8,7 +8,7 @@ interface KeyButtonProps {
   readonly onPress: () => unknown;
 }
 
-/** A button that shows its shortcut, and answers to it. */
+/** A button that shows its shortcut, and answers to it. A double click or a held key acts once. */
 export function KeyButton({ letter, label, quiet = false, disabled = false, onPress }: KeyButtonProps) {
   useKeys({ [letter]: !disabled && onPress });
   return (
@@ -17,7 +17,8 @@ export function KeyButton({ letter, label, quiet = false, disabled = false, onPr
       class={quiet ? "button quiet" : "button"}
       aria-keyshortcuts={letter}
       disabled={disabled}
-      onClick={onPress}
+      onClick={({ detail }) => detail < 2 && onPress()}
+      onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
     >
       {label}
       <span class="shortcut" aria-hidden="true">

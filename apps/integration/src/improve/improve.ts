@@ -1,7 +1,7 @@
 import { WhetstoneError } from "@x/core";
 import type { Row } from "@x/evaluator";
 import { createGates } from "@x/evaluator";
-import type { ImproveEstimate, ImproveSetup, Ledger } from "@x/improve";
+import type { ImproveEstimate, ImproveSetup, Ledger, Run } from "@x/improve";
 import { estimate, improveRows, requireErasable, variesByModel } from "@x/improve";
 import type { Hooked, RunHooks } from "@x/runs";
 import { diffPrograms } from "@x/versioning";
@@ -32,7 +32,7 @@ export type ImproveContext = RunContext &
   };
 
 /** Finds what the options name, and reads the rows. */
-async function setUp(
+export async function setUp(
   context: ImproveContext,
   parts: readonly [Part, ...Part[]],
   options: ImproveOptions & { hooks?: RunHooks },
@@ -69,6 +69,19 @@ async function setUp(
   return { run, setup, gates, prompts: Object.fromEntries(parts.map(({ name = "", prompt }) => [name, prompt])) };
 }
 
+/** The edits that these prompts could not be served with. */
+export async function limitsOf({ adapter }: ImproveContext, run: Run, parts: readonly Part[], setup: ImproveSetup) {
+  const isAdapted = (await Promise.all(parts.map(({ name = "" }) => adapter.serves(name)))).includes(true);
+  const hasVariants = parts.some(({ stored }) => variesByModel(stored, run));
+  return {
+    // An adapter's clients cannot render nearest examples, so their prompts get them only from an optimiser that was named.
+    fixedExamples: (setup.optimizer ?? "auto") === "auto" && isAdapted,
+    // A schema cannot differ by model, and an adapter's clients do not run the model through Whetstone.
+    fixedSchemas: hasVariants || isAdapted,
+    holdsAnswers: (setup.candidateModel ?? run.model).holdsAnswers === true && !hasVariants && !isAdapted,
+  };
+}
+
 type Sources = PromptSource | readonly PromptSource[];
 
 export async function estimatePrompt(
@@ -93,19 +106,13 @@ export async function improvePrompt(
     throw new WhetstoneError("INVALID_ARGUMENT", "A prompt given inline needs a `name` to be stored under.");
   const { run, setup, gates, prompts } = await setUp(context, parts, options);
   const { candidateModel } = setup;
-  const isAdapted = (await Promise.all(Object.keys(prompts).map((name) => adapter.serves(name)))).includes(true);
-  const hasVariants = parts.some(({ stored }) => variesByModel(stored, run));
 
   // The two callbacks fill these in.
   let changes: Change[] = [];
   let train: readonly Row[] = [];
   const { best, ...proof } = await improveRows(run, prompts, {
     ...setup,
-    // An adapter's clients cannot render nearest examples, so their prompts get them only from an optimiser that was named.
-    fixedExamples: (options.optimizer ?? "auto") === "auto" && isAdapted,
-    // A schema cannot differ by model, and an adapter's clients do not run the model through Whetstone.
-    fixedSchemas: hasVariants || isAdapted,
-    holdsAnswers: (candidateModel ?? run.model).holdsAnswers === true && !hasVariants && !isAdapted,
+    ...(await limitsOf(context, run, parts, setup)),
     mayStop: (early) => early.verdict === "worse" || gates(early).every(({ failure }) => !failure),
     onHistory: hooks.onHistory,
     async onPlan(rows) {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { ReadableStream, TextEncoderStream } from "node:stream/web";
 import {
   type ChatHead,
   type ChatRequest,
@@ -54,7 +55,9 @@ export const chatRoute = route({
     const events = ReadableStream.from(eventsOf(services, chat, { head, parts }, first)).pipeThrough(
       new TextEncoderStream(),
     );
-    return new Response(events, { headers: { "content-type": "text/event-stream", "cache-control": "no-store" } });
+    return new Response(events as never, {
+      headers: { "content-type": "text/event-stream", "cache-control": "no-store" },
+    });
   },
 });
 

@@ -2,6 +2,7 @@ import { jsonHeaders } from "../errors.js";
 import { describeWithLangfuse } from "../langfuse/openapi.js";
 import { type Route, route } from "../route.js";
 import { fields } from "../schemas/common.js";
+import { blindTestRoutes } from "./blind-tests.js";
 import { chatRoute } from "./chat.js";
 import { datasetRoutes } from "./datasets.js";
 import { feedbackRoutes } from "./feedback.js";
@@ -32,6 +33,7 @@ const declared = [
   ...feedbackRoutes,
   ...reviewRoutes,
   ...runRoutes,
+  ...blindTestRoutes,
   ...datasetRoutes,
   ...rolloutRoutes,
   ...improvementRoutes,

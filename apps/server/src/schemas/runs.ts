@@ -45,6 +45,7 @@ const result = sent<RunResult>("RunResult", {
   lift: number,
   fixed: number,
   broken: number,
+  gradedByModel: z.literal(true).optional(),
   costRatio: number,
   latencyRatio: number,
   candidateModel: z.string().optional(),

@@ -1,27 +1,13 @@
-import { asText, definePrompt, lookUp, type Model, WhetstoneError } from "@x/core";
+import { definePrompt, type Model } from "@x/core";
 import { cohensKappa, type Interval, wilsonInterval } from "@x/stats";
-import { findColumn, quoted, type Table } from "../data/table.js";
+import type { Table } from "../data/table.js";
 import { evaluate } from "../evaluate.js";
-import { type Row, rowsOf } from "../row.js";
-import { foldText } from "../scorers/normalize.js";
-import type { Scorer } from "../scorers/scorer.js";
-import type { Task } from "../task/task.js";
+import type { Row } from "../row.js";
+import { type Case, type CaseOptions, casesOf, gradeCase } from "./cases.js";
 
-export interface JudgeCheckOptions {
-  /** The scorer under test. */
-  readonly scorer: Scorer;
-  /** The model that it consults. */
+export interface JudgeCheckOptions extends CaseOptions {
+  /** The model that the scorer consults. */
   readonly judge: Model;
-  /** The column of the answers to grade. Default: `output`. */
-  readonly output?: string;
-  /** The column that says whether each should pass. Default: `label`. */
-  readonly label?: string;
-  /** The columns that the answers reply to. Default: `input`, where there is one. */
-  readonly inputs?: readonly string[];
-  /** The column of reference answers. Default: `expected`, where there is one. */
-  readonly expected?: string;
-  /** The lowest score that passes. Default: 0.5. */
-  readonly threshold?: number;
   readonly concurrency?: number;
   readonly signal?: AbortSignal;
 }
@@ -29,7 +15,7 @@ export interface JudgeCheckOptions {
 export interface Disagreement {
   readonly row: Row;
   readonly output: string;
-  /** Whether the label passes the answer. The judge said the opposite. */
+  /** Whether the label passes the answer. The judge said otherwise. */
   readonly label: boolean;
   readonly score: number;
   readonly reason?: string;
@@ -48,60 +34,38 @@ export interface JudgeCheck {
   readonly disagreements: readonly Disagreement[];
 }
 
-const verdicts = new Map([
-  ...["pass", "true", "yes", "1"].map((word) => [word, true] as const),
-  ...["fail", "false", "no", "0"].map((word) => [word, false] as const),
-]);
-
 /** Grades recorded answers with a scorer, and measures how far it agrees with their labels. */
 export async function checkJudge(table: Table, options: JudgeCheckOptions): Promise<JudgeCheck> {
-  const { scorer, judge, output = "output", label = "label", expected, threshold = 0.5, concurrency, signal } = options;
-  if (!(threshold > 0 && threshold <= 1)) {
-    throw new WhetstoneError("INVALID_ARGUMENT", `The threshold must be above 0 and at most 1, not ${threshold}.`);
-  }
-  const { inputs = findColumn(table, "input") === undefined ? [] : ["input"] } = options;
-  const [outputColumn, labelColumn] = [columnFor(table, output, "--output"), columnFor(table, label, "--label")];
-  if (expected !== undefined && findColumn(table, expected) === labelColumn) {
-    throw new WhetstoneError("INVALID_ARGUMENT", "The judge would be shown the labels as its reference answers.");
-  }
-  const rows = rowsOf(table, {
-    variables: [outputColumn, ...inputs],
-    expected,
-    answersOptional: !scorer.needsExpected,
-    answerColumns: [labelColumn, ...(scorer.answerColumns ?? [])],
-  });
-  const labels = rows.map((row) => labelOf(row, labelColumn));
-  if (new Set(labels).size < 2) {
-    throw new WhetstoneError(
-      "INVALID_DATA",
-      "Every row has the same label, so a judge that never varies would look perfect.",
-      {
-        place: { file: table.file, field: labelColumn },
-        hint: "Label some good answers and some bad ones.",
-      },
-    );
-  }
-
-  const replay: Task = ({ input }) => asText(lookUp(input, outputColumn));
+  const { scorer, judge, threshold, concurrency, signal } = options;
+  const cases = casesOf(table, options);
+  const byColumns = new Map(cases.map((each) => [each.row.columns, each]));
+  const said = new Map<Case, boolean | undefined>();
   const { results, errors } = await evaluate(definePrompt("The recorded answer is replayed."), {
-    rows,
+    rows: cases.map(({ row }) => row),
     model: judge,
-    task: replay,
-    scorer: ({ input: { [outputColumn]: _, ...input }, ...rest }) => scorer({ ...rest, input }),
+    task: () => "",
+    async scorer({ columns, ...scoring }) {
+      const each = byColumns.get(columns) as Case;
+      const { passes, ...score } = await gradeCase(each, { ...scoring, scorer, threshold });
+      said.set(each, passes);
+      return score;
+    },
     concurrency,
     signal,
   });
-  const graded = results.flatMap(({ row, output = "", score, reason }, at) =>
-    score === undefined ? [] : [{ row, output, label: labels[at] === true, score, reason }],
-  );
-  const disagreements = graded.filter(({ label, score }) => label !== score >= threshold);
+  const graded = cases.flatMap((each, at) => {
+    const { score, reason } = results[at] ?? {};
+    const { row, output, label } = each;
+    return score === undefined ? [] : [{ row, output, label, score, reason, passes: said.get(each) }];
+  });
+  const disagreements = graded.flatMap(({ passes, ...rest }) => (passes === rest.label ? [] : rest));
   const agreed = graded.length - disagreements.length;
   const kappa = cohensKappa(
-    graded.map(({ label }) => label),
-    graded.map(({ score }) => score >= threshold),
+    graded.map(({ label }) => String(label)),
+    graded.map(({ passes }) => String(passes)),
   );
   return {
-    rows: rows.length,
+    rows: cases.length,
     errors,
     firstError: results.find(({ error }) => error)?.error?.message,
     agreement: agreed / graded.length,
@@ -109,23 +73,4 @@ export async function checkJudge(table: Table, options: JudgeCheckOptions): Prom
     kappa: kappa.defined ? kappa.kappa : null,
     disagreements,
   };
-}
-
-function columnFor(table: Table, name: string, flag: string): string {
-  const column = findColumn(table, name);
-  if (column !== undefined) return column;
-  throw new WhetstoneError("MISSING_COLUMN", `There is no column "${name}".`, {
-    place: { file: table.file },
-    hint: `The columns are ${quoted(table.columns)}. Name one with ${flag}.`,
-  });
-}
-
-function labelOf({ columns, place }: Row, field: string): boolean {
-  const text = asText(lookUp(columns, field) ?? "");
-  const verdict = verdicts.get(foldText(text));
-  if (verdict !== undefined) return verdict;
-  throw new WhetstoneError("INVALID_DATA", `${quoted([text])} is no label.`, {
-    place: { ...place, field },
-    hint: "Write pass or fail, true or false, yes or no, or 1 or 0.",
-  });
 }

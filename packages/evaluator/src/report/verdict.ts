@@ -19,6 +19,12 @@ export function harmText({ harmed }: Pick<Comparison, "harmed">): string {
 
 /** What a comparison's verdict leaves unsaid: whether the margin holds, and what would settle an open question. */
 export function verdictText(comparison: Comparison): string {
+  const { gradedByModel, verdict, noWorse } = comparison;
+  const isGraded = gradedByModel && (verdict !== "not-proven" || noWorse);
+  return `${unsaid(comparison)}${isGraded ? " The verdict rests on a model's grades, which people may not share." : ""}`.trim();
+}
+
+function unsaid(comparison: Comparison): string {
   const { verdict, withheld, doubt, margin, noWorse, moreRows, errors } = comparison;
   if (withheld) return "Too many rows failed for a verdict.";
   if (doubt) return doubt;

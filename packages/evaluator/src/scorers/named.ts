@@ -3,6 +3,7 @@ import { type Embedder, isWhetstoneError, type JsonSchema, limits, WhetstoneErro
 import { parseJson, parseYaml } from "@x/formats";
 import { readText } from "../data/read-bytes.js";
 import { contextPrecision, contextRecall, factuality, faithfulness } from "../judge/grounding.js";
+import { pairwiseJudge } from "../judge/pairwise.js";
 import { rubricJudge } from "../judge/rubric.js";
 import { blend } from "./blend.js";
 import { choiceMatch } from "./choice.js";
@@ -61,6 +62,7 @@ const scorers = new Map<string, Maker>([
   ["json-schema", (term) => schemaIn(required(term, "FILE"))],
   ["rubric", (term) => rubricJudge(required(term, "TEXT"))],
   ["rubric-file", (term) => rubricIn(required(term, "FILE"))],
+  ["pairwise", (term) => pairwiseJudge(required(term, "TEXT"))],
   ["tool-calls", ({ argument }) => toolCallMatch({ column: argument })],
   ["turns", ({ argument }) => turnMatch({ column: argument })],
   ["valid-calls", bare(validCalls)],

@@ -11,11 +11,12 @@ export interface ColumnFlags extends StoreFlags {
 export async function run(
   name: string,
   file: string | undefined,
-  flags: ColumnFlags & { readonly feedback?: string },
+  flags: ColumnFlags & { readonly feedback?: string; readonly judgments?: string },
 ): Promise<Outcome> {
-  const { feedback, input: inputs, expected } = flags;
-  const source = feedback === undefined ? file : file === undefined && { feedback };
-  if (!source) throw new WhetstoneError("INVALID_ARGUMENT", "Give either a file or --feedback.");
+  const { feedback, judgments, input: inputs, expected } = flags;
+  const recorded = feedback !== undefined ? { feedback } : judgments !== undefined && { judgments };
+  const source = file === undefined ? recorded : !recorded && file;
+  if (!source) throw new WhetstoneError("INVALID_ARGUMENT", "Give either a file or --feedback or --judgments.");
   return withWhetstone(flags, async ({ datasets }, status) => {
     const result = await datasets.add(name, source, { inputs, expected });
     const { added, known, erased, version, warnings } = result;

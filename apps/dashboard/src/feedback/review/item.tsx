@@ -3,12 +3,12 @@ import { useRef, useState } from "preact/hooks";
 import { textOf } from "../../lib/format.js";
 import { promptHref } from "../../lib/links.js";
 import type { Action } from "../../lib/use-action.js";
+import { useKeys } from "../../lib/use-keys.js";
 import { Field, submitOnModEnter, submitted } from "../../ui/form.js";
+import { KeyButton } from "../../ui/key-button.js";
 import { Failure } from "../../ui/states.js";
 import { Name, Text, Time } from "../../ui/text.js";
 import { KindBadge } from "../words.js";
-import { KeyButton } from "./key-button.js";
-import { useKeys } from "./use-keys.js";
 import type { Handled } from "./use-queue.js";
 
 interface ItemProps {

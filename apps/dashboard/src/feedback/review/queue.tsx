@@ -1,10 +1,10 @@
 import { useRef } from "preact/hooks";
 import { whole } from "../../lib/format.js";
 import { href, hrefWith, useRoute } from "../../lib/route.js";
+import { KeyButton } from "../../ui/key-button.js";
 import { Card, Tabs } from "../../ui/layout.js";
 import { Empty, Failure, Skeleton } from "../../ui/states.js";
 import { Item } from "./item.js";
-import { KeyButton } from "./key-button.js";
 import { useQueue } from "./use-queue.js";
 
 const outcomes = {

@@ -4,7 +4,7 @@ import { send } from "../../lib/api.js";
 import { textOf } from "../../lib/format.js";
 import { useAction } from "../../lib/use-action.js";
 import { Icon } from "../../ui/icon.js";
-import { Failure, Notice } from "../../ui/states.js";
+import { Failure, type Fault, Notice } from "../../ui/states.js";
 import { Table } from "../../ui/table.js";
 import { Name, Text } from "../../ui/text.js";
 
@@ -41,7 +41,13 @@ async function parse(file: File): Promise<Dataset> {
   return { ...table, name: file.name };
 }
 
-export function DatasetPicker({ dataset, onChange }: { dataset?: Dataset; onChange: (dataset?: Dataset) => void }) {
+interface PickerProps {
+  readonly dataset?: Dataset;
+  readonly onChange: (dataset?: Dataset) => void;
+  readonly withoutAnswers?: boolean;
+}
+
+export function DatasetPicker({ dataset, onChange, withoutAnswers }: PickerProps) {
   const [over, setOver] = useState(false);
   const reading = useAction(async (input: HTMLInputElement) => {
     const [file] = input.files ?? [];
@@ -69,7 +75,7 @@ export function DatasetPicker({ dataset, onChange }: { dataset?: Dataset; onChan
         <span class="muted small">
           {dataset
             ? `${counted(dataset.records.length, "row")} and ${counted(dataset.columns.length, "column")}. Choose another to replace it.`
-            : "CSV, Excel, JSON or YAML, with a column for each of the prompt’s variables and one for the right answer."}
+            : `CSV, Excel, JSON or YAML, with a column for each of the prompt’s variables${withoutAnswers ? "" : " and one for the right answer"}.`}
         </span>
       </label>
       <Failure error={reading.error} />
@@ -91,4 +97,11 @@ export function DatasetPicker({ dataset, onChange }: { dataset?: Dataset; onChan
       )}
     </>
   );
+}
+
+/** The server knows the records by their order, and the user by their lines. */
+export function inFile(error: Fault, dataset?: Dataset): Fault {
+  const { code, problem, message, hint, place } = error;
+  const line = place?.row && dataset?.lines?.[place.row - 1];
+  return line ? { code, problem, message, hint, place: { line, field: place.field } } : error;
 }

@@ -8,9 +8,9 @@ import { useLoad } from "../../lib/use-load.js";
 import { useCaller } from "../../shell/caller.js";
 import { Choice, submitted } from "../../ui/form.js";
 import { Card, Page, Tabs } from "../../ui/layout.js";
-import { Empty, Failure, type Fault, Loaded } from "../../ui/states.js";
+import { Empty, Failure, Loaded } from "../../ui/states.js";
 import { Name } from "../../ui/text.js";
-import { type Dataset, DatasetPicker } from "./dataset.js";
+import { type Dataset, DatasetPicker, inFile } from "./dataset.js";
 import { Settings } from "./settings.js";
 import { VersionFields } from "./versions.js";
 
@@ -115,11 +115,4 @@ function RunForm({ names }: { names: readonly string[] }) {
       </div>
     </form>
   );
-}
-
-/** The server knows the records by their order, and the user by their lines. */
-function inFile(error: Fault, dataset?: Dataset): Fault {
-  const { code, problem, message, hint, place } = error;
-  const line = place?.row && dataset?.lines?.[place.row - 1];
-  return line ? { code, problem, message, hint, place: { line, field: place.field } } : error;
 }
