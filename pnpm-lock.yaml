@@ -727,6 +727,9 @@ importers:
       '@x/formats':
         specifier: workspace:^
         version: link:../formats
+      '@x/rag':
+        specifier: workspace:^
+        version: link:../rag
       '@x/strategies':
         specifier: workspace:^
         version: link:../strategies

@@ -11,7 +11,7 @@ const mayImport = {
   "packages/formats": packages(),
   "packages/versioning": packages("formats"),
   "packages/feedback": packages("stats"),
-  "packages/runner": packages("formats", "strategies"),
+  "packages/runner": packages("formats", "rag", "strategies"),
   "packages/evaluator": packages("stats", "formats", "runner"),
   "packages/optimizer": packages("stats", "evaluator"),
   "packages/improve": packages("stats", "formats", "versioning", "evaluator", "optimizer", "models"),

@@ -15,6 +15,38 @@ const name = "支援/triage 100%";
 const text = "<My card> & $&";
 const history = [{ role: "user", content: "Hi" }];
 
+/** Nothing is inherited, so no other address, key or proxy can reach the SDK. */
+const envFor = ({ url }: Server, secret: string) => ({
+  LANGFUSE_BASE_URL: url,
+  LANGFUSE_HOST: url,
+  LANGFUSE_PUBLIC_KEY: "whetstone",
+  LANGFUSE_SECRET_KEY: secret,
+  DO_NOT_TRACK: "1",
+  PYTHONUTF8: "1",
+});
+
+for (const major of ["6", "7"]) {
+  it(`has a scored generation of AI SDK ${major} become feedback and a row`, async (context) => {
+    const whetstone = await createWhetstone({ db: ":memory:", model: scriptedModel(() => ""), env: {} });
+    await whetstone.commit("triage", { system: "Route it.", template: "Message: {{text}}" });
+    await whetstone.promote("triage");
+    const { secret } = await whetstone.keys.create({ name: "app", scopes: ["admin"] });
+    const server = await startServer({ whetstone, port: 0 });
+    context.after(() => server.close().then(whetstone.close));
+    await promisify(execFile)(process.execPath, [".tools/langfuse/ai-sdk.mjs", major], { env: envFor(server, secret) });
+    const executions = (await whetstone.records.executions()).items;
+    equal(
+      executions.map(({ user, inputTokens, outputTokens }) => [user, inputTokens, outputTokens]),
+      [["ann", 12, 3]],
+    );
+    const { rows } = await whetstone.exportFeedback("triage");
+    equal(
+      rows.map(({ text, expected }) => [text, expected]),
+      [["My card is gone", "cards"]],
+    );
+  });
+}
+
 for (const [language, [program, file]] of Object.entries(apps)) {
   describe(`Langfuse's ${language} SDK`, () => {
     let whetstone: Whetstone;
@@ -37,15 +69,7 @@ for (const [language, [program, file]] of Object.entries(apps)) {
       await whetstone.promote("improved");
       const { secret } = await whetstone.keys.create({ name: "app", scopes: ["admin"] });
       server = await startServer({ whetstone, port: 0 });
-      // Nothing is inherited, so no other address, key or proxy can reach the SDK.
-      const env = {
-        LANGFUSE_BASE_URL: server.url,
-        LANGFUSE_HOST: server.url,
-        LANGFUSE_PUBLIC_KEY: "whetstone",
-        LANGFUSE_SECRET_KEY: secret,
-        DO_NOT_TRACK: "1",
-        PYTHONUTF8: "1",
-      };
+      const env = envFor(server, secret);
       const { stdout, stderr } = await promisify(execFile)(program, [file, name], { env, timeout: 180_000 });
       // The one failure that the application asks for is fetching the prompt that it deleted.
       const complaints = stderr.split("\n").filter((line) => /score|span|export/i.test(line));

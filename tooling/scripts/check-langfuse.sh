@@ -8,8 +8,9 @@ tools=.tools/langfuse
 mkdir -p "$tools"
 [ -x node_modules/.bin/tsx ] || npm run -s pnpm -- install
 npm install --prefix "$tools" --silent --ignore-scripts --no-audit --no-fund --save-exact \
-  @langfuse/{client,otel,tracing}@5.11.1 @opentelemetry/api@1.9.1 @opentelemetry/sdk-trace-node@2.12.2
-cp tooling/langfuse/app.mjs "$tools"
+  @langfuse/{client,otel,tracing,vercel-ai-sdk}@5.11.1 ai@7.1.5 ai6@npm:ai@6.0.346 \
+  @opentelemetry/api@1.9.1 @opentelemetry/sdk-trace-node@2.12.2
+cp tooling/langfuse/*.mjs "$tools"
 [ -x "$tools/venv/bin/pip" ] || python3 -m venv "$tools/venv"
 "$tools/venv/bin/pip" install --quiet --disable-pip-version-check -r tooling/langfuse/requirements.txt
 

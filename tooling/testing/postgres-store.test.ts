@@ -45,6 +45,37 @@ describe.skipIf(!hasPostgres)("PostgreSQL", () => {
     return { ...server, url, password: new URL(url).password, sql: (text: string) => server.sql(url, text) };
   }
 
+  test("takes psql's values, and names the setting when TLS is missing", async () => {
+    const { url, password } = await start();
+    const store = await testStore(`${url}?sslmode=prefer&connect_timeout=0`);
+    expect(await store.prompts.names()).toEqual([]);
+    await refused(`${url}?sslrootcert=system`, "STORE_FAILED", "has no TLS", password);
+  });
+
+  test("a read that gives up on a lock leaves no backend waiting", async () => {
+    const { url, sql } = await start();
+    const store = await testStore(`${url}?pool_size=2&statement_timeout=100`);
+    const count = (where: string) => sql(`select count(*) from pg_stat_activity where ${where}`);
+    const locked = sql("begin; lock whetstone_store.prompts; select pg_sleep(60)").catch(() => {});
+    await vi.waitFor(async () => expect(await count("wait_event = 'PgSleep'")).toBe("1"), 30_000);
+    const reads = await Promise.allSettled(Array.from({ length: 6 }, () => store.prompts.names()));
+    expect(reads.map(({ status }) => status)).not.toContain("fulfilled");
+    expect(Number(await count("wait_event_type = 'Lock'"))).toBeLessThanOrEqual(2);
+    await sql("select pg_terminate_backend(pid) from pg_stat_activity where wait_event = 'PgSleep'");
+    await locked;
+  });
+
+  test("a role that owns both schemas runs jobs, and one that owns only the first is told why not", async () => {
+    const { url, sql } = await start();
+    await sql("create role tenant login password 'x'; create schema whetstone_store authorization tenant");
+    const own = url.replace(/whetstone:\w+@/, "tenant:x@");
+    expect(await (await testStore(own)).diagnose?.({ thorough: true })).toContain("whetstone_store_jobs");
+    await sql("create schema whetstone_store_jobs authorization tenant");
+    const store = await testStore(own);
+    await store.jobs.add([{ type: "t", payload: {} }]);
+    expect(await store.diagnose?.({ thorough: true })).toBeUndefined();
+  });
+
   test("says what is wrong with a login, a database or a schema", async () => {
     const { url, password, sql, newDatabase } = await start();
     await refused(url.replace(password, "s3cret"), "STORE_FAILED", "refused the login");

@@ -1,5 +1,8 @@
+import { workerData } from "node:worker_threads";
 import { version } from "../package.json";
 import { thenExit } from "./exit.js";
+
+if (workerData?.isWhetstoneBackground) void import("./background/thread.js").then(({ run }) => run());
 
 /** Runs one command line and returns its exit code. The process ends soon after. */
 export function main(args: readonly string[]): Promise<number> {

@@ -20,7 +20,13 @@ export function defineJudgingCommands(define: Define): void {
     .option("--margin <loss>", "stop once the candidate is proven to lose less than this, such as 0.05", fraction)
     .option("--reviewer <name>", "who judges (default: your user name)")
     .option("--stdio", "write each pair as a JSON line, and read left, right, equal, skip or undo")
-    .addOption(new Option("--later", "only store the test, for reviewers in the dashboard").conflicts("stdio"))
+    .addOption(
+      new Option("--later", "only store the test, for reviewers in the dashboard").conflicts([
+        "stdio",
+        "promote",
+        "rollout",
+      ]),
+    )
     .addOption(
       new Option("--rubric <text>", "a model chooses by this, in place of people").conflicts(["stdio", "later"]),
     )

@@ -127,6 +127,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
   define("scan", "check a text for prompt injection", () => import("./commands/scan.js"))
     .argument("<file>", "a text file, or - for standard input")
     .option("--lines", "check each line by itself")
+    .option("--pattern <regex>", "a pattern of your own, beside those of screening.patterns; may be repeated", collect)
     .option("--source <source>", "prompt, response or chunk (default: prompt)")
     .option("--fail-on <condition>", "injection: exit with 1 if anything is flagged");
 

@@ -1,9 +1,7 @@
-import { createWriteStream } from "node:fs";
 import { resolve } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { messageOf } from "@x/core";
 import type { GateResult, NamedGrid } from "@x/evaluator";
-import { type Comparison, checkReportPath, type Evaluation, writeReport } from "@x/evaluator";
+import { type Comparison, checkReportPath, type Evaluation, replaceFile, writeReport } from "@x/evaluator";
 import type { Finished, Whetstone } from "@x/integration";
 import type { DataFlags } from "./flags.js";
 import { withWhetstone } from "./open.js";
@@ -68,5 +66,5 @@ async function writePage(path: string, { runs }: Whetstone, id: string, status: 
     } while (cursor);
   }
   const { reportPage } = await import("@x/dashboard");
-  await pipeline(reportPage(run, pages()), createWriteStream(path));
+  await replaceFile(path, reportPage(run, pages()));
 }

@@ -13,6 +13,11 @@ export function defineStoreCommands(define: Define): void {
 
   define("verify", "check every hash and reference in the store", () => import("./commands/store/verify.js"));
 
+  define("cache", "show how large the cache of answers is", () => import("./commands/store/cache.js")).option(
+    "--clear",
+    "delete every answer in it",
+  );
+
   define("config", "show the store's configuration, or change it", () => import("./commands/config.js")).option(
     "--set <section.field=value>",
     "JSON or plain text, and null for the default; may be repeated",

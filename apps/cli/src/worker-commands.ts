@@ -20,6 +20,8 @@ export function defineWorkerCommands(program: Command, define: Define): void {
     .option("--embedder <embedder>", embedderHelp)
     .option("--allow-model <model>", "a further model that versions may be served by; may be repeated", collect)
     .option("--once", "do all that is due, and exit")
+    .option("--metrics-port <n>", "serve its metrics for Prometheus there, with no key", wholeNumber(1, 65_535))
+    .option("--metrics-host <address>", "on this address (default: 127.0.0.1)")
     .option("--runs <n>", "runs under way at once (default: 2)", wholeNumber(1, 100))
     .option("--check-seconds <n>", "between checks of the rollouts (default: 30)", wholeNumber(1, 86_400))
     .option("--scan-seconds <n>", "between looks for prompts to improve (default: 300)", wholeNumber(1, 86_400));

@@ -15,7 +15,7 @@ import { createServing } from "@x/serving";
 import { openStore } from "@x/store";
 import { createRegistry } from "@x/versioning";
 import { createSettings } from "./config/settings.js";
-import { feed, metricsObserver } from "./feed-metrics.js";
+import { beginCounters, feed, metricsObserver } from "./feed-metrics.js";
 import { requireOwnExamples } from "./feedback/held-examples.js";
 import { forgetSearches } from "./improve/searched-rows.js";
 import type { JudgingSetup } from "./judging/start.js";
@@ -135,5 +135,6 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
     { removingPrompt: adapter.forget },
     { removingPrompt: (name) => forgetSearches(basics, name) },
   );
+  await beginCounters(basics);
   return { ...basics, adapter, runs, rollouts, serving };
 }

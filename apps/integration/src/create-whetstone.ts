@@ -174,6 +174,7 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
       serving,
       newId,
       reportGaps,
+      documents: store.documents,
       langfuse: adapter,
       addRecords: groupWrites(context),
     }),

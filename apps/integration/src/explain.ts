@@ -58,6 +58,8 @@ export async function renderPrompt(
   const { prompt } = await loadPrompt(context, source, modelId);
   refuseSystemTurns(prompt, variables, trusted);
   await checkInput(prompt, variables);
-  const render = await createRenderer(prompt, { retrievers, dotprompt: dotpromptEngine });
+  const options = { retrievers, dotprompt: dotpromptEngine };
+  // A strategy makes several requests, which `createRenderer` refuses and a runner does not.
+  const render = prompt.strategy ? await createRenderer(prompt) : createRunner(prompt, "", options).render;
   return (await render(variables)).messages;
 }

@@ -15,12 +15,34 @@ export function feed(metrics: Metrics | undefined, record: (metrics: Metrics) =>
   }
 }
 
+const begun = new WeakMap<Metrics, Set<string>>();
+
+/** Has the counters of every stored prompt exist before their first event. */
+export async function beginCounters({
+  store,
+  metrics,
+}: {
+  store: Pick<Store, "prompts">;
+  metrics?: Metrics;
+}): Promise<void> {
+  if (!metrics) return;
+  const known = begun.get(metrics) ?? new Set();
+  begun.set(metrics, known);
+  // Prompts that are idle must leave room in the bounded labels for those that have events.
+  for (const prompt of await store.prompts.names())
+    if (known.size < 100 && !known.has(prompt) && known.add(prompt)) feed(metrics, (to) => to.recordPrompt({ prompt }));
+}
+
 /** Counts commits, rollbacks and records at the store, where every way to make them meets. */
 export function metricsObserver(store: Pick<Store, "prompts" | "feedback">, metrics: Metrics): StoreObserver {
   return {
     async addingVersion({ name, id }) {
       const isNew = (await store.prompts.versions(name, { idPrefix: id })).length === 0;
-      return () => feed(isNew ? metrics : undefined, (to) => to.recordCommit({ prompt: name }));
+      return () =>
+        feed(isNew ? metrics : undefined, (to) => {
+          to.recordPrompt({ prompt: name });
+          to.recordCommit({ prompt: name });
+        });
     },
     moved({ name, rollback }) {
       if (rollback) feed(metrics, (to) => to.recordRollback({ prompt: name }));

@@ -1,4 +1,4 @@
-import type { Gap } from "@x/core";
+import type { DocumentStore, Gap } from "@x/core";
 import {
   type ApiTrial,
   type CallOptions,
@@ -23,6 +23,11 @@ export interface ServerMembers {
   tryServed(version: ServedVersion, variables: Variables, options?: CallOptions): Promise<ApiTrial>;
   /** As `records.addBatch`, but calls that come together share a transaction. */
   readonly addRecords: Collector["addBatch"];
+  /** Says that another thread has moved a label or ended a rollout. */
+  readonly changed: Serving["changed"];
+  /** A JSON value that the server keeps over a restart. */
+  recall(key: string): Promise<unknown>;
+  keep(key: string, value: unknown): Promise<void>;
   /** An id for a record that came without one. */
   newId(): string;
   /** A model that the host has named, for a call that runs no prompt. */
@@ -41,10 +46,11 @@ export interface ServerMembers {
 
 interface ServerContext extends Pick<ServerMembers, "langfuse" | "addRecords" | "reportGaps" | "newId"> {
   readonly models: ModelCatalog;
-  readonly serving: Pick<Serving, "tryVersion" | "renderVersion" | "modelNamed">;
+  readonly serving: Pick<Serving, "tryVersion" | "renderVersion" | "modelNamed" | "changed">;
+  readonly documents: DocumentStore;
 }
 
-export function serverMembers({ models, serving, ...members }: ServerContext): ServerMembers {
+export function serverMembers({ models, serving, documents, ...members }: ServerContext): ServerMembers {
   async function requireOwnEmbedder({ examples, variants }: Prompt): Promise<void> {
     const named = [examples, ...(variants?.overrides ?? []).map((override) => override.examples)];
     for (const [at, each] of named.entries()) {
@@ -59,6 +65,9 @@ export function serverMembers({ models, serving, ...members }: ServerContext): S
   return {
     ...members,
     tryServed: serving.tryVersion,
+    changed: serving.changed,
+    recall: async (id) => (await documents.get("server-state", id))?.body,
+    keep: async (id, body) => void (await documents.write([{ kind: "server-state", id, at: 0, body }])),
     modelNamed: serving.modelNamed,
     modelId: models.modelId,
     requireOwnEmbedder,

@@ -1,9 +1,10 @@
-import type { Prompt } from "@x/core";
+import { chunksVariable, counted, describePlace, mapConcurrent, type Prompt } from "@x/core";
 import type { Row, Table } from "@x/evaluator";
-import { checkNames, draftWarning, rowsOf } from "@x/evaluator";
+import { checkNames, chunksOf, draftWarning, rowsOf } from "@x/evaluator";
 import { feedbackColumn } from "@x/feedback";
 import type { Columns, DataSource } from "@x/improve";
 import { bindingFor, bindRows, loadTable, withTaskColumns } from "@x/improve";
+import { createDetector } from "@x/injection";
 import { slipWarnings } from "@x/versioning";
 import { withStored } from "./datasets.js";
 import type { DataRun } from "./run.js";
@@ -44,5 +45,22 @@ export async function loadRows(
   run.scorer = await run.scorerFor(table, () => rowsOf(table, { ...binding, answersOptional: true }));
   const rows = await bindRows(run, table, binding);
   if (run.tables.length === 1 && (gated?.length || keep?.length)) checkNames(run.scorer, rows, { scores: keep, gated });
+  await warnOfInjections(run, prompts, rows);
   return rows;
+}
+
+/** Serving screens chunks as they come. Rows are the team's own, so they are run as they stand, and the team is told. */
+async function warnOfInjections(run: DataRun, prompts: readonly Prompt[], rows: readonly Row[]): Promise<void> {
+  const name = prompts.map(chunksVariable).find(Boolean);
+  if (name === undefined) return;
+  const { threshold, patterns } = (await run.settings.read()).screening;
+  const { detect } = createDetector({ threshold, customPatterns: patterns });
+  const isFlagged = async ({ input }: Row) =>
+    chunksOf(input[name]).some((text) => detect(text, { source: "chunk" }).isInjection);
+  const flags = await mapConcurrent(rows, 1, isFlagged);
+  const [first, ...others] = rows.filter((_, at) => flags[at]);
+  if (first)
+    run.warn(
+      `The chunks of ${counted(others.length + 1, "row")} look like a prompt injection, first at ${describePlace(first.place)}.`,
+    );
 }

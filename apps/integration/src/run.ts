@@ -10,6 +10,7 @@ import { createRun } from "@x/improve";
 import type { CallSettings, ModelCatalog, ModelSource } from "@x/models";
 import type { RunHooks, Subject } from "@x/runs";
 import type { TaskSource, UserCode } from "@x/tasks";
+import type { Settings } from "./config/settings.js";
 import { heldIn } from "./feedback/held-examples.js";
 import type { UsedFeedback, UsedFeedbackContext } from "./feedback/used-feedback.js";
 import { trackFeedback } from "./feedback/used-feedback.js";
@@ -49,6 +50,7 @@ export interface RunContext extends UsedFeedbackContext, Pick<SourceContext, "re
   readonly models: ModelCatalog;
   readonly calls: CallSettings;
   readonly datasets: Pick<Datasets, "get">;
+  readonly settings: Settings;
   /** Runs the user's tasks and scorers until the run ends. A run from a request has none. */
   readonly code?: UserCode;
 }
@@ -58,6 +60,7 @@ export interface DataRun extends Run, Pick<ScorerChoice, "scorerFor"> {
   /** Must be shown the prompts and rows before the first call, so that its answers can be erased. */
   readonly feedback: UsedFeedback;
   readonly datasets: RunContext["datasets"];
+  readonly settings: Settings;
   readonly seed?: number;
   /** The tables that it has read. */
   readonly tables: Table[];
@@ -96,7 +99,14 @@ export async function startRun(context: RunContext, options: RunSettings): Promi
     allowance: options.hooks?.allowance,
     ...namesFor(context, { model, name: options.name, feedback, warn }),
   });
-  return Object.assign(run, { feedback, scorerFor, datasets: context.datasets, seed: options.seed, tables: [] });
+  return Object.assign(run, {
+    feedback,
+    scorerFor,
+    datasets: context.datasets,
+    settings: context.settings,
+    seed: options.seed,
+    tables: [],
+  });
 }
 
 /** Tells the stored run that its input has passed every check. */

@@ -13,5 +13,7 @@ export function wholeStore(store: Store & Partial<StoreTools>): StoreTools {
     exportTo: async (file, options) => store.exportTo?.(file, options) ?? refuse(),
     importFrom: async (file) => store.importFrom?.(file) ?? refuse(),
     verify: async () => store.verify?.() ?? refuse(),
+    cacheSize: async () => store.cacheSize?.() ?? refuse(),
+    clearCache: async () => store.clearCache?.() ?? refuse(),
   };
 }

@@ -44,7 +44,15 @@ test("a proven candidate is promoted, unless production has moved, and another c
   await whetstone.rollback("p");
   expect((await blindTests.rollOut(result.id)).candidate.number).toBe(2);
   await blindTests.promote(result.id);
+  await expect(blindTests.undo(result.id, { reviewer: "anonymous" })).rejects.toMatchObject({ code: "CONFLICT" });
   expect((await prompts.get("p@production")).number).toBe(2);
+});
+
+test("a prompt with the same contents under another name has tests of its own", async () => {
+  const { whetstone } = await setUp();
+  for (const text of ["Route {{text}}", "Route carefully {{text}}"]) await whetstone.commit("q", text);
+  await whetstone.judge("p@1", "p@2", { data: inputs(20) });
+  expect((await whetstone.judge("q@1", "q@2", { data: inputs(20) })).candidate.name).toBe("q");
 });
 
 test("a test never goes on with another model", async () => {

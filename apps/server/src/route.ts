@@ -95,7 +95,7 @@ function handlerOf(declared: Route, services: Services): (context: Context) => P
       caller: admitted instanceof Promise ? await admitted : admitted,
       params: params && check(params, context.req.param()),
       query: readQuery(incoming.url ?? ""),
-      body: body && check(body, await readJson(incoming, services.limits)),
+      body: body && check(body, await readJson(context.env, services.limits)),
     };
     const reply = await declared.handle(call, services);
     return reply instanceof Response ? reply : json(reply, status);

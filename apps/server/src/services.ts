@@ -1,6 +1,6 @@
 import type { HttpBindings } from "@hono/node-server";
 import { type Clock, limits } from "@x/core";
-import type { Whetstone, WhetstoneOptions } from "@x/integration";
+import { parseTable, type Whetstone, type WhetstoneOptions } from "@x/integration";
 import type { Context as HonoContext } from "hono";
 import { type Failure, failureOf } from "./errors.js";
 import { createGate, type Gate } from "./guards/gate.js";
@@ -33,6 +33,8 @@ export interface ServerOptions {
   /** Gets the cause of each 5xx, which the caller does not. Default: `console.error`. */
   readonly onError?: (error: unknown) => void;
   readonly clock?: Clock;
+  /** Reads an uploaded data file, as on another thread. Default: on this one. */
+  readonly parseTable?: typeof parseTable;
 }
 
 export type Env = { Bindings: HttpBindings };
@@ -42,6 +44,7 @@ export type Context = HonoContext<Env>;
 export interface Services extends Pick<ServerOptions, "whetstone" | "metrics"> {
   readonly limits: ServerLimits;
   readonly gate: Gate;
+  readonly parseTable: typeof parseTable;
   /** What to tell the caller of an error. One that is the server's fault is logged. */
   explain(error: unknown): Failure;
 }
@@ -58,6 +61,7 @@ export function createServices(options: ServerOptions, mayBeOpen: boolean): Serv
     whetstone,
     metrics,
     limits: chosen,
+    parseTable: options.parseTable ?? parseTable,
     gate: createGate({ keys: whetstone.keys, mayBeOpen, clock, requestsPerSecond: chosen.requestsPerSecond }),
     explain(error) {
       const failure = failureOf(error);

@@ -49,7 +49,7 @@ export async function renderRequest(
       hint: "Have the server run it: POST /v1/prompts/{name}/execute.",
     });
   }
-  if (version === undefined || !(dotprompt || examples?.nearest)) {
+  if (version === undefined || !(dotprompt || examples?.nearest || prompt.context || prompt.roles)) {
     return { messages: render(prompt, variables), settings, tools, outputSchema };
   }
   // By version: the label may have moved, and under a rollout it names only the baseline.

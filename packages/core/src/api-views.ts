@@ -65,6 +65,8 @@ export interface TrendStep {
 export interface FeedbackDataset {
   /** The newest first, as an export has them. */
   readonly rows: readonly Variables[];
+  /** Older feedback was not read, so there may be more rows. */
+  readonly isPartial?: boolean;
   readonly total: number;
   /** How many a run on feedback would take. */
   readonly usable: number;

@@ -59,9 +59,11 @@ export interface BlindPair {
   readonly right: string;
 }
 
-/** What a reviewer is to do now. With no `pair`, the test has ended or is `waitingFor` something. */
-export interface BlindTurn {
-  readonly test: BlindTest;
+/** What a reviewer is to do now. With no `pair`, the test has `ended` or is `waitingFor` something. */
+export interface BlindTurn extends Pick<BlindTest, "judgments" | "nearness"> {
+  readonly skips: number;
+  /** The figures come only at the end, since how they move would tell whose answer was chosen. */
+  readonly ended?: BlindTest;
   readonly pair?: BlindPair;
   readonly waitingFor?: "model" | "reviewers";
   readonly canUndo: boolean;
@@ -69,7 +71,7 @@ export interface BlindTurn {
 
 export interface Judgment extends BlindPair {
   readonly choice: BlindChoice;
-  /** Absent for `equal` and `skip`. */
+  /** Absent for `equal` and `skip`, and while the test is open. */
   readonly preferred?: "baseline" | "candidate";
   /** Absent once the reviewer has been erased. */
   readonly reviewer?: string;

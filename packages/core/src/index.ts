@@ -2,6 +2,7 @@ export { isStop, onAbort, untilAborted } from "./abort.js";
 export type * from "./api.js";
 export type * from "./api-views.js";
 export type * from "./blind-test.js";
+export { breathe } from "./breathe.js";
 export { type Budget, type BudgetLimits, createBudget, type Spend } from "./budget.js";
 export { canonicalJson, hashOf, shortHash } from "./canonical.js";
 export {
@@ -57,7 +58,7 @@ export { readConversation, refuseSystemTurns } from "./prompt/conversation.js";
 export { definePrompt } from "./prompt/define-prompt.js";
 export { type DotpromptEngine, dotpromptSource, hasLogic } from "./prompt/dotprompt.js";
 export { fieldOrderOf, withFieldOrder } from "./prompt/field-order.js";
-export { inputVariables, optionalVariables, variablesOf } from "./prompt/layout.js";
+export { chunksVariable, inputVariables, optionalVariables, roleTemplate, variablesOf } from "./prompt/layout.js";
 export * from "./prompt/prompt.js";
 export { createRenderer, type Renderer, render, textOfInput } from "./prompt/render.js";
 export { asText, compileTemplate, lookUp, type Syntax, type Template, type Variables } from "./prompt/template.js";

@@ -1,3 +1,4 @@
+import { breathe } from "./breathe.js";
 import { WhetstoneError } from "./error.js";
 
 /**
@@ -20,6 +21,7 @@ export async function mapConcurrent<T, R>(
       } catch (error) {
         failures.push(error);
       }
+      await breathe();
     }
   }
   if (!(concurrency >= 1)) {

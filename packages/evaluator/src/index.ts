@@ -3,7 +3,7 @@ export { isResultsColumn, resultsIn, usualSteps } from "./agent/tool-results.js"
 export { askAgain, askBothAgain } from "./ask-again.js";
 export { atRow, checkNames } from "./check-names.js";
 export { type ChangedRow, type Comparison, checkComparison, compareEvaluations, type Verdict } from "./compare.js";
-export { isContextColumn } from "./context.js";
+export { chunksOf, isContextColumn } from "./context.js";
 export { familyOf, linkCopies } from "./copies/link-copies.js";
 export { readText } from "./data/read-bytes.js";
 export { parseTable, readConfiguration, readTable } from "./data/read-table.js";
@@ -34,7 +34,7 @@ export { failureNotes, stopText } from "./report/outcomes.js";
 export type { SummaryTable } from "./report/table.js";
 export { summaryTables } from "./report/tables.js";
 export { harmText, verdictText } from "./report/verdict.js";
-export { checkReportPath, writeReport } from "./report/write-report.js";
+export { checkReportPath, replaceFile, writeReport } from "./report/write-report.js";
 export { columnAt, firstValuesColumn, inputKeyOf, normalizeInput, type Row, rowsOf, unitOf } from "./row.js";
 export type { RowResult } from "./row-result.js";
 export { callsPerRow, createRowRunner, type RowRunner, type RunOptions } from "./run-rows.js";

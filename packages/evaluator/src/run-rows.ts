@@ -13,6 +13,7 @@ import {
 import type { Runner } from "@x/runner";
 import { callsToRun, createRunner, outputOf } from "@x/runner";
 import { runAgent } from "./agent/run-agent.js";
+import { withGrounding } from "./grounded.js";
 import { averaged, modelsFor } from "./repeats.js";
 import type { Row } from "./row.js";
 import type { RowResult } from "./row-result.js";
@@ -57,7 +58,7 @@ export interface RunOptions extends ProgramOptions {
  */
 export function callsPerRow(
   options: Pick<RunOptions, "task" | "scorer" | "repeat" | "maxSteps" | "beside">,
-  prompt: Pick<Prompt, "strategy" | "tools"> = {},
+  prompt: Pick<Prompt, "strategy" | "tools" | "outputSchema"> = {},
 ): number {
   const task = taskFor(prompt, options);
   const once = (task ? callsOf(task, options) : callsToRun(prompt, options.maxSteps)) + (options.scorer?.calls ?? 0);
@@ -125,8 +126,10 @@ export function createPasses(given: Prompt, options: RunOptions) {
       return runTask(task, { first: runner, name, beside, runnerNamed, valuesFor, input, model, modelNamed, signal });
     }
     const request = await runner.render(valuesFor(runner), { signal });
-    if (!prompt.tools) return answerOf(await runner.respond(request, { model, signal }));
-    return runAgent(runner, request, { model, signal, columns, maxSteps: options.maxSteps });
+    const answered = prompt.tools
+      ? await runAgent(runner, request, { model, signal, columns, maxSteps: options.maxSteps })
+      : answerOf(await runner.respond(request, { model, signal }));
+    return withGrounding(prompt, request, answered);
   }
 
   async function attempt(row: Row, model: Model, repeat: number): Promise<RowResult> {

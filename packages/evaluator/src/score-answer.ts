@@ -31,7 +31,8 @@ export async function scoreAnswer(
   { scorer, judge, signal }: { scorer: ScorerSet; judge: Model; signal?: AbortSignal },
 ): Promise<RowResult> {
   const kept = unscored(row, answer);
-  const { output, value, toolCalls, latencyMs, cost } = answer;
+  const { value, toolCalls, latencyMs, cost } = answer;
+  const output = (scorer.needsExpected ? answer.plain : undefined) ?? answer.output;
   const { input, columns, expected = "" } = row;
   const context = answer.context ?? contextIn(columns) ?? toolCalls?.flatMap(({ result }) => chunksOf(result));
   const scoring = {

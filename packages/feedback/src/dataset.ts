@@ -9,13 +9,13 @@ import {
   type Variables,
   WhetstoneError,
 } from "@x/core";
-import { type FeedbackEntry, feedbackPages, withExecutions } from "./read.js";
+import { type FeedbackEntry, feedbackPages, type Windowed, withExecutions } from "./read.js";
 import { isFailure } from "./types.js";
 
 /** The column in which a row carries the id of its feedback. */
 export const feedbackColumn = "whetstone_feedback";
 
-export interface DatasetOptions extends RecordFilter {
+export interface DatasetOptions extends RecordFilter, Windowed {
   /** The variables that make a row. Default: all that were recorded. */
   readonly variables?: readonly string[];
   /** Those of `variables` that a row can do without. */

@@ -1,8 +1,8 @@
 import type { FeedbackFilter, FeedbackStore, FeedbackType } from "@x/core";
-import { type FeedbackEntry, feedbackPages, withExecutions } from "./read.js";
+import { type FeedbackEntry, feedbackPages, type Windowed, withExecutions } from "./read.js";
 import { isFailure } from "./types.js";
 
-export interface PatternOptions extends FeedbackFilter {
+export interface PatternOptions extends FeedbackFilter, Windowed {
   /** Default: 3. */
   readonly minCount?: number;
   /** Default: 20. */

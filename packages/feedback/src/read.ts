@@ -14,6 +14,11 @@ export interface FeedbackEntry extends FeedbackRecord {
   readonly execution?: ExecutionRecord;
 }
 
+export interface Windowed {
+  /** Reads only this many of the newest feedback records, so that the cost does not grow with the store. Default: all. */
+  readonly window?: number;
+}
+
 type Read<T> = (page: RecordPage) => Promise<T[]>;
 
 /** Every record that `read` has, the newest first, holding one page at a time. */
@@ -29,8 +34,11 @@ export async function* pages<T extends SealedRecord>(read: Read<T>, most = Infin
   }
 }
 
-export function feedbackPages(store: FeedbackStore, filter: FeedbackFilter): AsyncGenerator<FeedbackRecord[]> {
-  return pages(async (page) => verified(await store.feedback({ ...filter, ...page })));
+export function feedbackPages(
+  store: FeedbackStore,
+  { window, ...filter }: FeedbackFilter & Windowed,
+): AsyncGenerator<FeedbackRecord[]> {
+  return pages(async (page) => verified(await store.feedback({ ...filter, ...page })), window);
 }
 
 export function byId<T extends SealedRecord>(read: Read<T>, wanted: Iterable<string>): Promise<Map<string, T>> {

@@ -14,3 +14,7 @@ test.each([
 ])("%j is refused", async (text, message) => {
   await expect(parseYaml(text, "f")).rejects.toThrow(message);
 });
+
+test.each(["[", "{a: ", "- ", "? "])("a megabyte of %j is refused for its depth, near its start", async (opening) => {
+  await expect(parseYaml(opening.repeat(1_000_000))).rejects.toMatchObject({ code: "LIMIT_EXCEEDED" });
+});

@@ -11,18 +11,27 @@ export async function parseYaml(text: string, file?: string): Promise<unknown> {
 export async function readYamlFile(given: string, file?: string, options: ReadOptions = {}): Promise<Parsed> {
   // YAML allows a lone CR as a line end, and the library does not.
   const text = given.replace(/\r\n?/g, "\n");
-  const { isAlias, isMap, isNode, isPair, isScalar, isSeq, parseDocument, visit } = await import("yaml");
+  const { Composer, isAlias, isMap, isNode, isPair, isScalar, isSeq, Lexer, Parser, visit } = await import("yaml");
   const source = sourceOf(text, file, options);
+  const parser = new Parser();
+  /** The library would build all of a deep nest, at a thousand times its size, before anything could refuse it. */
+  function* tokens() {
+    for (const lexeme of new Lexer().lex(text)) {
+      yield* parser.next(lexeme);
+      if (parser.stack.length > 2 * limits.nestingDepth) source.tooDeep(parser.offset);
+    }
+    yield* parser.end();
+  }
   // The library compares each key with all before it, so repeated keys are looked for below.
-  const document = parseDocument(text, { prettyErrors: false, stringKeys: true, merge: true, uniqueKeys: false });
+  const composer = new Composer({ stringKeys: true, merge: true, uniqueKeys: false });
+  const [first, second] = composer.compose(tokens(), true, text.length);
+  const document = first as NonNullable<typeof first>;
   const refuse = (reason: string, offset?: number, hint?: string) =>
     source.refuse(`This is not valid YAML: ${reason}.`, offset, hint);
 
   // A warning is an unknown tag or the like, whose value would be read as something else.
   const fault = document.errors[0] ?? document.warnings[0];
-  if (fault?.code === "RESOURCE_EXHAUSTION") source.tooDeep(fault.pos[0]);
-  if (fault?.code === "MULTIPLE_DOCS")
-    source.refuse("A second YAML document starts here.", fault.pos[0], "Keep one a file.");
+  if (second && !fault) source.refuse("A second YAML document starts here.", second.range[0], "Keep one a file.");
   if (fault) {
     const hint = /:\u00a0|^ *\u00a0/m.test(text)
       ? "Replace the file's no-break spaces, which come with text from a web page, by plain ones."

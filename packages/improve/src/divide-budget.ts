@@ -1,4 +1,4 @@
-import { WhetstoneError } from "@x/core";
+import { counted, WhetstoneError } from "@x/core";
 import { type Row, type Split, unitOf } from "@x/evaluator";
 import { smallestBudget } from "@x/optimizer";
 
@@ -35,13 +35,13 @@ export function divideBudget(
 ): Plan {
   const units = countUnits(holdout);
   if (units < fewestHoldoutUnits || train.length < 2 || validation.length < 2) {
-    const noun = holdout.some((row) => row.group !== undefined) ? "groups" : "distinct rows";
+    const noun = holdout.some((row) => row.group !== undefined) ? "group" : "distinct row";
     throw new WhetstoneError(
       "TOO_FEW_ROWS",
-      `Too few rows to prove anything: ${train.length} to learn from, ${validation.length} to choose on and ${units} ${noun} to prove on.`,
+      `Too few rows to prove anything: ${train.length} to learn from, ${validation.length} to choose on and ${counted(units, noun)} to prove on.`,
       {
         place: { file },
-        hint: `A proof needs at least ${fewestHoldoutUnits}. Give 50 rows or more; 500 can prove a gain of about ten points. Or give inputs without answers as --inputs, and people judge the proof.`,
+        hint: `A proof needs at least ${fewestHoldoutUnits}. Give 50 rows or more; 500 can prove a gain of about ten points. For a prompt, people can judge the proof instead: see improve --inputs.`,
       },
     );
   }

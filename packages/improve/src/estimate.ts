@@ -49,7 +49,10 @@ export async function estimate(run: Run, prompts: Candidate["prompts"], setup: I
     run.warn("The tokens and the cost leave out embeddings: one for each row that is not in the cache.");
   const rows = train.slice(0, sampledRows);
 
-  const render = await createRenderer({ ...asShown(prompt), strategy: undefined }, { dotprompt: dotpromptEngine });
+  const render = await createRenderer(
+    { ...asShown(prompt), strategy: undefined, context: undefined, roles: undefined },
+    { dotprompt: dotpromptEngine },
+  );
   // A task may fill some variables itself, with text whose length is not known here.
   const blanks = Object.fromEntries(variablesOf(prompt).map((name) => [name, ""]));
   const unplaced = "history" in blanks ? {} : { history: undefined };

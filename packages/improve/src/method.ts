@@ -57,7 +57,7 @@ export async function chooseMethod(
 }
 
 /** A dotprompt template is a program, which no optimiser rewrites. These add instructions or examples beside it. */
-const addingOnly = ["auto", "gepa", "instructions", "few-shot", "knn-few-shot", "strategy"];
+const addingOnly = ["auto", "gepa", "instructions", "few-shot", "knn-few-shot", "strategy", "context"];
 
 function requireAddingOnly(names: string, syntax: string): void {
   const steps = names.split(",").map((step) => step.trim());

@@ -45,11 +45,13 @@ export function strategyOptimizer(run: Run, prompt: Prompt): Optimizer {
 }
 
 function under(strategy: PromptStrategy, prompt: Prompt): Prompt {
-  if (strategy.name === "simple") return definePrompt({ ...prompt, strategy });
+  const { language, persona, audience, guardrails } = prompt.strategy ?? {};
+  const voice = { language, persona, audience, guardrails };
+  if (strategy.name === "simple") return definePrompt({ ...prompt, strategy: { ...strategy, ...voice } });
   const { stop: _, ...settings }: ModelSettings = prompt.settings ?? {};
   return definePrompt({
     ...prompt,
-    strategy: { ...strategy, language: prompt.strategy?.language },
+    strategy: { ...strategy, ...voice },
     // A stop or a limit that suits a bare answer would end the reasoning, and at temperature 0 all samples are one.
     settings: {
       ...settings,

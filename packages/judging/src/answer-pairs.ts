@@ -17,10 +17,16 @@ type Side = readonly [prompt: Prompt, options: RunOptions];
 const mostAtOnce = 4;
 
 /** @param scorer Two answers are the same if it takes each for the other. Without one, their texts must be the same. */
-export function answererOf(baseline: Side, candidate: Side, scorer?: Scorer): Answerer {
+export function answererOf(
+  baseline: Side,
+  candidate: Side,
+  scorer?: Scorer,
+  warn?: (warning: string) => void,
+): Answerer {
   const runnerOf = ([prompt, options]: Side) => createRowRunner(prompt, { ...options, scorer: () => ({ score: 1 }) });
   const [first, second] = [runnerOf(baseline), runnerOf(candidate)];
   const { concurrency = mostAtOnce } = baseline[1];
+  const told = new Set<string>();
   return {
     batch: Math.min(mostAtOnce, concurrency),
     async answer(rows) {
@@ -30,6 +36,10 @@ export function answererOf(baseline: Side, candidate: Side, scorer?: Scorer): An
           const theirs = after[at] as RowResult;
           const error = ours.error ?? theirs.error;
           if (error) return { error };
+          const failure = ours.failure ?? theirs.failure;
+          // Which side it was would tell the reviewer whose answer is whose.
+          if (failure && !told.has(failure.cause) && told.add(failure.cause))
+            warn?.(`Some answers fail, and are shown as that. The first: ${failure.message}`);
           const answers = { baseline: shown(ours), candidate: shown(theirs) };
           const isWhole = !answers.baseline.isPartial && !answers.candidate.isPartial;
           const isSame =

@@ -1,11 +1,11 @@
 import type { BlindChoice, BlindPair, BlindTest, BlindTurn, Judgment, ListOptions, Page } from "@x/core";
-import { idsFrom, listPage, withDefaults } from "@x/core";
+import { idsFrom, isWhetstoneError, listPage, withDefaults } from "@x/core";
 import type { Answerer } from "./answer-pairs.js";
 import { fill } from "./fill.js";
 import { judgmentsIn, type Lesson, lessonsOf } from "./judgments.js";
 import { give, hold, lastJudgedBy, openTo, type Reviewer, release, undo } from "./seats.js";
 import { type StartOptions, startTest } from "./start.js";
-import { allOf, type Head, headOf, type JudgingContext, kinds, stateOf } from "./stored.js";
+import { allOf, changeHead, type Head, headOf, type JudgingContext, kinds, stateOf } from "./stored.js";
 import { blinded, viewOf } from "./view.js";
 
 /** Is shown each pair in turn. It may also take back the last judgment, or stop for now. */
@@ -32,6 +32,8 @@ export interface Judging<Setup = unknown> {
   undo(id: string, who: Reviewer): Promise<void>;
   /** Goes through pairs until the test ends, `review` stops, or other reviewers hold all that are left. */
   review(id: string, asking: Asking & { readonly review: Review }): Promise<BlindTest>;
+  /** Ends the taking back of judgments, once the verdict has been acted on. */
+  seal(id: string): Promise<void>;
   judgments(id: string): Promise<Judgment[]>;
   lessons(name: string): Promise<Lesson[]>;
   /** Deletes the tests of a prompt. */
@@ -65,8 +67,15 @@ export function createJudging<Setup = unknown>(
     try {
       for (;;) {
         const state = await stateOf(context, id);
-        const turn = { test: viewOf(state), canUndo: lastJudgedBy(state, asking) !== undefined };
-        if (turn.test.state === "ended") return turn;
+        const test = viewOf(state);
+        const skips = state.pairs.filter(({ body }) => body.judged?.choice === "skip").length;
+        const turn = {
+          judgments: test.judgments,
+          nearness: test.nearness,
+          skips,
+          canUndo: lastJudgedBy(state, asking) !== undefined,
+        };
+        if (test.state === "ended") return { ...turn, ended: test };
         const [first, second] = openTo(context, state, asking);
         if (first) {
           if (!(await hold(context, state.head, first, asking))) continue;
@@ -99,13 +108,18 @@ export function createJudging<Setup = unknown>(
           const turn = await next(id, asking);
           const choice = turn.pair ? await asking.review(turn.pair, turn) : "stop";
           if (choice === "stop" || !turn.pair) return await get(id);
-          if (choice === "undo") await undo(context, id, asking);
-          else await give(context, id, { reviewer, seat, choice, pair: turn.pair.number });
+          const { number: pair } = turn.pair;
+          // A pair that went to another reviewer meanwhile, or an undo of nothing, is no reason to stop.
+          await (choice === "undo"
+            ? undo(context, id, asking)
+            : give(context, id, { reviewer, seat, choice, pair })
+          ).catch((error) => isWhetstoneError(error, "CONFLICT") || Promise.reject(error));
         }
       } finally {
         await release(context, id, asking);
       }
     },
+    seal: (id) => changeHead(context, id, { isSealed: true }),
     judgments: (id) => judgmentsIn(context, id),
     lessons: (name) => lessonsOf(context, name),
     async forget(name) {

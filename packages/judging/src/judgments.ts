@@ -1,7 +1,7 @@
 import type { BlindSide, Judgment } from "@x/core";
 import type { Head, JudgingContext, Owners } from "./stored.js";
 import { allOf, kinds, stateOf } from "./stored.js";
-import { blinded, preferredIn } from "./view.js";
+import { blinded, preferredIn, viewOf } from "./view.js";
 
 /** A judgment with what is needed to learn from it. */
 export interface Lesson extends Judgment, Pick<Owners, "user" | "feedback"> {
@@ -31,5 +31,9 @@ export async function lessonsOf(context: JudgingContext, name: string): Promise<
 }
 
 export async function judgmentsIn(context: JudgingContext, id: string): Promise<Judgment[]> {
-  return (await lessonsIn(context, id)).map(({ key: _, user: __, feedback: ___, best: ____, ...judgment }) => judgment);
+  const isOpen = viewOf(await stateOf(context, id)).state === "open";
+  return (await lessonsIn(context, id)).map(({ number, input, left, right, choice, preferred, reviewer, at }) => ({
+    ...{ number, input, left, right, choice, reviewer, at },
+    preferred: isOpen ? undefined : preferred,
+  }));
 }

@@ -6,7 +6,11 @@ import type { Review } from "./create-judging.js";
 const mostFailures = 5;
 
 /** A model in a person's place. A pair on which its reply cannot be used is skipped. */
-export function modelReview(rubric: string, judging: { judge: Model; signal?: AbortSignal }): Review {
+export function modelReview(
+  rubric: string,
+  judging: { judge: Model; signal?: AbortSignal },
+  warn?: (warning: string) => void,
+): Review {
   const scorer = pairwiseJudge(rubric);
   let failures = 0;
   return async ({ input, left, right }) => {
@@ -16,6 +20,7 @@ export function modelReview(rubric: string, judging: { judge: Model; signal?: Ab
       return score === 1 ? "left" : score === 0 ? "right" : "equal";
     } catch (error) {
       if (!isWhetstoneError(error, "SCORER_FAILED") || ++failures >= mostFailures) throw error;
+      warn?.(`A pair is skipped. ${error.problem}`);
       return "skip";
     }
   };

@@ -1,7 +1,7 @@
 // A reviewer's seat holds a pair from when it is handed out until it is judged, so that no two reviewers get the same.
 import { type BlindChoice, hashOf, limits, type StoredDocument, WhetstoneError } from "@x/core";
 import type { Head, Input, JudgingContext, Pair, State } from "./stored.js";
-import { allOf, changeOf, headChange, headOf, kinds, placeOf, stateOf } from "./stored.js";
+import { allOf, changeHead, changeOf, kinds, placeOf, stateOf } from "./stored.js";
 import { isWaiting } from "./view.js";
 
 export interface Reviewer {
@@ -50,7 +50,7 @@ export async function release(context: JudgingContext, id: string, who: Reviewer
 
 export function lastJudgedBy({ head, pairs }: State, who: Reviewer): StoredDocument<Pair> | undefined {
   const seat = seatOf(head, who);
-  const own = pairs.filter(({ body }) => body.judged && body.seat?.id === seat);
+  const own = pairs.filter(({ body }) => !head.isSealed && body.judged && body.seat?.id === seat);
   return own.sort((a, b) => (a.body.judged?.at ?? 0) - (b.body.judged?.at ?? 0)).at(-1);
 }
 
@@ -98,8 +98,5 @@ async function countLook(context: JudgingContext, id: string): Promise<void> {
     key: hashOf([kinds.test, id]),
     rows: held.map(({ body }) => body.key),
   });
-  for (;;) {
-    const { body, revision } = await headOf(context, id);
-    if (await context.store.documents.write([headChange({ ...body, look, isUncounted: undefined }, revision)])) return;
-  }
+  await changeHead(context, id, { look, isUncounted: undefined });
 }

@@ -32,7 +32,7 @@ export async function startTest<Setup>(context: JudgingContext, options: StartOp
     );
   }
   const rows = independent(options);
-  const sides = [baseline, candidate].map(({ version, model }) => [version, model]);
+  const sides = [baseline, candidate].map(({ name, version, model }) => [name, version, model]);
   const id = hashOf([sides, source, setup, judgedBy]).slice(0, 12);
   for (;;) {
     const stored = await documents.get<Head<Setup>>(kinds.test, id);

@@ -20,6 +20,7 @@ export interface Head<Setup = unknown>
   readonly secret: string;
   /** Its look is counted with the first judgment. */
   readonly isUncounted?: boolean;
+  readonly isSealed?: boolean;
   /** What the host needs to run the two prompts again. */
   readonly setup: Setup;
 }
@@ -82,6 +83,13 @@ export async function headOf<Setup>({ store }: JudgingContext, id: string): Prom
   const stored = await store.documents.get<Head<Setup>>(kinds.test, id);
   if (stored) return stored;
   throw new WhetstoneError("NOT_FOUND", `There is no blind test ${JSON.stringify(id)}.`);
+}
+
+export async function changeHead(context: JudgingContext, id: string, change: Partial<Head>): Promise<void> {
+  for (;;) {
+    const { body, revision } = await headOf(context, id);
+    if (await context.store.documents.write([headChange({ ...body, ...change }, revision)])) return;
+  }
 }
 
 export interface State {

@@ -50,21 +50,22 @@ export function viewOf({ head, hasInputs, ...state }: State): BlindTest {
     judgments: pairs.filter(({ judged }) => judged).length,
     isPreference: lengths.length > 0.8 * pairs.length && mean(lengths) > 60,
   };
-  return { ...test, sentence: sentenceOf(test) };
+  return { ...test, sentence: sentenceOf(test, pairs.slice(standing.rows).filter(({ judged }) => judged).length) };
 }
 
-function sentenceOf(test: Omit<BlindTest, "sentence">): string {
+function sentenceOf(test: Omit<BlindTest, "sentence">, late: number): string {
   const { verdict, lift, interval, confidence, rows, margin, noWorse, judgedBy, unjudged } = test;
   if (rows === 0) return "Nothing has been judged yet.";
   const claim = verdict === "not-proven" ? "not proven better or worse" : verdict;
   const range = `${plainPercent(confidence)} interval ${points(interval[0])} to ${points(interval[1])}`;
   const sentences = [
-    `The candidate is ${claim}: ${points(lift)} points over ${counted(rows, "input")} (${range}).`,
+    `The candidate is ${claim}: ${points(lift)} points over ${counted(rows - unjudged, "input")} (${range}).`,
     margin > 0 &&
       `It is ${noWorse ? "" : "not "}proven no worse, within a margin of ${Number((margin * 100).toFixed(4))} points.`,
     test.isPreference &&
       "The answers nearly always differ, so this is a blind preference test: it shows which are liked more, and not that they are right.",
-    unjudged > 0 && `The interval allows for the worst on ${counted(unjudged, "input")} with no judgment.`,
+    unjudged > 0 && `The interval allows for the worst on ${counted(unjudged, "more input")} with no judgment.`,
+    late > 0 && `The verdict came before ${late} of the judgments.`,
     test.state === "ended" && verdict === "not-proven" && !noWorse && "No input is left.",
     judgedBy && `The verdict rests on the choices of ${judgedBy}, which people may not share.`,
   ];

@@ -19,6 +19,8 @@ interface Rated {
 }
 
 export interface Recorder {
+  /** Begins a prompt's rare counters at 0, since Prometheus sees no increase in one that is born at 1. */
+  recordPrompt(event: { prompt: string }): void;
   recordCommit(event: { prompt: string }): void;
   recordRollback(event: { prompt: string }): void;
   recordOptimization(event: {
@@ -66,6 +68,13 @@ function ratingIn({ type, score, id, at }: Rated): NewRating[] {
 export function createRecorder({ admit, add, count, rate, announce }: Sink): Recorder {
   const versionLabel = (version: string) => admit("version", version.slice(0, 12));
   return {
+    recordPrompt(event) {
+      const prompt = admit("prompt", event.prompt);
+      for (const family of ["version_commits_total", "version_rollbacks_total", "abtest_starts_total"] as const)
+        add(family, [prompt], 0);
+      for (const outcome of ["better", "worse", "not-proven"])
+        add("abtest_completions_total", [prompt, admit("outcome", outcome)], 0);
+    },
     recordCommit: ({ prompt }) => add("version_commits_total", [admit("prompt", prompt)]),
     recordRollback: ({ prompt }) => add("version_rollbacks_total", [admit("prompt", prompt)]),
     recordOptimization({ outcome, durationMs, iterations = 0, ...event }) {

@@ -18,3 +18,6 @@ export function parseSpec<Kind extends keyof typeof forms>(
     hint: `The valid forms are ${kinds.map((each) => forms[each]).join(", ")}.`,
   });
 }
+
+/** A model's name as its provider knows it. Other suffixes are part of the name, as in `llama3.2:1b`. */
+export const withoutTier = (name: string) => name.replace(/:(?:adv|tier=[\w.-]+)$/, "");

@@ -216,3 +216,9 @@ describe("keys", () => {
     expect((await model.generate(hello)).text).toBe("Ask me anything");
   });
 });
+
+test.each(["adv", "tier=fast"])("the tier :%s stays in the id, and is not sent", async (tier) => {
+  const { model, requests } = await serve(() => "Hi", {}, `openai:m:1b:${tier}`);
+  await model.generate(hello);
+  expect([model.id, requests[0]?.model]).toEqual([`openai:m:1b:${tier}`, "m:1b"]);
+});

@@ -8,7 +8,7 @@ import { findServer } from "./hosted/server.js";
 import { listPrice } from "./list-price.js";
 import { localModel } from "./local/local-model.js";
 import type { ModelOptions } from "./options.js";
-import { parseSpec } from "./parse-spec.js";
+import { parseSpec, withoutTier } from "./parse-spec.js";
 import { withReasoningApart } from "./reasoning.js";
 import { withLabels } from "./with-labels.js";
 
@@ -19,16 +19,26 @@ export const defaultModel = "local:HuggingFaceTB/SmolLM2-135M-Instruct";
 export async function resolveModel(spec: string | Model | AiSdkModel, options: ModelOptions = {}): Promise<Model> {
   checkExtras(options, "options");
   const model = typeof spec === "string" ? await fromSpec(spec, options) : fromObject(spec, options);
-  const own = options.prices && Object.hasOwn(options.prices, model.id) ? options.prices[model.id] : undefined;
+  const priced = [model.id, withoutTier(model.id)].find((id) => Object.hasOwn(options.prices ?? {}, id));
+  const own = priced === undefined ? undefined : options.prices?.[priced];
   // A `Model` of the user's own may be anything, whatever its id says.
-  const price = own ?? (model === spec || model.price ? undefined : await listPrice(model));
+  const price =
+    own ??
+    (model === spec || model.price
+      ? undefined
+      : await listPrice({ id: withoutTier(model.id), endpoint: model.endpoint }));
   return withExtras(withReasoningApart({ ...plain(model), ...(price && { price }) }), options);
 }
 
 async function fromSpec(spec: string, options: ModelOptions): Promise<Model> {
   const { kind, name } = parseSpec(spec, ["openai", "anthropic", "local"], "a model");
-  if (kind === "local") return localModel(name, options);
-  return withLabels(await hostedModel(kind, name, findServer(kind, spec, options)));
+  const own = withoutTier(name);
+  const model =
+    kind === "local"
+      ? localModel(own, options)
+      : withLabels(await hostedModel(kind, own, findServer(kind, spec, options)));
+  // The id keeps the tier, since it chooses a prompt's variant.
+  return own === name ? model : { ...plain(model), id: model.id + name.slice(own.length) };
 }
 
 function fromObject(model: Model | AiSdkModel, options: ModelOptions): Model {

@@ -2,6 +2,7 @@ import { documentsOf, hashOf, inPages, type RecordBatch, type SealedRecord } fro
 import { createCollector, executionsJudgedBy, newRecords } from "@x/feedback";
 import type { RolloutContext } from "./context.js";
 import { reportGaps } from "./gaps.js";
+import { outcomesById } from "./outcomes.js";
 import { seenIn, takeRequests } from "./read-executions.js";
 import { findRunning, type Running } from "./stored.js";
 import { windowMs } from "./unit.js";
@@ -59,7 +60,7 @@ export async function readArrivals(context: RolloutContext, running: Running, no
   const { store } = context;
   for (const ids of inPages(strays.reverse())) {
     if (progress.decision) break;
-    const executions = (await store.feedback.executions({ ids, limit: ids.length })).reverse();
+    const executions = await outcomesById(context, ids);
     await countMissed(
       context,
       running,

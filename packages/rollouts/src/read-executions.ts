@@ -1,8 +1,8 @@
 import type { ExecutionRecord, Rollout, StoredDocument } from "@x/core";
-import { pagesOf } from "@x/core";
 import type { RolloutContext } from "./context.js";
 import { alarm } from "./decide.js";
 import { membersOf } from "./members.js";
+import { outcomesById, outcomesOf } from "./outcomes.js";
 import { type Running, save } from "./stored.js";
 import { countRequest, countUser } from "./tally.js";
 import { type Arm, admit, type Request, retimed } from "./unit.js";
@@ -47,19 +47,15 @@ export async function readExecutions(
   return true;
 }
 
-async function readSlice({ store }: RolloutContext, rollout: Rollout, since: number, until: number) {
+async function readSlice(context: RolloutContext, rollout: Rollout, since: number, until: number) {
   const seen: Seen[] = [];
   /** Their times, the newest first. */
   const unassigned: number[] = [];
   for (const { name } of membersOf(rollout)) {
-    for await (const page of pagesOf<ExecutionRecord>((page) =>
-      store.feedback.executions({ name, since, until, ...page }),
-    )) {
-      for (const execution of page) {
-        const own = seenIn(rollout, execution);
-        if (own) seen.push(own);
-        else unassigned.push(execution.at);
-      }
+    for await (const execution of outcomesOf(context, { name, since, until })) {
+      const own = seenIn(rollout, execution);
+      if (own) seen.push(own);
+      else unassigned.push(execution.at);
     }
   }
   unassigned.sort((a, b) => b - a);
@@ -120,11 +116,11 @@ export async function takeRequests(
 }
 
 /** A user who was erased after their execution was read must not live on in a new document. */
-async function dropErased({ store }: RolloutContext, rollout: Rollout, added: readonly UserBody[]): Promise<void> {
+async function dropErased(context: RolloutContext, rollout: Rollout, added: readonly UserBody[]): Promise<void> {
   if (added.length === 0) return;
   const ids = added.map(({ requests }) => (requests[0] as Request).id);
-  const kept = new Set((await store.feedback.executions({ ids, limit: ids.length })).map(({ user }) => user));
+  const kept = new Set((await outcomesById(context, ids)).map(({ user }) => user));
   const gone = added.filter(({ user }) => !kept.has(user));
   if (gone.length === 0) return;
-  await store.documents.write(gone.map(({ user }) => ({ kind: userKind, id: userKey(rollout, user), at: 0 })));
+  await context.store.documents.write(gone.map(({ user }) => ({ kind: userKind, id: userKey(rollout, user), at: 0 })));
 }

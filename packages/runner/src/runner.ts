@@ -10,7 +10,9 @@ import type {
   Variables,
 } from "@x/core";
 import { createRenderer, definePrompt, failureIn, forModel } from "@x/core";
+import { examplesOf, withContext } from "./context.js";
 import { checkOf, outputOf } from "./output.js";
+import { withRoles } from "./roles.js";
 import { respondBy } from "./strategy.js";
 import type { Response, ToolRunner } from "./tools.js";
 import { respondWithTools } from "./tools.js";
@@ -49,10 +51,17 @@ export function createRunner(given: Prompt, modelId: string, options: RunnerOpti
 
   /** After a failure, the next caller tries again. */
   async function build(): Promise<Renderer> {
-    const single = strategy ? definePrompt({ ...prompt, strategy: undefined }) : prompt;
-    building ??= createRenderer(single, { retrievers, dotprompt, signal }).finally(() => {
-      building = undefined;
-    });
+    const isBare = !strategy && !prompt.context && !prompt.roles;
+    const apart = { strategy: undefined, context: undefined, roles: undefined, examples: examplesOf(prompt) };
+    building ??= createRenderer(isBare ? prompt : definePrompt({ ...prompt, ...apart }), {
+      retrievers,
+      dotprompt,
+      signal,
+    })
+      .then((render) => withContext(prompt, withRoles(prompt, render)))
+      .finally(() => {
+        building = undefined;
+      });
     renderer = await building;
     return renderer;
   }
@@ -62,7 +71,7 @@ export function createRunner(given: Prompt, modelId: string, options: RunnerOpti
     load: async () => void (await Promise.all([renderer ?? build(), outputSchema && checkOf(outputSchema)])),
     render: (variables, call) => renderer?.(variables, call) ?? build().then((render) => render(variables, call)),
     respond(request, { tools, ...call }) {
-      if (strategy) return respondBy(strategy, request, call);
+      if (strategy) return respondBy(strategy, request, { ...call, tools });
       return tools && request.tools
         ? respondWithTools(request, { ...call, tools })
         : call.model.generate(request, { signal: call.signal });

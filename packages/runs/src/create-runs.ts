@@ -61,7 +61,7 @@ export interface RunKeeper extends Runs {
   /** All that a run which is done was asked and answered. It throws where any of that is gone. */
   answers(id: string): Promise<StoredAnswers>;
   /** The runs of a prompt that are queued or running, the oldest first. */
-  open(name: string): Promise<RunSummary[]>;
+  open(name?: string): Promise<RunSummary[]>;
   /** The newest run that found this candidate better than this baseline, which are ids of versions. */
   findProof(name: string, baseline: string, candidate: string): Promise<RunSummary | undefined>;
   /** Deletes rows that a process stored for a run which it never queued. */

@@ -20,6 +20,7 @@ import type { ServingContext } from "./context.js";
 import { type Draft, isTimeout, toQueued, withExecutionId } from "./draft.js";
 import type { LiveModels } from "./live-models.js";
 import type { Recorder } from "./recorder.js";
+import { toolsOf } from "./run-tools.js";
 import { armOf, runnerFor } from "./runners.js";
 import { checkKey, checkTrusted, newExecutionId, snapshot } from "./snapshot.js";
 import { endSpan, inSpan, startSpan } from "./span.js";
@@ -47,18 +48,19 @@ const knownOptions = new Set([
   "model",
   "beside",
   "addition",
+  "tools",
   "onWarning",
 ]);
 
 /** What the caller gave, checked and copied before anything is waited for. */
 export function accept({ clock, context }: ServingState, variables: Variables, options: ExecuteOptions) {
-  const { user, id, metadata, trusted, signal, model, beside, addition } = options;
+  const { user, id, metadata, trusted, signal, model, beside, addition, tools } = options;
   // A misspelt "user" would keep a request out of rollouts, and its record out of reach of erasure.
   for (const field in options) {
     if (knownOptions.has(field)) continue;
     throw new WhetstoneError("INVALID_ARGUMENT", "There is no such option.", {
       place: { field },
-      hint: "The options are user, id, metadata, trusted, signal, model, beside and addition.",
+      hint: "The options are user, id, metadata, trusted, signal, model, beside, addition and tools.",
     });
   }
   checkKey(user, "user");
@@ -80,6 +82,7 @@ export function accept({ clock, context }: ServingState, variables: Variables, o
     model,
     beside,
     addition,
+    tools,
     input: snapshot(messages ? { ...variables, messages } : variables, "variables"),
     metadata: metadata === undefined ? undefined : snapshot(metadata, "metadata"),
     variables: { ...variables },
@@ -158,7 +161,7 @@ export function render({ flagged }: ServingState, { given, draft, runner, screen
 export function generate({ clock }: ServingState, call: Call, request: ModelRequest): Promise<ModelResponse> {
   const { model, span } = call;
   call.askedAt = clock();
-  return inSpan(span, () => call.runner.respond(request, { model, signal: call.given.signal }));
+  return inSpan(span, () => call.runner.respond(request, { model, signal: call.given.signal, tools: toolsOf(call) }));
 }
 
 /**
@@ -197,6 +200,7 @@ export async function succeed(
     cost,
     latencyMs,
     flags,
+    ...draft.grounding,
   };
 }
 

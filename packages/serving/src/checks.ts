@@ -1,6 +1,7 @@
 import type { Prompt } from "@x/core";
 import {
   type CallOptions,
+  chunksVariable,
   hashOf,
   isWhetstoneError,
   type ModelRequest,
@@ -10,7 +11,7 @@ import {
 } from "@x/core";
 import { jsonOf } from "@x/formats";
 import type { Runner } from "@x/runner";
-import { outputOf, schemaFor } from "@x/runner";
+import { groundingOf, outputOf, schemaFor, sourcesOf } from "@x/runner";
 import { checkInput } from "@x/versioning";
 import type { ServingConfig } from "./config.js";
 import type { Draft } from "./draft.js";
@@ -23,6 +24,8 @@ interface Screen {
   readonly screening: Screening;
   readonly trusted?: readonly string[];
   readonly flagged: Set<string>;
+  /** The variable that holds retrieved chunks. */
+  readonly chunks?: string;
 }
 
 const mostRemembered = 10_000;
@@ -41,10 +44,10 @@ function flaggedBefore(draft: Draft, flagged: Set<string>): IsKnown {
 }
 
 /** Screens the draft's input, which then holds what the model gets. Returns the variables that were redacted. */
-export function screenDraft(draft: Draft, { screening, trusted, flagged }: Screen): Variables | undefined {
+export function screenDraft(draft: Draft, { screening, trusted, flagged, chunks }: Screen): Variables | undefined {
   if (!draft.input) return undefined;
   const isKnown = screening.input === "record" ? flaggedBefore(draft, flagged) : undefined;
-  const redacted = screenInput(draft.input.values, screening, draft.flags, trusted, isKnown);
+  const redacted = screenInput(draft.input.values, screening, draft.flags, trusted, { isKnown, chunks });
   if (redacted) draft.input = { ...draft.input, values: { ...draft.input.values, ...redacted } };
   return redacted;
 }
@@ -58,10 +61,12 @@ export async function requestFor(
 ): Promise<ModelRequest> {
   const { screening, trusted = [], signal } = options;
   refuseSystemTurns(prompt, variables, [...trusted, ...screening.trusted]);
-  const redacted = screenDraft(draft, options);
+  const redacted = screenDraft(draft, prompt.context ? { ...options, chunks: chunksVariable(prompt) } : options);
   if (draft.flags[0] && screening.input === "block") throw blocked(draft.flags[0]);
   if (prompt.inputSchema) await checkInput(prompt, variables);
-  return render(redacted ? { ...variables, ...redacted } : variables, { signal });
+  const request = await render(redacted ? { ...variables, ...redacted } : variables, { signal });
+  if (prompt.context) draft.sources = sourcesOf(request);
+  return request;
 }
 
 type Answer = Pick<Execution, "text" | "output" | "toolCalls">;
@@ -70,7 +75,7 @@ type Answer = Pick<Execution, "text" | "output" | "toolCalls">;
 export async function checkAnswer(
   draft: Draft,
   response: Pick<ModelResponse, "text" | "toolCalls" | "finishReason">,
-  prompt: Pick<Prompt, "outputSchema" | "settings">,
+  prompt: Pick<Prompt, "outputSchema" | "settings" | "context">,
   screening: Screening,
 ): Promise<Answer> {
   const { flags } = draft;
@@ -88,6 +93,10 @@ export async function checkAnswer(
   draft.output = text;
   const flag = flags[before];
   if (flag && screening.output === "block") throw blocked(flag);
+  if (draft.sources) {
+    const { sources, badCitations } = groundingOf(prompt, draft.sources, text);
+    draft.grounding = { sources, badCitations };
+  }
   if (!wanted && !prompt.settings?.labels) return { text, toolCalls };
   try {
     return { text, output: await outputOf(prompt, { ...response, text }), toolCalls };

@@ -1,4 +1,5 @@
-import { personalData } from "@x/core";
+import { messageOf, personalData } from "@x/core";
+import { createDetector } from "@x/injection";
 import * as z from "zod";
 
 const day = 86_400;
@@ -17,6 +18,17 @@ const screeningConfig = z.strictObject({
   output: action,
   threshold: z.number().gt(0).max(1).default(0.5),
   trusted: z.array(z.string()).max(1000).default([]),
+  patterns: z
+    .array(z.strictObject({ name: z.string().max(100), pattern: z.string().max(1000), weight: z.number().optional() }))
+    .max(100)
+    .superRefine((customPatterns, context) => {
+      try {
+        createDetector({ customPatterns });
+      } catch (error) {
+        context.addIssue({ code: "custom", message: messageOf(error).replace(/\.$/, "") });
+      }
+    })
+    .default([]),
 });
 
 const recordingConfig = z.strictObject({

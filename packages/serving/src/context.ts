@@ -16,7 +16,7 @@ export interface ServingSettings {
 
 /** All that serving uses of its host. */
 export interface ServingContext {
-  readonly store: Pick<Store, "prompts" | "feedback" | "addAtExit"> & Partial<Pick<Store, "documents">>;
+  readonly store: Pick<Store, "prompts" | "feedback" | "addAtExit" | "diagnose"> & Partial<Pick<Store, "documents">>;
   /** Over `store.prompts`. */
   readonly registry: Registry;
   /** Over `store.feedback`. */

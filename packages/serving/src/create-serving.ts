@@ -50,7 +50,8 @@ export interface ServingMembers<Prompts = AnyPrompts> {
   middleware(resolved: Recordable, options?: MiddlewareOptions): AiSdkMiddleware;
   /** Stores the records that are queued now. Where the store fails, it rejects and they stay queued. */
   flush(): Promise<void>;
-  health(): Promise<Health>;
+  /** @param options.thorough Also reads all of a SQLite file, to find damage that no call has met yet. */
+  health(options?: { readonly thorough?: boolean }): Promise<Health>;
 }
 
 /** What the host needs beside the calls that applications make. */
@@ -143,6 +144,6 @@ export function createServing(given: Pick<ServingContext, "store" | "models"> & 
     changed: cache.changed,
     erased: cache.erased,
     close,
-    health: () => health(serving),
+    health: (options) => health(serving, options),
   };
 }

@@ -1,5 +1,6 @@
 import { type FeedbackType, isWhetstoneError, messageOf, type Usage, WhetstoneError, withoutAddress } from "@x/core";
 import type { FeedbackInput } from "@x/feedback";
+import { badCitationText, type Grounding, type sourcesOf } from "@x/runner";
 import type { Snapshot } from "./snapshot.js";
 import type { Flag } from "./types.js";
 import type { Queued } from "./write-batch.js";
@@ -21,6 +22,9 @@ export interface Draft {
   cost?: number;
   latencyMs?: number;
   stopped?: boolean;
+  /** The passages that the model was shown, and what its answer made of them. */
+  sources?: ReturnType<typeof sourcesOf>;
+  grounding?: Grounding;
   /** Stands for a flagged text in one user's conversation, so that later turns which repeat it add no feedback. */
   flagKey?: string;
   /** The feedback that its failure earns, where the error alone does not tell. */
@@ -45,6 +49,8 @@ export function toQueued(draft: Draft, error?: unknown): Queued {
     });
   const fault = draft.fault ?? (isTimeout(error) ? "TIMEOUT" : undefined);
   if (fault) add(fault, { comment: message });
+  const cited = draft.grounding?.badCitations;
+  if (cited?.length) add("HALLUCINATION_DETECTED", { comment: badCitationText(cited) });
   if (flags.length > 0) {
     add(
       "SECURITY_ISSUE",

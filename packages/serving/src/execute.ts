@@ -24,7 +24,8 @@ export async function* stream(
   const call = await begin(serving, source, given, true);
   const { model, runner, screening } = call;
   // Text that the reader has seen can be neither redacted nor blocked, and a strategy has its answer only at the end.
-  const whole = !model.stream || runner.prompt.strategy || ["redact", "block"].includes(screening.output);
+  const whole =
+    !model.stream || runner.prompt.strategy || given.tools || ["redact", "block"].includes(screening.output);
   let ended = false;
   try {
     const request = await render(serving, call);

@@ -6,7 +6,7 @@ import type { RecorderReport } from "./recorder.js";
 export interface Health {
   /** `degraded` where any part is not `ok`. */
   readonly status: "ok" | "degraded";
-  readonly store: { readonly ok: boolean };
+  readonly store: { readonly ok: boolean; readonly problem?: string };
   readonly recorder: RecorderReport;
   /** `stale` counts the prompts that are served as last known, because their refresh failed. */
   readonly cache: { readonly ok: boolean; readonly prompts: number; readonly stale: number };
@@ -25,17 +25,23 @@ export interface Health {
 
 const longestProbeMs = 2000;
 
-export async function health({ context, cache, recorder, models }: ServingState): Promise<Health> {
+export async function health(
+  { context, cache, recorder, models }: ServingState,
+  options?: { thorough?: boolean },
+): Promise<Health> {
   const { settings } = context;
   const answered = await within(longestProbeMs, settings.read());
   const fault = answered ? settings.fault : { of: "store", problem: "The store does not answer." };
+  const problem = answered
+    ? await context.store.diagnose?.(options).catch(() => "The store cannot be checked.")
+    : undefined;
   const prompts = cache.report();
   const model = await context.models.model().then(
     ({ id }) => ({ id }),
     (error) => ({ ok: false, code: isWhetstoneError(error) ? error.code : ("MODEL_FAILED" as const) }),
   );
   const parts = {
-    store: { ok: fault?.of !== "store" },
+    store: { ok: fault?.of !== "store" && !problem, ...(problem && { problem }) },
     recorder: recorder.report(),
     cache: { ok: prompts.stale === 0, ...prompts },
     config: fault ? { ok: false, problem: fault.problem } : { ok: true },

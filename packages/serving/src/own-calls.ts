@@ -1,4 +1,4 @@
-import { failureIn, isStop, isWhetstoneError, parsed, type Variables, WhetstoneError } from "@x/core";
+import { chunksVariable, failureIn, isStop, isWhetstoneError, parsed, type Variables, WhetstoneError } from "@x/core";
 import * as z from "zod";
 import { accept, type ServingState } from "./call.js";
 import { checkAnswer, requestFor, screenDraft } from "./checks.js";
@@ -110,7 +110,7 @@ export async function record(serving: ServingState, resolved: Recordable, outcom
   };
   if (data.input) draft.input = input;
   const { screening } = serving.context.settings.current;
-  screenDraft(draft, { screening, trusted, flagged: serving.flagged });
+  screenDraft(draft, { screening, trusted, flagged: serving.flagged, chunks: prompt && chunksVariable(prompt) });
   if (data.stopped ?? isStop(data.error)) {
     await serving.recorder.add(toQueued({ ...draft, stopped: true }));
     return id;

@@ -8,15 +8,29 @@ type Screening = ServingConfig["screening"];
 /** Sees each injection with the value that holds it, and says whether it has had its flag already. */
 export type IsKnown = (text: string, value: unknown) => boolean;
 
+interface Screened {
+  readonly isKnown?: IsKnown;
+  /** It was retrieved or came from a tool, so it has no business giving orders at all. */
+  readonly isChunk?: boolean;
+}
+
 const detectors = new WeakMap<Screening, Detector>();
 
 /** Screens every text in a piece of JSON, and adds one flag if any is an injection. Unless it redacts, `value` comes back. */
-export function screen<T>(value: T, field: string, screening: Screening, flags: Flag[], isKnown?: IsKnown): T {
-  const [action, source]: [string, Source] = field.startsWith("input.")
-    ? [screening.input, "prompt"]
-    : [screening.output, "response"];
+export function screen<T>(
+  value: T,
+  field: string,
+  screening: Screening,
+  flags: Flag[],
+  { isKnown, isChunk }: Screened = {},
+): T {
+  const [action, source]: [string, Source] =
+    isChunk || field.startsWith("input.")
+      ? [screening.input, isChunk ? "chunk" : "prompt"]
+      : [screening.output, "response"];
   if (action === "off") return value;
-  const detector = detectors.get(screening) ?? createDetector({ threshold: screening.threshold });
+  const detector =
+    detectors.get(screening) ?? createDetector({ threshold: screening.threshold, customPatterns: screening.patterns });
   detectors.set(screening, detector);
   let flag: Flag | undefined;
 
@@ -49,12 +63,12 @@ export function screenInput(
   screening: Screening,
   flags: Flag[],
   trusted: readonly string[] = [],
-  isKnown?: IsKnown,
+  { isKnown, chunks }: { isKnown?: IsKnown; chunks?: string } = {},
 ) {
   let redacted: Variables | undefined;
   for (const name of Object.keys(input)) {
     if (trusted.includes(name) || screening.trusted.includes(name)) continue;
-    const clean = screen(input[name], `input.${name}`, screening, flags, isKnown);
+    const clean = screen(input[name], `input.${name}`, screening, flags, { isKnown, isChunk: name === chunks });
     if (!Object.is(clean, input[name])) redacted = { ...redacted, [name]: clean };
   }
   return redacted;

@@ -9,7 +9,7 @@ import type {
   Variables,
 } from "@x/core";
 import type { ModelSource } from "@x/models";
-import type { Addition } from "@x/runner";
+import type { Addition, Grounding } from "@x/runner";
 import type { Earlier } from "./companions.js";
 
 /** A prompt that stands in your code. Its contents become a version of `name` when they are first seen. */
@@ -32,17 +32,20 @@ export interface ExecuteOptions extends CallOptions {
   readonly beside?: Earlier;
   /** Messages to follow the prompt's, which are screened and recorded as the input `messages`, and what replaces its settings, tools or schema. */
   readonly addition?: Addition;
+  /** A function for each of the prompt's tools. With these, the model's calls are answered until it makes no more. */
+  readonly tools?: Readonly<Record<string, (input: never, options: CallOptions) => unknown>>;
 }
 
 /** A text that screening took for an injection. */
 export interface Flag {
-  /** `input.NAME`, `output` or `toolCalls`. */
+  /** `input.NAME`, `output`, `toolCalls` or `tools.NAME`. */
   readonly field: string;
   readonly riskScore: number;
   readonly rules: readonly string[];
 }
 
-export interface Execution {
+/** Where the prompt has a `context`, it also has `sources` and `badCitations`. */
+export interface Execution extends Partial<Grounding> {
   /** What `feedback` takes. */
   readonly id: string;
   readonly text: string;

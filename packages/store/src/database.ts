@@ -61,6 +61,8 @@ export type Work<T> = (db: Queries, writer: Writer) => Promise<T>;
 export interface Database {
   /** Each query sees one state, and the next may see a later one. */
   read<T>(work: (db: Queries) => Promise<T>): Promise<T>;
+  /** A read whose time grows with the store. */
+  scan<T>(work: (db: Queries) => Promise<T>): Promise<T>;
   /** One transaction, with no other writer between its reads and its writes. */
   write<T>(work: Work<T>): Promise<T>;
   /** One transaction that excludes every `write`, but of its own kind only those that its locks do. */

@@ -63,7 +63,7 @@ test("two stores of one process share a file without blocking each other", async
   const file = newFile();
   const stores = await Promise.all([open(file), open(file)]);
   const looks = stores.map(({ looks }, at) => looks.record({ key: String(at), rows: ["a"] }));
-  expect(await Promise.all(looks)).toEqual([1, 2]);
+  expect((await Promise.all(looks)).sort()).toEqual([1, 2]);
 });
 
 test("a look is one more than any of its rows has met, and a known key is no new look", async () => {

@@ -41,6 +41,8 @@ export class Breakdown extends Error {
  */
 const watched = '(read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-';
 
+const longestLine = 32 * 2 ** 20;
+
 function launch(command: ProcessOptions["command"]): ChildProcess {
   const env = { ...process.env, PYTHONUNBUFFERED: "1", WHETSTONE_IN_TASK: "1" };
   const [program = "", ...args] = [command].flat();
@@ -75,11 +77,12 @@ export function startProcess({ title, command, idleMs, lastServed }: ProcessOpti
   function hear(text: string): void {
     if (text.trim() === "") return;
     const line = lineIn(text);
-    const asker = line && waiting.get(String(line.id));
-    if (!asker)
+    const id = typeof line?.id === "object" ? "" : String(line?.id);
+    const asker = waiting.get(id);
+    if (!line || !asker)
       return void end("noise", `printed a line that is no reply to a row: ${JSON.stringify(text.slice(0, 200))}`);
     lastHeard = performance.now();
-    waiting.delete(String(line.id));
+    waiting.delete(id);
     asker.resolve(line);
   }
 
@@ -96,6 +99,13 @@ export function startProcess({ title, command, idleMs, lastServed }: ProcessOpti
   child.stdin?.on("error", () => {});
   child.stderr?.setEncoding("utf8").on("data", (text) => {
     stderr = (stderr + text).slice(-2000);
+  });
+  let unended = 0;
+  child.stdout?.on("data", (bytes: Buffer) => {
+    unended = bytes.includes("\n") ? 0 : unended + bytes.length;
+    if (unended <= longestLine) return;
+    child.stdout?.destroy();
+    void end("noise", `printed a line of over ${longestLine / 2 ** 20} MiB`);
   });
   if (child.stdout) createInterface({ input: child.stdout, crlfDelay: Infinity }).on("line", hear);
 

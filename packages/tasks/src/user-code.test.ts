@@ -64,6 +64,10 @@ describe("a command", () => {
     await expect(fetch(url)).rejects.toThrow();
   });
 
+  test("that prints with no end of line is stopped before it fills the memory", async () => {
+    await expect(run({ command: "cat /dev/zero" })).rejects.toThrow("a line of over 32 MiB");
+  });
+
   test("that asks for an unknown prompt ends the run, though it hides the error", async () => {
     await expect(run(command("await post({ model: 'whetstone:sya' }); reply({ id, output: '' })"))).rejects.toThrow(
       /"sya".*"say"/,

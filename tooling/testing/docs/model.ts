@@ -13,6 +13,10 @@ export async function scriptedAnswers(): Promise<(request: ChatRequest) => strin
       const expected = /must be "(\w+)"/.exec(all)?.[1];
       return Array.from({ length: 8 }, () => JSON.stringify({ text: `Draft ${++drafted}`, expected })).join("\n");
     }
+    if (all.includes("Where is parcel")) {
+      const [, source, place] = /.*\[Source (\d)[^\]]*\]\n[^\n]*waits in (locker \d+)/s.exec(all) ?? [];
+      return place ? `${place} [Source ${source}]` : "The passages do not say.";
+    }
     if (all.includes("a factor of n")) return JSON.stringify({ answer: 7 });
     if (all.includes("Read this invoice")) return JSON.stringify({ total: 12.5 });
     if (all.includes("Write SQL for")) return JSON.stringify({ sql: "select count(*) from users" });

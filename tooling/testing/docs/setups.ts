@@ -124,6 +124,10 @@ export const setups: Readonly<Record<string, Setup>> = {
   },
   "prompt-files.md": { after: "whetstone push", prints: ["dotprompt", "fields", "front-matter", "support/triage"] },
   "promptfoo.md": { files: { "tests.csv": firstTickets(100).replace("expected", "__expected") }, prints: ["100.0%"] },
+  "rag.md": {
+    after: "whetstone show help@2; whetstone rollout status help",
+    prints: ["locker 12 [Source 1]", "Verdict: better", "maxTokens: 80", "running"],
+  },
   "rollouts.md": { files: example, prints: ["The tone is off.", "stopped"] },
   "scorers.md": {
     files: {

@@ -4,9 +4,11 @@ import type { Outcome } from "../outcome.js";
 
 /** The recorder and the cache are left out: they are a running application's own. */
 export async function run(flags: ModelFlags): Promise<Outcome> {
-  const { status, store, config, model } = await withWhetstone(flags, (whetstone) => whetstone.health());
+  const { status, store, config, model } = await withWhetstone(flags, (whetstone) =>
+    whetstone.health({ thorough: true }),
+  );
   const lines = [
-    `store   ${store.ok ? "ok" : "does not answer"}`,
+    `store   ${store.ok ? "ok" : (store.problem ?? "does not answer")}`,
     `config  ${config.problem ?? "ok"}`,
     `model   ${model.ok ? `${model.id} is set up; it was not called` : `cannot be set up: ${model.code}`}`,
   ];

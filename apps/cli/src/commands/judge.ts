@@ -41,7 +41,13 @@ export async function run(first: string | undefined, second: string | undefined,
     const isAsked = test.state === "open" && !flags.later && rubric === undefined;
     const reviewing = isAsked && test.judgedBy === undefined ? await reviewingFor(test, flags, status) : undefined;
     const reviewer = test.judgedBy ?? flags.reviewer ?? userInfo().username;
-    const asking = { ...running, reviewer, seat: `${reviewer}@${hostname()}`, review: reviewing?.review };
+    // Each terminal has its own shell, so two people on one account are two reviewers.
+    const asking = {
+      ...running,
+      reviewer,
+      seat: `${reviewer}@${hostname()}:${process.ppid}`,
+      review: reviewing?.review,
+    };
     const result: JudgeResult = isAsked
       ? await whetstone.blindTests.resume(test.id, asking).finally(reviewing?.close)
       : test;
@@ -68,13 +74,15 @@ async function reviewingFor(
 }
 
 /** A failure to ship must not cost the verdict, so it is returned. */
-async function ship({ blindTests }: Whetstone, test: BlindTest, flags: Flags, status: Status) {
+async function ship({ blindTests, prompts }: Whetstone, test: BlindTest, flags: Flags, status: Status) {
   const { id, state, noWorse, judgedBy, baseline, candidate } = test;
   const again = (...words: string[]) => judgeCommand([id, ...words], { ...flags, scorer: undefined });
   const confirming = judgedBy ? ["To confirm it with people, run the same command without --rubric."] : [];
   if (state === "open")
     return { lines: [`The test is open, in the dashboard too. To go on: ${again()}`], promoted: false };
   if (!noWorse) return { lines: test.verdict === "worse" ? confirming : [], promoted: false };
+  if ((await prompts.labels(candidate.name)).production === candidate.version)
+    return { lines: [`${refOf(candidate)} is in production.`], promoted: false };
   try {
     if (flags.rollout) {
       const { id: rollout } = await blindTests.rollOut(id);

@@ -33,7 +33,7 @@ async function explained(argument: string, variables: Record<string, string>, fl
   if (file && !file.includes) {
     const model = file.variants || flags.explain ? await modelOf(flags) : "";
     const { strategy, ...prompt } = forModel(file, model);
-    if (!prompt.examples?.nearest && !prompt.examples?.references) {
+    if (!prompt.examples?.nearest && !prompt.examples?.references && !prompt.context && !prompt.roles) {
       const render = await createRenderer(prompt, { dotprompt: dotpromptEngine });
       const { messages } = await render(variables);
       await checkInput(prompt, variables);

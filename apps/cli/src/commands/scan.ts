@@ -1,11 +1,13 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { counted, limits, messageOf, WhetstoneError } from "@x/core";
 import { decodeText } from "@x/formats";
 import { createDetector, type Source } from "@x/injection";
+import type { StoreFlags } from "../flags.js";
 import type { Outcome } from "../outcome.js";
 import { excerpt } from "../print/text.js";
 
-interface Flags {
+interface Flags extends StoreFlags {
+  readonly pattern?: readonly string[];
   readonly lines?: boolean;
   readonly source?: Source;
   readonly failOn?: string;
@@ -33,13 +35,24 @@ async function read(path: string, file: string): Promise<string> {
   return decodeText(Buffer.concat(chunks), file);
 }
 
-export async function run(path: string, { lines, source = "prompt", failOn }: Flags): Promise<Outcome> {
+/** Where there is a store, a scan finds what `execute` would. It never makes one. */
+async function storedScreening({ db = process.env.WHETSTONE_DB || undefined }: Flags) {
+  if (db === undefined && !existsSync(".whetstone/whetstone.db")) return undefined;
+  await (await import("./store/shared.js")).requireStore({ db });
+  const { withWhetstone } = await import("../open.js");
+  return (await withWhetstone({ db }, (whetstone) => whetstone.config())).screening;
+}
+
+export async function run(path: string, flags: Flags): Promise<Outcome> {
+  const { lines, source = "prompt", failOn, pattern: given = [] } = flags;
   if (failOn !== undefined && failOn !== "injection") {
     throw new WhetstoneError("INVALID_ARGUMENT", `scan cannot fail on "${failOn}".`, {
       hint: "Use --fail-on injection.",
     });
   }
-  const { detect } = createDetector();
+  const { threshold, patterns = [] } = (await storedScreening(flags)) ?? {};
+  const own = given.map((pattern, at) => ({ name: `pattern-${at + 1}`, pattern }));
+  const { detect } = createDetector({ threshold, customPatterns: [...patterns, ...own] });
   // Refuses a wrong --source before waiting for input.
   detect("", { source });
   const file = path === "-" ? "stdin" : path;

@@ -1,9 +1,11 @@
 import { isWhetstoneError, messageOf } from "@x/core";
-import type { WorkerEvent } from "@x/integration";
+import { storeLocation, type WorkerEvent } from "@x/integration";
 import { startServer } from "@x/server";
 import { alertingMetrics } from "../alerts.js";
+import { parseApart, withBackground } from "../background/background.js";
 import { reportFailure } from "../failure.js";
 import type { AlertFlags, ModelFlags } from "../flags.js";
+import { keepMetrics } from "../keep-metrics.js";
 import { withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
 import { log } from "../print/log.js";
@@ -41,8 +43,14 @@ async function serve(flags: ServeFlags, announce: (outcome: Outcome) => void): P
   const { port, host, allowHost, allowOrigin, maxBody, rate, headersTimeout, bodyTimeout } = flags;
   const { metrics, settled } = alertingMetrics(flags, log);
   return withWhetstone({ ...flags, metrics }, async (whetstone) => {
+    const onEvent = ({ type, message }: WorkerEvent) => log(type === "warning" ? `warning: ${message}` : message);
+    // No other thread can reach a store in memory.
+    const isShared = (flags.db ?? storeLocation(process.env)) !== ":memory:";
+    const background = isShared ? withBackground(whetstone, { flags, metrics, onEvent }) : undefined;
+    const stopKeeping = await keepMetrics(whetstone, metrics, `serve:${port ?? ""}`);
     const server = await startServer({
-      whetstone,
+      whetstone: background?.whetstone ?? whetstone,
+      parseTable: parseApart,
       metrics,
       port,
       host,
@@ -56,15 +64,16 @@ async function serve(flags: ServeFlags, announce: (outcome: Outcome) => void): P
       },
       onError: (error) => log(`error: ${describe(error)}`),
     });
-    const onEvent = ({ type, message }: WorkerEvent) => log(type === "warning" ? `warning: ${message}` : message);
-    const worker = flags.worker ? whetstone.startWorker({ onEvent }) : undefined;
+    background?.startWorker();
+    const worker = flags.worker && !background ? whetstone.startWorker({ onEvent }) : undefined;
     const stopping = signalled();
     const { url, keysRequired } = server;
     const access = keysRequired ? "It needs a key." : "It needs no key until one is created.";
     announce({ json: { url, port: Number(new URL(url).port || 80), keysRequired }, text: `Serving ${url}. ${access}` });
     await stopping;
     log("Finishing the requests under way. A second signal ends the server at once.");
-    await Promise.all([server.close(), worker?.stop()]);
+    await Promise.all([server.close().finally(background?.stop), worker?.stop()]);
+    await stopKeeping();
   }).finally(settled);
 }
 

@@ -53,15 +53,15 @@ export function terminalReview(before: () => void): { review: Review; close(): v
   };
 }
 
-function screenOf({ input, left, right }: BlindPair, { test, canUndo }: BlindTurn): string {
-  const indented = (text: string) => (text || "(empty)").replace(/^/gm, "  ");
+function screenOf({ input, left, right }: BlindPair, { nearness, judgments, canUndo }: BlindTurn): string {
+  const indented = (text: string) => (text || "(empty)").replace(/^/gm, "  ").replace(/[\u202d\u202e]/g, "\ufffd");
   const marked = wordPieces(left, right).map((pieces) =>
-    pieces.map(({ text, changed }) => (!changed ? text : isColoured ? paint("yellow", text) : `[${text}]`)).join(""),
+    pieces.map(({ text, changed }) => (!changed ? text : isColoured ? paint("marked", text) : `[${text}]`)).join(""),
   );
-  const bar = "#".repeat(Math.floor(test.nearness * 20)).padEnd(20, "-");
+  const bar = "#".repeat(Math.floor(nearness * 20)).padEnd(20, "-");
   return [
     "",
-    paint("dim", `-- ${counted(test.judgments, "judgment")} so far. Verdict: [${bar}]`),
+    paint("dim", `-- ${counted(judgments, "judgment")} so far. Verdict: [${bar}]`),
     ...Object.entries(input).flatMap(([name, value]) => [paint("bold", name), indented(asText(value ?? ""))]),
     "",
     ...["Left", "Right"].flatMap((title, at) => [paint("bold", title), indented(marked[at] ?? "")]),

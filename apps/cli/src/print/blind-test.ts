@@ -15,7 +15,7 @@ export function judgeCommand(
   const repeated = given.flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, value]));
   const hidden = [baseUrl && "--base-url", db && "--db"].filter(Boolean).join(" and ");
   const quoted = [...words, ...repeated].map((word) => (/^[\w:/.@-]+$/.test(word) ? word : shellWord(word)));
-  return `whetstone judge ${quoted.join(" ")}${hidden && ` (with the same ${hidden})`}`;
+  return `whetstone judge ${quoted.join(" ")}${hidden && `\nAdd the same ${hidden} as before.`}`;
 }
 
 /** Offers a blind test where a comparison lacks rows, or rests on a model's grades. */
@@ -32,18 +32,21 @@ export function judgingOffer(
 
 export function blindTestLines(test: BlindTest): string[] {
   const { verdict, noWorse, same, wins, losses, ties, unjudged, look } = test;
+  // Who is ahead would tell whose answers were chosen.
+  if (test.state === "open")
+    return [`${counted(test.judgments, "judgment")}, and ${Math.floor(100 * test.nearness)}% of the way to a verdict.`];
   const counts = [
-    [same, "had the same answer"],
+    [same, "with the same answer"],
     [wins, `went to ${refOf(test.candidate)}, the candidate`],
     [losses, `went to ${refOf(test.baseline)}`],
-    [ties, "were judged equal"],
-    [unjudged, "have no judgment"],
+    [ties, "judged equal"],
+    [unjudged, "with no judgment"],
   ] as const;
   return [
     `${counted(test.judgments, "judgment")}, on ${test.rows} of ${counted(test.inputs, "input")}${test.rows > 0 ? ":" : "."}`,
     ...counts.filter(([count]) => count > 0).map(([count, what]) => `  ${String(count).padStart(4)} ${what}`),
     "",
-    `${paint(noWorse ? "green" : verdict === "worse" ? "red" : "yellow", `Verdict: ${verdict}.`)} ${test.sentence}`,
+    `${paint(noWorse ? "green" : verdict === "worse" ? "red" : "yellow", `Verdict: ${noWorse && verdict !== "better" ? "no worse" : verdict}.`)} ${test.sentence}`,
     ...(look > 1 ? [`This is look ${look} at these inputs, so it takes more judgments than the first.`] : []),
   ];
 }

@@ -1,4 +1,4 @@
-const colours = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
+const colours = { bold: 1, dim: 2, marked: 7, red: 31, green: 32, yellow: 33 };
 export const isColoured = process.stdout.isTTY && !process.env.NO_COLOR;
 /** Stands for the escape character in our own colours until `printable` has disarmed everybody else's. */
 const mark = isColoured ? crypto.randomUUID() : "";

@@ -12,6 +12,7 @@ import { Card } from "../ui/layout.js";
 import { Empty, Failure, Loaded, Notice } from "../ui/states.js";
 import { Table } from "../ui/table.js";
 import { Text } from "../ui/text.js";
+import { newest } from "./words.js";
 
 const shown = 25;
 /** It ties a row to its feedback, for erasure. The file has it, and the table does not. */
@@ -29,7 +30,7 @@ async function exportRows(name: string): Promise<void> {
 
 export function Dataset({ name }: { name?: string }) {
   const state = useLoad(
-    async (signal) => (name ? get(["feedback", "dataset"], { name, limit: shown }, signal) : null),
+    async (signal) => (name ? get(["feedback", "dataset"], { name, limit: shown, window: newest }, signal) : null),
     [name],
   );
   const saving = useAction(exportRows);
@@ -39,7 +40,7 @@ export function Dataset({ name }: { name?: string }) {
     </a>
   );
   function view(dataset: FeedbackDataset | null) {
-    if (!name || !dataset?.total) {
+    if (!name || !dataset || !(dataset.total || dataset.isPartial)) {
       return (
         <Card>
           <Empty icon="feedback" title="No rows yet" action={review}>
@@ -48,7 +49,7 @@ export function Dataset({ name }: { name?: string }) {
         </Card>
       );
     }
-    const { rows, total, usable, warnings } = dataset;
+    const { rows, total, usable, warnings, isPartial } = dataset;
     const actions = (
       <>
         <button type="button" class="button" aria-busy={saving.busy} onClick={() => saving.run(name)}>
@@ -61,9 +62,9 @@ export function Dataset({ name }: { name?: string }) {
     );
     const note = `Answers that were corrected or approved.${total > shown ? ` Here are the newest ${shown}.` : ""}`;
     return (
-      <Card title={counted(total, "row")} note={note} actions={actions}>
+      <Card title={`${isPartial ? "At least " : ""}${counted(total, "row")}`} note={note} actions={actions}>
         <Failure error={saving.error} />
-        {usable < total && (
+        {usable < total && !isPartial && (
           <Notice>
             An improvement would use {whole(usable)} of them: it takes recent rows, and only so many from one user.{" "}
             {warnings.join(" ")}

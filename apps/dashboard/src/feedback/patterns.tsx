@@ -6,7 +6,7 @@ import { Card } from "../ui/layout.js";
 import { Loaded } from "../ui/states.js";
 import { Table } from "../ui/table.js";
 import { Text, Time } from "../ui/text.js";
-import { KindBadge } from "./words.js";
+import { KindBadge, newest } from "./words.js";
 
 interface Pattern {
   readonly type: FeedbackType;
@@ -16,13 +16,16 @@ interface Pattern {
 }
 
 export function Patterns({ name, since }: { name?: string; since: number }) {
-  const state = useLoad((signal) => get(["feedback", "patterns"], { name, since, limit: 10 }, signal), [name, since]);
+  const state = useLoad(
+    (signal) => get(["feedback", "patterns"], { name, since, limit: 10, window: newest }, signal),
+    [name, since],
+  );
   const said = ({ pattern }: Pattern) =>
     pattern ? <Text text={pattern} /> : <span class="muted">No reason given</span>;
   return (
     <Card
       title="Failure patterns"
-      note="Comments, errors and corrections (answer → right answer) that came up three times or more."
+      note={`Comments, errors and corrections (answer → right answer) that came up three times or more in the newest ${whole(newest)} pieces of feedback.`}
     >
       <Loaded state={state}>
         {({ patterns }) =>

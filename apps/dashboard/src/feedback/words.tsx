@@ -28,3 +28,6 @@ export function NoFeedback({ title }: { title: string }) {
     </Empty>
   );
 }
+
+/** Views read only this many of the newest feedback records, so that they open as quickly on a large store. */
+export const newest = 2000;

@@ -1,6 +1,6 @@
 import type { BlindChoice, BlindTurn } from "@x/client";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { get, send } from "../lib/api.js";
+import { send } from "../lib/api.js";
 import { readStored, writeStored } from "../lib/stored.js";
 import { useAction } from "../lib/use-action.js";
 
@@ -20,10 +20,9 @@ export function useTurn(id: string, reviewer?: string) {
     if (choice === "undo") await send("POST", ["blind-tests", id, "undo"], who);
     else if (choice && pair !== undefined)
       await send("POST", ["blind-tests", id, "judgments"], { ...who, pair, choice });
-    const test = turn?.test ?? (await get(["blind-tests", id]));
     // The judged pair goes at once, so that it cannot be taken for the next.
-    setTurn({ test, canUndo: turn?.canUndo ?? false, waitingFor: choice || !turn ? "model" : turn.waitingFor });
-    setTurn(test.judgedBy ? { test, canUndo: false } : await send("POST", ["blind-tests", id, "next"], who));
+    if (turn) setTurn({ ...turn, pair: undefined, ended: undefined, waitingFor: choice ? "model" : turn.waitingFor });
+    setTurn(await send("POST", ["blind-tests", id, "next"], who));
     shownAt.current = performance.now();
   });
   useEffect(() => {

@@ -12,7 +12,7 @@ import { Failure } from "../ui/states.js";
 import { Badge, Name } from "../ui/text.js";
 import { toneOf } from "./words.js";
 
-export function Verdict({ test, children }: { test: BlindTest; children: ComponentChildren }) {
+export function Verdict({ test, children }: { test: BlindTest; children?: ComponentChildren }) {
   const { sentence, lift, interval, confidence, rows, wins, losses, ties, same, judgments } = test;
   return (
     <Card>

@@ -9,6 +9,8 @@ const titles: Readonly<Record<string, string>> = {
   outputSchema: "Output schema",
   variants: "Variants for other models",
   strategy: "Reasoning strategy",
+  context: "Retrieved context",
+  roles: "System text by role",
   dotprompt: "Dotprompt details",
 };
 const syntaxes = { double: "{{name}}", single: "{name}", dotprompt: "Dotprompt", jinja: "Jinja" };

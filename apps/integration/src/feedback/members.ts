@@ -14,6 +14,8 @@ export interface ExportFeedbackOptions {
   readonly out?: string;
   readonly since?: number;
   readonly until?: number;
+  /** Reads only this many of the newest feedback records. */
+  readonly window?: number;
   /** What to call the answer column. Default: `expected`. */
   readonly expected?: string;
 }

@@ -1,5 +1,13 @@
 import type { Store } from "@x/core";
-import { asText, complaintColumns, hashOf, type ImprovementDecision, optionalVariables, variablesOf } from "@x/core";
+import {
+  asText,
+  complaintColumns,
+  hashOf,
+  type ImprovementDecision,
+  mapConcurrent,
+  optionalVariables,
+  variablesOf,
+} from "@x/core";
 import type { Collector, FeedbackEntry } from "@x/feedback";
 import { feedbackIdOf } from "@x/feedback";
 import { createDetector } from "@x/injection";
@@ -27,20 +35,28 @@ export interface FeedbackRows {
 }
 
 /** A prompt's recent corrections, approvals and complaints, less the injections and what any one user gave beyond their share. */
-export async function feedbackRows(context: RecordsContext, { name, prompt }: Version): Promise<FeedbackRows> {
+export async function feedbackRows(
+  context: RecordsContext,
+  { name, prompt }: Version,
+  window?: number,
+): Promise<FeedbackRows> {
   const { improvement: config, screening } = context.settings.current;
   const since = Math.max(0, Math.floor(context.now() - config.windowDays * 86_400_000));
   const shape = { variables: variablesOf(prompt), optional: optionalVariables(prompt), expected: answerColumn };
-  const { rows: all, incomplete } = await datasetOf(context, { name, since, ...shape });
+  const { rows: all, incomplete } = await datasetOf(context, { name, since, window, ...shape });
 
   // Serving's threshold may have been raised to let more users through, which is no reason to learn from them.
-  const detector = createDetector({ threshold: Math.min(screening.threshold, 0.5) });
+  const detector = createDetector({
+    threshold: Math.min(screening.threshold, 0.5),
+    customPatterns: screening.patterns,
+  });
   // As a chunk, since no honest row gives orders to the model that will read it as an example.
   const isClean = (row: Record<string, unknown>) =>
     [...shape.variables, answerColumn, ...Object.values(complaintColumns)]
       .flatMap((column) => textsIn(row[column]))
       .every((text) => !detector.detect(text, { source: "chunk" }).isInjection);
-  const clean = all.filter(isClean);
+  const verdicts = await mapConcurrent(all, 1, async (row) => isClean(row));
+  const clean = all.filter((_, at) => verdicts[at]);
 
   const entries = new Map((await context.records.find(clean.map(feedbackIdOf))).map((entry) => [entry.id, entry]));
   const reviews = await marksOf(context, reviewKind, [...entries.keys()]);

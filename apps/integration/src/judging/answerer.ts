@@ -52,6 +52,9 @@ export async function answererFor(context: JudgingContext, test: BlindTest, opti
   const concurrency = Math.min(calls.concurrency ?? 8, baseline.model.concurrency ?? Infinity);
   const runningOf = ({ prompt, model }: typeof baseline) => [prompt, { ...run.running(model), concurrency }] as const;
   const same = scorer === undefined ? undefined : await scorerNamed(scorer, { noFiles: true });
-  const answerer = { ...answererOf(runningOf(baseline), runningOf(candidate), same), quoted: [...run.feedback.ids] };
+  const answerer = {
+    ...answererOf(runningOf(baseline), runningOf(candidate), same, run.warn),
+    quoted: [...run.feedback.ids],
+  };
   return { run, rubric, answerer };
 }

@@ -40,7 +40,7 @@ export async function reviewTest(
   const review =
     rubric === undefined
       ? (options.review as Review)
-      : modelReview(rubric, { judge: run.running(run.judge).model, signal });
+      : modelReview(rubric, { judge: run.running(run.judge).model, signal }, run.warn);
   const result = await context.judging
     .review(test.id, { reviewer, seat, review, answerer: () => answerer })
     .finally(() => {
@@ -89,6 +89,7 @@ export function blindTestsOf(context: JudgingContext & Shipping): Omit<BlindTest
     const problem = problems.find(Boolean);
     if (problem) throw new WhetstoneError("CONFLICT", problem, { hint: "You can still promote the version yourself." });
     if (!production) await labelBaseline(registry, { name: baseline.name, id: baseline.version });
+    await judging.seal(id);
     return { ref, candidate, sentence, expected: production ?? baseline.version };
   }
 

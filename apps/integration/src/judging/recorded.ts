@@ -13,6 +13,9 @@ export interface RecordedContext {
 /** Holds the id of the user whose text a row is. */
 export const userColumn = "whetstone_user";
 
+/** Begins the id of feedback that stands for a judgment, and is no thumb. */
+const judgedPrefix = "judged-";
+
 const nameIn = (source: DataSource, kind: string) =>
   typeof source === "string" && source.startsWith(`${kind}:`) ? source.slice(kind.length + 1) : undefined;
 
@@ -67,8 +70,8 @@ export async function labelsIn({ records, judging }: RecordedContext, source: Da
     return { table: tableFrom(String(source), rows, "judgment of this prompt that prefers an answer"), other: "other" };
   }
   if (rated === undefined) return undefined;
-  const thumbs = (await newest((page) => records.list({ name: rated, ...page }))).filter(({ type }) =>
-    ["USER_POSITIVE", "USER_NEGATIVE"].includes(type),
+  const thumbs = (await newest((page) => records.list({ name: rated, ...page }))).filter(
+    ({ id, type }) => ["USER_POSITIVE", "USER_NEGATIVE"].includes(type) && !id.startsWith(judgedPrefix),
   );
   const latest = new Map(thumbs.toReversed().map((entry) => [entry.executionId ?? entry.id, entry]));
   const rows = [...latest.values()].flatMap(({ id, type, user, execution, ...entry }) => {
@@ -93,7 +96,14 @@ export async function preferredRows({ records, judging }: RecordedContext, name:
     const feedback =
       user === undefined
         ? lesson.feedback
-        : (await records.addFeedback({ ...approval, id: hashOf([user, key, approval]).slice(0, 32), user, input })).id;
+        : (
+            await records.addFeedback({
+              ...approval,
+              id: judgedPrefix + hashOf([user, key, approval]).slice(0, 32),
+              user,
+              input,
+            })
+          ).id;
     rows.set(key, { ...input, expected: best.text, ...(feedback && { [feedbackColumn]: feedback }) });
   }
   const table = tableFrom(`judgments:${name}`, [...rows.values()], "judgment of this prompt that prefers an answer");

@@ -1,4 +1,4 @@
-import { type BlindSide, type BlindTest, hashOf, isWhetstoneError, type Model, WhetstoneError } from "@x/core";
+import { type BlindSide, type BlindTest, counted, hashOf, isWhetstoneError, type Model, WhetstoneError } from "@x/core";
 import type { Row } from "@x/evaluator";
 import { linkCopies, scorerNamed } from "@x/evaluator";
 import { feedbackIdOf } from "@x/feedback";
@@ -56,7 +56,12 @@ export async function loadInputs(context: JudgingContext, prompts: LoadedPrompt[
   const binding = { prompts: prompts.map(({ prompt }) => prompt), group: options.group, storing: true };
   const recorded = await executionsIn(context, data, binding.prompts, run.warn);
   const rows = await loadRows(run, recorded ?? data, binding);
-  return { run, rows, source: recorded?.file ?? sourceOf(rows), isRecorded: recorded !== undefined };
+  return {
+    run,
+    rows,
+    source: recorded ? `${recorded.file} ${options.group ?? ""}` : sourceOf(rows),
+    isRecorded: recorded !== undefined,
+  };
 }
 
 /** @param seen Rows that a search learnt from, whose copies must judge nothing. */
@@ -90,7 +95,7 @@ export async function startJudging(
   const learnt = withCopies(linked, ({ key }) => keys.has(key));
   const others = linked.slice(0, all.length).filter((row) => !learnt.has(row));
   if (others.length < all.length)
-    run.warn(`${all.length - others.length} inputs are like rows that the search saw, and are left out.`);
+    run.warn(`Left out ${counted(all.length - others.length, "input")} for being like a row that the search saw.`);
   const rows = await unseenRows(context, run, sides, others);
 
   const name = baseline.version?.name ?? candidate.version?.name ?? (await nameOf(sources[0], baseline));
@@ -114,7 +119,7 @@ export async function startJudging(
 /** A prompt from a file is stored, so that others can go on with the test. That changes nothing that is served. */
 async function storedSide(
   registry: Registry,
-  { stored, version }: LoadedPrompt,
+  { stored, version, name: file }: LoadedPrompt,
   { name, model, parent }: { name?: string; model: Model; parent?: string },
 ): Promise<BlindSide> {
   if (name === undefined)
@@ -126,6 +131,10 @@ async function storedSide(
   const found =
     version ??
     versions.find(({ contentHash }) => contentHash === hashOf(stored)) ??
-    (await registry.commit(name, stored, { parent, advance: versions.length === 0, message: "For a blind test" }));
+    (await registry.commit(name, stored, {
+      parent,
+      advance: versions.length === 0,
+      message: `${file ?? "Given"}, for a blind test`,
+    }));
   return { name: found.name, version: found.id, number: found.number, model: model.id };
 }

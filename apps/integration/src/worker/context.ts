@@ -4,12 +4,13 @@ import type { ModelCatalog } from "@x/models";
 import type { Rollouts } from "@x/rollouts";
 import type { RunKeeper } from "@x/runs";
 import type { Serving } from "@x/serving";
+import type { StoreTools } from "@x/store";
 import type { Registry } from "@x/versioning";
 import type { RecordsContext } from "../feedback/rows.js";
 
 /** What a worker and self-improvement use. */
 export interface WorkerContext extends RecordsContext {
-  readonly store: Pick<Store, "documents" | "feedback" | "prompts">;
+  readonly store: Pick<Store, "documents" | "feedback" | "prompts"> & Partial<Pick<StoreTools, "clearCache">>;
   readonly registry: Pick<Registry, "get" | "info">;
   readonly models: Pick<ModelCatalog, "model">;
   readonly serving: Pick<Serving, "load">;

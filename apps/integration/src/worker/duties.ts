@@ -1,8 +1,10 @@
 import { type ImprovementDecision, messageOf } from "@x/core";
+import { beginCounters } from "../feed-metrics.js";
 import type { WorkerContext } from "./context.js";
 import { ratingsFollower } from "./follow-ratings.js";
 import { concludeImprovements } from "./improvement/conclude.js";
 import { scanPrompts } from "./improvement/consider.js";
+import { applyRetention } from "./retention.js";
 
 export interface WorkerEvent {
   readonly type: "run" | "rollout" | "improvement" | "warning";
@@ -23,6 +25,7 @@ export function dutiesOf(context: WorkerContext, onEvent: (event: WorkerEvent) =
   return {
     conclude,
     async checkRollouts(): Promise<void> {
+      await beginCounters(context);
       for (const { id, name, state, events, checkedAt } of await context.rollouts.check()) {
         if (state !== "running")
           onEvent({ type: "rollout", message: `Rollout ${id} of ${name}, ${state}: ${events.at(-1)?.message}` });
@@ -35,6 +38,7 @@ export function dutiesOf(context: WorkerContext, onEvent: (event: WorkerEvent) =
     },
     async scan(): Promise<void> {
       await context.runs.removeStrayInput();
+      await applyRetention(context);
       if ((await context.settings.read()).improvement.enabled) announce(await scanPrompts(context));
     },
     warn: (error: unknown) => onEvent({ type: "warning", message: messageOf(error) }),

@@ -36,7 +36,8 @@ class Chosen:
         return self.version is None
 
     def _needs_server(self) -> bool:
-        return "dotprompt" in self.prompt or "nearest" in self.prompt.get("examples", {})
+        is_special = any(key in self.prompt for key in ("dotprompt", "context", "roles"))
+        return is_special or "nearest" in self.prompt.get("examples", {})
 
     def _render(self, variables: Variables | None) -> ModelRequest:
         try:

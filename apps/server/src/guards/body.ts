@@ -1,14 +1,34 @@
 import type { IncomingMessage } from "node:http";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import type { HttpBindings } from "@hono/node-server";
 import { Refusal } from "../errors.js";
 import type { ServerLimits } from "../services.js";
 import { parseJson } from "./json.js";
 
 const tooLarge = (bytes: number) => new Refusal("LIMIT_EXCEEDED", `A request's body may be at most ${bytes} bytes.`);
 
+const smallBytes = 2 ** 16;
+const mostHeld = 24 * 2 ** 20;
+/** The bytes of the large bodies that this process is working on. Each takes several times its size of the heap. */
+let held = 0;
+
 /** A request's body, decompressed. It is refused as soon as it passes a limit. */
-export async function readBytes(request: IncomingMessage, limits: ServerLimits): Promise<Buffer> {
+export async function readBytes({ incoming, outgoing }: HttpBindings, limits: ServerLimits): Promise<Buffer> {
+  const bytes = await unpacked(incoming, limits);
+  if (bytes.length < smallBytes || outgoing.closed) return bytes;
+  if (held > 0 && held + bytes.length > mostHeld) {
+    const busy = { status: 503, headers: { "retry-after": "1" } } as const;
+    throw new Refusal("LIMIT_EXCEEDED", "The server is busy with other large requests. Send this one again.", busy);
+  }
+  held += bytes.length;
+  outgoing.once("close", () => {
+    held -= bytes.length;
+  });
+  return bytes;
+}
+
+async function unpacked(request: IncomingMessage, limits: ServerLimits): Promise<Buffer> {
   const encoding = request.headers["content-encoding"]?.toLowerCase() ?? "identity";
   if (encoding !== "identity" && encoding !== "gzip") {
     throw new Refusal("INVALID_ARGUMENT", "A body may be compressed only with gzip.", { status: 415 });
@@ -25,10 +45,11 @@ export async function readBytes(request: IncomingMessage, limits: ServerLimits):
 }
 
 /** The value of a JSON body; undefined where there is no body. */
-export async function readJson(request: IncomingMessage, limits: ServerLimits): Promise<unknown> {
-  const bytes = await readBytes(request, limits);
+export async function readJson(call: HttpBindings, limits: ServerLimits): Promise<unknown> {
+  const bytes = await readBytes(call, limits);
   if (bytes.length === 0) return undefined;
-  if (/^application\/([\w.-]+\+)?json\s*(;|$)/i.test(request.headers["content-type"] ?? "")) return parseJson(bytes);
+  if (/^application\/([\w.-]+\+)?json\s*(;|$)/i.test(call.incoming.headers["content-type"] ?? ""))
+    return parseJson(bytes);
   throw new Refusal("INVALID_ARGUMENT", "The body must be JSON.", {
     status: 415,
     hint: 'Send "Content-Type: application/json".',

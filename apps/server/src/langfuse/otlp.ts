@@ -11,7 +11,7 @@ const value = z.object({
   intValue: long.nullish(),
   doubleValue: z.union([z.number(), z.string()]).nullish(),
 });
-const span = z.object({
+export const span = z.object({
   traceId: z.string().regex(/^[\da-f]{32}$/i, "It must be 32 hex digits"),
   spanId: z.string().regex(/^[\da-f]{16}$/i, "It must be 16 hex digits"),
   parentSpanId: z.string().nullish(),
@@ -24,7 +24,7 @@ const span = z.object({
 /** The parts of OTLP's `ExportTraceServiceRequest` that are read. */
 export const exportRequest = z.object({
   resourceSpans: z
-    .array(z.object({ scopeSpans: z.array(z.object({ spans: z.array(span).nullish() })).nullish() }))
+    .array(z.object({ scopeSpans: z.array(z.object({ spans: z.array(z.unknown()).nullish() })).nullish() }))
     .nullish(),
 });
 

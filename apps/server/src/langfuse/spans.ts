@@ -1,6 +1,6 @@
 import type { LangfuseSpan } from "@x/integration";
-import { parseJson } from "../guards/json.js";
 import { key } from "../schemas/common.js";
+import { jsonIn, readAiSdk } from "./ai-sdk.js";
 import type { Span } from "./otlp.js";
 
 const own = "langfuse.observation";
@@ -24,10 +24,11 @@ export function readSpan(span: Span): LangfuseSpan {
       ["as_root", "is_app_root"].some((flag) => get(`langfuse.internal.${flag}`) === "true"),
     user: key.safeParse(get("langfuse.user.id", "user.id")).data,
   };
-  const name = get(`${own}.prompt.name`);
+  const aiSdk = readAiSdk(get);
+  const name = get(`${own}.prompt.name`) ?? aiSdk.name;
   const model = get(`${own}.model.name`, "gen_ai.response.model", "gen_ai.request.model");
   // A prompt that is propagated is named on every span of its scope.
-  const type = get(`${own}.type`) ?? (model && "generation");
+  const type = get(`${own}.type`) ?? (model && !aiSdk.isWrapper && "generation");
   if (name === undefined || (type !== "generation" && type !== "embedding")) return common;
 
   const [usage, cost] = [numbersIn(get(`${own}.usage_details`)), numbersIn(get(`${own}.cost_details`))];
@@ -35,24 +36,32 @@ export function readSpan(span: Span): LangfuseSpan {
     const count = Number(counts.find((each) => each !== undefined));
     return Number.isSafeInteger(count) && count >= 0 ? count : undefined;
   };
+  /** Langfuse's counts do not overlap: `input` leaves out `input_cached_tokens`, and `output` the reasoning. */
+  const whole = (kind: string) =>
+    usage[kind] === undefined
+      ? undefined
+      : Object.entries(usage).reduce((sum, [key, count]) => {
+          const isPart = key.split("_").includes(kind) || (kind === "input" && key.startsWith("cache_"));
+          return isPart ? sum + count : sum;
+        }, 0);
   const hasFailed = get(`${own}.level`) === "ERROR" || failed.has(span.status?.code);
   const startedAt = millisecondsOf(span.startTimeUnixNano);
   return {
     ...common,
     generation: {
       name,
-      version: Number(/^\d{1,9}$/.exec(get(`${own}.prompt.version`) ?? "")?.[0] ?? 0),
+      version: Number(/^\d{1,9}$/.exec(get(`${own}.prompt.version`) ?? aiSdk.version ?? "")?.[0] ?? 0),
       startedAt,
       endedAt: millisecondsOf(span.endTimeUnixNano) || startedAt,
       model,
-      input: get(`${own}.input`, "gen_ai.prompt", "input.value"),
-      output: get(`${own}.output`, "gen_ai.completion", "output.value"),
+      input: get(`${own}.input`, "gen_ai.prompt", "input.value") ?? aiSdk.input,
+      output: get(`${own}.output`, "gen_ai.completion", "output.value") ?? aiSdk.output,
       error: hasFailed ? get(`${own}.status_message`) || span.status?.message || "It failed." : undefined,
-      inputTokens: tokens(usage.prompt_tokens, usage.input_tokens, usage.input, get("gen_ai.usage.input_tokens")),
+      inputTokens: tokens(usage.prompt_tokens, usage.input_tokens, whole("input"), get("gen_ai.usage.input_tokens")),
       outputTokens: tokens(
         usage.completion_tokens,
         usage.output_tokens,
-        usage.output,
+        whole("output"),
         get("gen_ai.usage.output_tokens"),
       ),
       cost: cost.total ?? (Object.keys(cost).length > 0 ? Object.values(cost).reduce((a, b) => a + b) : undefined),
@@ -66,11 +75,7 @@ function millisecondsOf(nanoseconds: string | number | null | undefined): number
 }
 
 /** What is not a JSON object of numbers says nothing, and the measure stays unknown. */
-function numbersIn(text = "{}"): Record<string, number> {
-  try {
-    const fields = Object.entries(Object(parseJson(Buffer.from(text))));
-    return Object.fromEntries(fields.filter((field): field is [string, number] => typeof field[1] === "number"));
-  } catch {
-    return {};
-  }
+function numbersIn(text?: string): Record<string, number> {
+  const fields = Object.entries(Object(jsonIn(text)));
+  return Object.fromEntries(fields.filter((field): field is [string, number] => typeof field[1] === "number"));
 }

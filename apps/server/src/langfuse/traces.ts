@@ -3,7 +3,7 @@ import { readBytes, readJson } from "../guards/body.js";
 import { check, route } from "../route.js";
 import { count } from "../schemas/common.js";
 import type { Services } from "../services.js";
-import { decodeRequest, encodeResponse, exportRequest } from "./otlp.js";
+import { decodeRequest, encodeResponse, exportRequest, span } from "./otlp.js";
 import { readSpan } from "./spans.js";
 
 const protobuf = "application/x-protobuf";
@@ -17,13 +17,18 @@ export const traceRoute = route({
   reply: z.object({ partialSuccess: z.object({ rejectedSpans: count, errorMessage: z.string() }).optional() }),
   async handle({ context: { env } }, { whetstone, limits }) {
     const isProtobuf = env.incoming.headers["content-type"]?.toLowerCase().startsWith(protobuf);
-    const body = isProtobuf
-      ? decodeRequest(await readBytes(env.incoming, limits))
-      : await readJson(env.incoming, limits);
-    const spans = (check(exportRequest, body).resourceSpans ?? [])
+    // An exporter sends 512 spans at once, and drops them all if they are refused.
+    const roomy = { ...limits, bodyBytes: 4 * limits.bodyBytes };
+    const body = isProtobuf ? decodeRequest(await readBytes(env, roomy)) : await readJson(env, roomy);
+    const given = (check(exportRequest, body).resourceSpans ?? [])
       .flatMap(({ scopeSpans }) => scopeSpans ?? [])
-      .flatMap(({ spans }) => spans ?? []);
-    const refused = await whetstone.forServer.langfuse.addSpans(spans.map(readSpan));
+      .flatMap(({ spans }) => spans ?? [])
+      .map((each) => span.safeParse(each));
+    const malformed = given.flatMap(({ error }, at) =>
+      error ? `Span ${at + 1} of the request: ${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}.` : [],
+    );
+    const spans = given.flatMap(({ data }) => data ?? []);
+    const refused = [...malformed, ...(await whetstone.forServer.langfuse.addSpans(spans.map(readSpan)))];
     const errorMessage = refused.slice(0, 5).join(" ");
     const partialSuccess = errorMessage ? { rejectedSpans: refused.length, errorMessage } : undefined;
     if (!isProtobuf) return { partialSuccess };

@@ -2,7 +2,19 @@ import type { BlindPair, BlindSide, BlindTest, BlindTurn, Judgment } from "@x/co
 import * as z from "zod";
 import type { Caller } from "../guards/gate.js";
 import { route } from "../route.js";
-import { count, fields, identified, key, pageOf, paging, type Shape, sent, share, time } from "../schemas/common.js";
+import {
+  count,
+  fields,
+  identified,
+  key,
+  pageOf,
+  paging,
+  type Shape,
+  sent,
+  share,
+  time,
+  toPage,
+} from "../schemas/common.js";
 
 const side = sent<BlindSide>("BlindSide", { name: z.string(), version: z.string(), number: count, model: z.string() });
 const blindTest = sent<BlindTest>("BlindTest", {
@@ -87,7 +99,7 @@ export const blindTestRoutes = [
     params: identified,
     body: who,
     reply: sent<BlindTurn>("BlindTurn", {
-      test: blindTest,
+      ...{ judgments: count, nearness: share, skips: count, ended: blindTest.optional() },
       pair: z.object(pair).optional(),
       waitingFor: z.enum(["model", "reviewers"]).optional().describe("Ask again in a while."),
       canUndo: z.boolean(),
@@ -131,13 +143,17 @@ export const blindTestRoutes = [
     path: "/v1/blind-tests/{id}/judgments",
     scope: "admin",
     params: identified,
+    query: z.strictObject(paging),
     reply: pageOf(
       sent<Judgment>("Judgment", {
         ...{ ...pair, choice, at: time, reviewer: z.string().optional() },
         preferred: z.enum(["baseline", "candidate"]).optional(),
       }),
     ),
-    handle: async ({ params }, { whetstone }) => ({ items: await whetstone.blindTests.judgments(params.id) }),
+    async handle({ params, query: { limit, cursor = "0" } }, { whetstone }) {
+      const later = (await whetstone.blindTests.judgments(params.id)).filter(({ number }) => number > Number(cursor));
+      return toPage(later, limit, ({ number }) => number);
+    },
   }),
   route({
     id: "shipBlindTest",

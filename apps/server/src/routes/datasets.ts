@@ -1,4 +1,3 @@
-import { parseTable } from "@x/integration";
 import * as z from "zod";
 import { Refusal } from "../errors.js";
 import { route } from "../route.js";
@@ -22,7 +21,7 @@ export const datasetRoutes = [
       lines: z.array(count).optional().describe("Where each record starts, in a format that has lines."),
       warnings: z.array(z.string()),
     }),
-    async handle({ body: { name, content, columns } }, { limits }) {
+    async handle({ body: { name, content, columns } }, { limits, parseTable }) {
       const table = await parseTable(Buffer.from(content, "base64"), name, { columns }).catch((error) => {
         // Elsewhere this code means one of the server's own files.
         if (error?.code !== "FILE_UNREADABLE") throw error;

@@ -1,7 +1,7 @@
-import { limits, type Removed } from "@x/core";
+import type { Removed } from "@x/core";
 import * as z from "zod";
 import { route } from "../route.js";
-import { count, givenTime, key, pageOf, paging, sent } from "../schemas/common.js";
+import { count, givenTime, key, pageOf, paging, sent, window } from "../schemas/common.js";
 import { executionRecord, feedbackEntry, feedbackType } from "../schemas/records.js";
 import { patterns, performance, stats } from "../schemas/reports.js";
 
@@ -54,7 +54,11 @@ export const feedbackRoutes = [
     method: "GET",
     path: "/v1/feedback/patterns",
     scope: "admin",
-    query: feedbackFilter.extend({ minCount: count.min(1).optional(), limit: paging.limit.unwrap().optional() }),
+    query: feedbackFilter.extend({
+      window,
+      minCount: count.min(1).optional(),
+      limit: paging.limit.unwrap().optional(),
+    }),
     reply: patterns,
     handle: ({ query }, { whetstone }) => whetstone.records.patterns(query),
   }),
@@ -64,7 +68,7 @@ export const feedbackRoutes = [
     method: "GET",
     path: "/v1/performance",
     scope: "admin",
-    query: filter.extend({ window: count.min(1).max(limits.dataRows).optional() }),
+    query: filter.extend({ window }),
     reply: pageOf(performance),
     handle: async ({ query }, { whetstone }) => ({ items: await whetstone.records.performance(query) }),
   }),

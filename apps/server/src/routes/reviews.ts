@@ -1,7 +1,7 @@
 import type { FeedbackDataset, ReviewItem, TrendStep } from "@x/core";
 import * as z from "zod";
 import { route } from "../route.js";
-import { count, fields, givenTime, key, name, pageOf, paging, sent, time } from "../schemas/common.js";
+import { count, fields, givenTime, key, name, pageOf, paging, sent, time, window } from "../schemas/common.js";
 import { feedbackType } from "../schemas/records.js";
 
 const target = z.union([z.strictObject({ feedbackId: key }), z.strictObject({ executionId: key })]);
@@ -75,15 +75,20 @@ export const reviewRoutes = [
     method: "GET",
     path: "/v1/feedback/dataset",
     scope: "admin",
-    query: z.strictObject({ name, limit: count.min(1).optional().describe("Only the newest rows. Default: all.") }),
+    query: z.strictObject({
+      name,
+      window,
+      limit: count.min(1).optional().describe("Only the newest rows. Default: all."),
+    }),
     reply: sent<FeedbackDataset>("FeedbackDataset", {
       rows: z.array(fields),
+      isPartial: z.boolean().optional(),
       total: count,
       usable: count,
       warnings: z.array(z.string()),
     }),
     async handle({ query }, { whetstone }) {
-      const dataset = await whetstone.reviews.dataset(query.name);
+      const dataset = await whetstone.reviews.dataset(query.name, query);
       return { ...dataset, rows: dataset.rows.slice(0, query.limit) };
     },
   }),

@@ -81,6 +81,10 @@ export const servingRoutes = [
       id: z.string(),
       ...answerFields,
       output: z.unknown().optional(),
+      sources: z
+        .array(z.object({ number: count, id: z.string().optional(), text: z.string(), cited: z.boolean() }))
+        .optional(),
+      badCitations: z.array(count).optional(),
       name: z.string(),
       version: z.string(),
       rollout: z.string().optional(),

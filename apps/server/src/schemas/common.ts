@@ -34,6 +34,11 @@ export const interval = z.tuple([z.number(), z.number()]).describe("A 95% interv
 export const named = z.object({ name: name.describe("A prompt's name. A slash in it is written %2F.") });
 export const errorCode = z.string() as z.ZodType<ErrorCode>;
 export const identified = z.object({ id: key });
+export const window = count
+  .min(1)
+  .max(limits.dataRows)
+  .optional()
+  .describe("Reads only this many of the newest records.");
 
 export const paging = { limit: z.int().min(1).max(limits.pageRecords).default(50), cursor: text.min(1).optional() };
 

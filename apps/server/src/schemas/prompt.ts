@@ -1,5 +1,15 @@
 // These describe a prompt. The full check, with its better messages, is `definePrompt`.
-import type { AddOn, Examples, Message, ModelSettings, Override, Prompt, PromptFields, Tool } from "@x/core";
+import type {
+  AddOn,
+  Examples,
+  Message,
+  ModelSettings,
+  Override,
+  Prompt,
+  PromptContext,
+  PromptFields,
+  Tool,
+} from "@x/core";
 import { reasoningEfforts } from "@x/core";
 import * as z from "zod";
 import { count, fields, type Shape, sent, taken } from "./common.js";
@@ -53,10 +63,13 @@ export const settings = taken<ModelSettings>("ModelSettings", {
 });
 export const tool = taken<Tool>("Tool", { name: word, description: z.string().optional(), parameters: fields });
 const strategy = z.strictObject({
-  name: z.enum(["simple", "cot", "multi_hop", "self_consistent", "step_back", "least_to_most"]),
+  name: z.enum(["simple", "cot", "multi_hop", "self_consistent", "step_back", "least_to_most", "react"]),
   samples: count.optional(),
   steps: count.optional(),
   language: word.optional(),
+  persona: word.optional(),
+  audience: word.optional(),
+  guardrails: z.array(word).optional(),
 });
 const match = { model: word.optional(), family: words, tier: words };
 const override = taken<Override>("Override", {
@@ -90,6 +103,14 @@ const shape = {
     .describe("Worked out from the order of the fields in outputSchema and tools. A value that is sent is not used."),
   variants: z.strictObject({ overrides: z.array(override).optional(), addOns: z.array(addOn).optional() }).optional(),
   strategy: strategy.optional(),
+  context: taken<PromptContext>("PromptContext", {
+    variable: word.optional(),
+    maxTokens: count,
+    maxChunks: count.optional(),
+    order: z.enum(["best-first", "best-last", "edges", "given"]).optional(),
+    citations: z.boolean().optional(),
+  }).optional(),
+  roles: z.record(word, word).optional(),
   servedBy: word.optional(),
   dotprompt: z
     .strictObject({

@@ -47,7 +47,7 @@ export const status = z.enum(["ok", "degraded"]);
 const dropped = z.object({ full: count, refused: count, closed: count });
 export const health = sent<Health>("Health", {
   status,
-  store: z.object({ ok }),
+  store: z.object({ ok, problem: z.string().optional() }),
   recorder: z.object({ ok, queued: count, queuedBytes: count, written: count, dropped }),
   cache: z.object({ ok, prompts: count, stale: count }),
   config: z.object({ ok, problem: z.string().optional() }),

@@ -258,3 +258,23 @@ test("protobuf is read, gzipped too, and answered in kind", async () => {
   expect((await post(bytes.subarray(0, -3))).status).toBe(400);
   expect((await post(Buffer.alloc(500_000, Buffer.from([0x0a, 0])))).status).toBe(413);
 });
+
+test("a full batch of long spans is taken, and a malformed span costs only itself", async () => {
+  const { send, whetstone } = await withPrompt();
+  const spans = Array.from({ length: 512 }, (_, n) =>
+    generation(1, { output: "x".repeat(17_000), "user.id": "u" }, n + 1),
+  );
+  const { status, body } = await send({ ...generation(2), spanId: "nonsense" }, ...spans);
+  expect([status, body.partialSuccess]).toEqual([
+    200,
+    { rejectedSpans: 1, errorMessage: "Span 1 of the request: spanId: It must be 16 hex digits." },
+  ]);
+  expect((await whetstone.records.executions({ limit: 1000 })).items).toHaveLength(512);
+});
+
+test("cached and reasoning tokens are part of a generation's tokens", async () => {
+  const { send, executions } = await withPrompt();
+  const usage = { input: 10, input_cached_tokens: 90, output: 5, output_reasoning_tokens: 20, total: 125 };
+  await send(generation(1, { usage_details: JSON.stringify(usage), "user.id": "u" }));
+  expect(await executions()).toMatchObject([{ inputTokens: 100, outputTokens: 25 }]);
+});

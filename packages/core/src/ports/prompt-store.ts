@@ -140,6 +140,8 @@ export interface Store {
    * or takes over `waitMs`. With `isFinal`, the process will not go on, so a write under way may be given up.
    */
   addAtExit?(batch: Omit<RecordBatch, "examples">, options: { waitMs: number; isFinal: boolean }): void;
+  /** What is wrong with a store that still answers, in a sentence that quotes nothing. `thorough` reads all of it. */
+  diagnose?(options?: { readonly thorough?: boolean }): Promise<string | undefined>;
   /** Waits for the calls already made. Closing twice is harmless. */
   close(): Promise<void>;
 }

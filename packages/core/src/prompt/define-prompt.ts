@@ -3,7 +3,7 @@ import { canonicalJson } from "../canonical.js";
 import { isWhetstoneError, type Place, WhetstoneError } from "../error.js";
 import { dotpromptFault } from "./dotprompt.js";
 import { fieldOrderOf, withFieldOrder } from "./field-order.js";
-import { inputVariables, optionalVariables } from "./layout.js";
+import { chunksVariable, inputVariables, optionalVariables, variablesOf } from "./layout.js";
 import { type Include, isSlot, type Prompt, type PromptInput, type Section } from "./prompt.js";
 import { examples, fields, include, pool, slot, text } from "./schema.js";
 import { detectSyntax, lookUp } from "./template.js";
@@ -53,7 +53,13 @@ export function definePrompt(input: PromptInput, place?: Place): Prompt {
     : parse(examples.optional(), given.examples, "examples");
   const [overrides, addOns] = [unlessEmpty(given.variants?.overrides), unlessEmpty(given.variants?.addOns)];
   const prompt: Prompt = {
-    syntax: given.syntax ?? detectSyntax([...texts.map((section) => section.content), ...variantTexts(given)]),
+    syntax:
+      given.syntax ??
+      detectSyntax([
+        ...texts.map((section) => section.content),
+        ...variantTexts(given),
+        ...Object.values(given.roles ?? {}),
+      ]),
     sections: sections.map((section) =>
       isSlot(section) ? section : { ...section, frozen: section.frozen || Boolean(section.included) || undefined },
     ),
@@ -63,19 +69,23 @@ export function definePrompt(input: PromptInput, place?: Place): Prompt {
     inputSchema: given.inputSchema,
     outputSchema: given.outputSchema,
     variants: overrides || addOns ? { overrides, addOns } : undefined,
-    strategy: given.strategy?.name === "simple" ? undefined : given.strategy,
+    strategy: isPlain(given.strategy) ? undefined : given.strategy,
+    context: given.context,
+    roles: Object.keys(given.roles ?? {}).length > 0 ? given.roles : undefined,
     servedBy: given.servedBy,
     dotprompt: given.dotprompt,
     includes: includes.length > 0 ? includes : undefined,
   };
   const fault = dotpromptFault(prompt);
   if (fault) refuse(fault, "syntax");
-  if (prompt.strategy && (prompt.tools || prompt.outputSchema)) {
+  if (prompt.strategy && (prompt.strategy.name === "react") !== Boolean(prompt.tools))
     refuse(
-      "A strategy has the model reason in plain text, so it goes with neither tools nor an output schema.",
+      prompt.tools ? 'The only strategy that goes with tools is "react".' : 'The strategy "react" needs tools.',
       "strategy",
     );
-  }
+  const chunks = prompt.context && !prompt.includes && chunksVariable(prompt);
+  if (chunks && !variablesOf(prompt).includes(chunks))
+    refuse(`The prompt has no variable "${chunks}" for the chunks to stand in.`, "context");
   const unfit = labelsFault(prompt);
   if (unfit) refuse(unfit, "settings.labels");
   const wrong = variantsFault(prompt);
@@ -107,6 +117,9 @@ export function definePrompt(input: PromptInput, place?: Place): Prompt {
   defined.add(copy);
   return copy;
 }
+
+const isPlain = (strategy: Prompt["strategy"]) =>
+  strategy?.name === "simple" && Object.values(strategy).filter(Boolean).length === 1;
 
 function labelsFault({
   settings: { labels, labelBias = {} } = {},

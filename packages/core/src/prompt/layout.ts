@@ -44,9 +44,9 @@ export function variablesOf(prompt: Prompt): readonly string[] {
   return layoutOf(prompt).variables;
 }
 
-/** Those of `variablesOf` that may be absent. Only a `dotprompt` template and the condition of an add-on have any. */
+/** Those of `variablesOf` that may be absent. Only a `dotprompt` template, the condition of an add-on and roles have any. */
 export function optionalVariables(prompt: Prompt): readonly string[] {
-  return prompt.dotprompt || prompt.variants ? layoutOf(prompt).optional : [];
+  return prompt.dotprompt || prompt.variants || prompt.roles ? layoutOf(prompt).optional : [];
 }
 
 /** The variables of the last user message: those that an example needs. */
@@ -57,7 +57,14 @@ export function inputVariables(prompt: Prompt): readonly string[] {
   return input ? namesIn([input]) : [];
 }
 
-function compile({ sections, syntax, dotprompt, variants }: Prompt): Layout {
+/** The variable that takes chunks, where the prompt has a `context`. */
+export const chunksVariable = ({ context }: Pick<Prompt, "context">) => context && (context.variable ?? "context");
+
+/** A role's text is a plain template, also where the prompt's own has logic. */
+export const roleTemplate = (text: string, { syntax }: Pick<Prompt, "syntax">) =>
+  compileTemplate(text, syntax === "single" ? "single" : "double");
+
+function compile({ sections, syntax, dotprompt, variants, roles }: Prompt): Layout {
   const source = dotpromptSource({ sections, syntax });
   const turns: (Turn | SlotSection)[] = [];
   for (const section of sections) {
@@ -85,7 +92,11 @@ function compile({ sections, syntax, dotprompt, variants }: Prompt): Layout {
     ]),
     ...addOns.flatMap(({ template, when }) => template.variables.filter((name) => name !== when?.variable)),
   ];
-  const tested = addOns.flatMap(({ when }) => when?.variable ?? []);
+  if (roles && !Object.hasOwn(roles, "default")) needed.push("role");
+  const tested = [
+    ...addOns.flatMap(({ when }) => when?.variable ?? []),
+    ...(roles ? ["role", ...Object.values(roles).flatMap((text) => roleTemplate(text, { syntax }).variables)] : []),
+  ];
   const variables = [...new Set([...needed, ...tested, ...(dotprompt?.variables ?? [])])];
   const optional = new Set([...tested, ...(dotprompt?.optional ?? [])]);
   for (const name of needed) optional.delete(name);

@@ -80,10 +80,27 @@ export interface DotpromptDetails {
 
 /** How a prompt is run, where one call is not the way. `@x/strategies` has the procedures. */
 export interface PromptStrategy {
-  readonly name: "simple" | "cot" | "multi_hop" | "self_consistent" | "step_back" | "least_to_most";
+  readonly name: "simple" | "cot" | "multi_hop" | "self_consistent" | "step_back" | "least_to_most" | "react";
   readonly samples?: number;
   readonly steps?: number;
   readonly language?: string;
+  /** Who the model is, and who is asking. */
+  readonly persona?: string;
+  readonly audience?: string;
+  readonly guardrails?: readonly string[];
+}
+
+/** How retrieved chunks become the text of one variable. `@x/rag` has the method. */
+export interface PromptContext {
+  /** The variable that is given the chunks. Default: `context`. */
+  readonly variable?: string;
+  /** A token is taken to be four bytes, so that every host chooses the same chunks for every model. */
+  readonly maxTokens: number;
+  readonly maxChunks?: number;
+  /** Where the best chunks stand. Default: `best-first`. */
+  readonly order?: "best-first" | "best-last" | "edges" | "given";
+  /** Numbers the passages, asks the model to cite them, and checks that it cites no others. */
+  readonly citations?: boolean;
 }
 
 /** Which models are meant. Of a list, any word will do. */
@@ -146,6 +163,9 @@ export interface Prompt {
   readonly fieldOrder?: FieldOrder;
   readonly variants?: Variants;
   readonly strategy?: PromptStrategy;
+  readonly context?: PromptContext;
+  /** The text that opens the system message, by the value of the variable `role`. `default` is for a caller with none. */
+  readonly roles?: Readonly<Record<string, string>>;
   /** The id of the model that this version was proven on. It runs only where the host has named that model. */
   readonly servedBy?: string;
   readonly dotprompt?: DotpromptDetails;

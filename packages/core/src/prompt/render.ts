@@ -86,7 +86,16 @@ function needsEngine(): WhetstoneError {
   });
 }
 
-function requireOneCall({ strategy }: Prompt): void {
+function requireOneCall({ strategy, context, roles }: Prompt): void {
+  if (!strategy && (context || roles)) {
+    throw new WhetstoneError(
+      "INVALID_ARGUMENT",
+      `This prompt has ${context ? "a context" : "roles"}, which a runner puts in.`,
+      {
+        hint: "Render it with whetstone.render, or with createRunner of @x/runner.",
+      },
+    );
+  }
   if (!strategy) return;
   throw new WhetstoneError(
     "INVALID_ARGUMENT",

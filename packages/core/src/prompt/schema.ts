@@ -82,17 +82,28 @@ const settings = z.strictObject({
 });
 const filled = z.string().regex(/\S/, "It must not be blank");
 const repeats = z.int().min(1).max(100).optional();
-const language = filled.optional();
+const voice = {
+  language: filled.optional(),
+  persona: filled.optional(),
+  audience: filled.optional(),
+  guardrails: z.array(filled).min(1).optional(),
+};
 const strategy = z.discriminatedUnion(
   "name",
   [
-    z.strictObject({ name: z.literal("simple") }),
-    z.strictObject({ name: z.literal("cot"), language }),
-    z.strictObject({ name: z.literal("self_consistent"), samples: repeats, language }),
-    z.strictObject({ name: z.enum(["multi_hop", "step_back", "least_to_most"]), steps: repeats, language }),
+    z.strictObject({ name: z.enum(["simple", "cot"]), ...voice }),
+    z.strictObject({ name: z.literal("self_consistent"), samples: repeats, ...voice }),
+    z.strictObject({ name: z.enum(["multi_hop", "step_back", "least_to_most", "react"]), steps: repeats, ...voice }),
   ],
-  "A stored strategy is { name } with one of simple, cot, multi_hop, self_consistent, step_back and least_to_most",
+  "A stored strategy is { name } with one of simple, cot, multi_hop, self_consistent, step_back, least_to_most and react",
 );
+const context = z.strictObject({
+  variable: filled.optional(),
+  maxTokens: z.int().min(32),
+  maxChunks: z.int().min(1).optional(),
+  order: z.enum(["best-first", "best-last", "edges", "given"]).optional(),
+  citations: z.boolean().optional(),
+});
 const words = z.union([filled, z.array(filled).min(1)], "It must be a text or a list of texts").optional();
 const match = z.strictObject({ model: filled.optional(), family: words, tier: words });
 const override = match.extend({
@@ -128,6 +139,8 @@ export const fields = z.strictObject({
   inputSchema: record.optional(),
   outputSchema: record.optional(),
   fieldOrder: record.optional(),
+  context: context.optional(),
+  roles: z.record(filled, filled).optional(),
   servedBy: filled.max(1000).optional(),
   dotprompt: z
     .strictObject({

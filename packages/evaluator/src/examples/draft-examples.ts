@@ -137,7 +137,7 @@ function recordOf(object: Record<string, unknown>, prompt: Prompt, label?: strin
   const input = Object.fromEntries(variables.map((name) => [name, field(name)]));
   try {
     // A dotprompt template needs an engine; a value that it lacks is still caught on the next line.
-    if (!prompt.dotprompt) render({ ...prompt, examples: undefined }, input);
+    if (!prompt.dotprompt) render({ ...prompt, examples: undefined, context: undefined, roles: undefined }, input);
     const texts = variables.map((name) => asText(input[name]));
     // A weak model hands back the template, a key or dots where a value should be.
     const isFiller = (text: string) =>

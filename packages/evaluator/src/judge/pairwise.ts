@@ -1,4 +1,4 @@
-import { WhetstoneError } from "@x/core";
+import { asText, WhetstoneError } from "@x/core";
 import { jsonIn } from "../scorers/find-json.js";
 import { type Scorer, scorerOf } from "../scorers/scorer.js";
 import { consult, inputLines, unusable } from "./ask-judge.js";
@@ -32,7 +32,7 @@ export function pairwiseJudge(rubric: string): Scorer {
 
 function choiceIn(reply: string): { better: string; reason?: string } {
   const found = jsonIn(reply).flatMap(({ object }) => (object && "better" in object ? [object] : []));
-  const [better, ...others] = new Set(found.map((each) => String(each.better).toLowerCase()));
+  const [better, ...others] = new Set(found.map((each) => asText(each.better).toLowerCase()));
   // Of several, one may be quoted from an answer, and there is no telling which.
   if (others.length > 0) throw unusable("holds several choices", reply);
   if (!better || !["first", "second", "equal"].includes(better)) throw unusable("holds no choice", reply);

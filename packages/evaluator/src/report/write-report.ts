@@ -1,4 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
+import { realpath, rename, rm, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import type { GateResult, Result } from "./gates.js";
 import type { NamedGrid } from "./grid.js";
@@ -34,5 +36,20 @@ export async function writeReport(
   { gates = [] }: { gates?: readonly GateResult[] } = {},
 ): Promise<void> {
   const pieces = "rows" in result ? formatFor(path, formats)(result, gates) : formatFor(path, gridFormats)(result);
-  await pipeline(pieces, createWriteStream(path)).catch((cause) => Promise.reject(unwritable(path, cause)));
+  await replaceFile(path, pieces).catch((cause) => Promise.reject(unwritable(path, cause)));
+}
+
+/** The new file takes the name only once it is whole, so a full disk or a kill leaves the old one. */
+export async function replaceFile(path: string, pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
+  const target = await realpath(path).catch(() => path);
+  const draft = `${target}.${randomUUID().slice(0, 8)}.partial`;
+  const old = await stat(target).catch(() => undefined);
+  // A pipe or a device cannot be replaced.
+  if (old && !old.isFile()) return pipeline(pieces, createWriteStream(path));
+  try {
+    await pipeline(pieces, createWriteStream(draft, { mode: old?.mode }));
+    await rename(draft, target);
+  } finally {
+    await rm(draft, { force: true });
+  }
 }

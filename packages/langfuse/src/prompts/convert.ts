@@ -42,6 +42,8 @@ export function toMessages(prompt: Prompt, title: string): LangfuseMessage[] {
   }
   if (prompt.dotprompt) refuse("it is a dotprompt template");
   if (prompt.strategy) refuse(`it is run by the strategy "${prompt.strategy.name}"`);
+  if (prompt.context) refuse("it chooses among chunks");
+  if (prompt.roles) refuse("it varies by role");
   if (prompt.examples?.nearest) refuse("it chooses its examples for each input");
   if (prompt.variants?.overrides) refuse("it varies by model");
   if (prompt.variants?.addOns?.some(({ when = {} }) => Object.keys(when).length > 0)) {

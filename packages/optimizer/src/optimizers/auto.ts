@@ -8,6 +8,7 @@ import { layouts } from "../edits/layout.js";
 import type { Optimizer, Proposal, Search } from "../search.js";
 import { isShareable } from "../users-words.js";
 import { autoProgram } from "./auto-program.js";
+import { contextEdits } from "./context.js";
 import { describeLabels } from "./describe-labels.js";
 import { fixedExamples, hardExamples, nearestExamples, noLessons, reasonedExamples } from "./few-shot.js";
 import { gepa } from "./gepa/gepa.js";
@@ -29,6 +30,10 @@ export function auto(): Optimizer {
   return async (search) => {
     if (search.section) return gepa()(search);
     if (search.program) return autoProgram(search);
+    const retrieving = contextEdits(search);
+    if (retrieving.length > 0) await search.challenge(retrieving, Math.floor(search.callsLeft / 2));
+    // Rows' answers have no citations, so examples and rules of form drawn from them would teach the model to stop citing.
+    if (search.best.context?.citations) return search.callsLeft < callsToReflect ? undefined : rewrite(search);
     const original = search.best;
     const held = await heldToLabels(search);
     if (held) await search.challenge([held], Math.max(120, Math.floor(search.callsLeft / 2)));

@@ -3,6 +3,7 @@ import { chain, forSection, requireOpenSection } from "../chain.js";
 import type { Optimizer } from "../search.js";
 import { auto } from "./auto.js";
 import { compress } from "./compress.js";
+import { tuneContext } from "./context.js";
 import { cotDistillation } from "./cot-distillation/cot-distillation.js";
 import type { Trace } from "./cot-distillation/traces.js";
 import { fewShot, knnFewShot } from "./few-shot.js";
@@ -34,6 +35,7 @@ const optimizers = new Map<string, (settings: OptimizerSettings) => Optimizer>([
   ["knn-few-shot", knnFewShot],
   ["gepa", () => gepa()],
   ["compress", compress],
+  ["context", tuneContext],
   ["mipro", () => mipro()],
   ["prefpo", ({ criteria }) => prefpo({ criteria })],
   ["meta-prompt", () => metaPrompt()],

@@ -4,7 +4,7 @@ import { type Bounds, bounded, closeAll } from "./bounds.js";
 import { heap } from "./heap.js";
 
 export interface BestFirstOptions extends Bounds {
-  /** From 0 to 1: how promising one more child is, of a branch at `depth` that has had `children`. Default: 1. */
+  /** From 0 to 1: how promising one more child is, of a branch at `depth` that has had `children`. */
   readonly prior?: (depth: number, children: number) => number;
 }
 
@@ -14,8 +14,11 @@ interface Entry {
   readonly priority: number;
 }
 
+/** With a constant prior, every branch of a level would use up its samples before any of the next had one. */
+const waning = (_depth: number, children: number) => 1 / (1 + children) ** 2;
+
 /** Draws the next child of the branch whose confidence times prior is highest, and of the oldest among equals. */
-export function bestFirst({ prior = () => 1, ...bounds }: BestFirstOptions = {}): SearchPolicy {
+export function bestFirst({ prior = waning, ...bounds }: BestFirstOptions = {}): SearchPolicy {
   const draw = bounded(bounds);
   return {
     kind: "search",

@@ -280,3 +280,16 @@ test.each(three.slice(0, 2))("$name lets go of what it has searched, over 100,00
   }
   expect(computed.length).toBeGreaterThan(2000);
 });
+
+test("by default, best-first reaches the bottom of a wide tree long before it has seen its levels", async () => {
+  const level = (depth: number): Tree => ({
+    kind: "factor",
+    weight: 1,
+    good: true,
+    delay: 0,
+    ...(depth < 4 && { children: Array.from({ length: 5 }, () => level(depth + 1)) }),
+  });
+  const visits: string[] = [];
+  await valuesOf(() => walk(level(0), (path) => visits.push(path)), bestFirst());
+  expect(visits.slice(0, 5)).toEqual(["", "0", "00", "000", "0000"]);
+});

@@ -1,5 +1,5 @@
-import type { FeedbackFilter, FeedbackStore, RecordPage } from "@x/core";
-import { sql } from "kysely";
+import type { FeedbackFilter, FeedbackStore, RecordFilter, RecordPage } from "@x/core";
+import { type Expression, type SqlBool, sql } from "kysely";
 import type { Database } from "../database.js";
 import { addRecords } from "./add.js";
 import { matching } from "./conditions.js";
@@ -10,7 +10,7 @@ import { taggedAnswers } from "./tagged-answers.js";
 
 /** @param scrub Clears the database's files of what was deleted. */
 export function sqlFeedbackStore(database: Database, scrub?: () => Promise<void>): FeedbackStore {
-  const { read, write, writeBeside } = database;
+  const { read, scan, write, writeBeside } = database;
 
   function page<Table extends "executions" | "feedback" | "held_examples">(
     table: Table,
@@ -27,7 +27,7 @@ export function sqlFeedbackStore(database: Database, scrub?: () => Promise<void>
     feedback: async (query) => (await page("feedback", query)).map(toFeedback),
     examples: async (query) => (await page("held_examples", query)).map(toExample),
     async tally(filter) {
-      const rows = await read((db) =>
+      const rows = await scan((db) =>
         db
           .selectFrom("feedback")
           .select(({ fn }) => [
@@ -48,15 +48,7 @@ export function sqlFeedbackStore(database: Database, scrub?: () => Promise<void>
         severitySquares: Number(squares),
       }));
     },
-    executedVersions: (filter) =>
-      read((db) =>
-        db
-          .selectFrom("executions")
-          .select(["name", "version_id as version"])
-          .distinct()
-          .where(matching(filter))
-          .execute(),
-      ),
+    executedVersions: (filter) => executedVersions(read, filter),
     remove: (filter, { examples = false } = {}) => write((db) => removeRecords(db, filter, examples)),
     async erase(user) {
       const removed = await write((db) => eraseUser(db, user));
@@ -66,4 +58,23 @@ export function sqlFeedbackStore(database: Database, scrub?: () => Promise<void>
     },
     answersFor: (feedbackIds) => taggedAnswers(database, feedbackIds),
   };
+}
+
+/** Hops through the index from one version to the next, where a "distinct" would read an entry for every execution. */
+async function executedVersions(read: Database["read"], filter: RecordFilter) {
+  const found: { name: string; version: string }[] = [];
+  const first = (condition: Expression<SqlBool>, order = sql`name, version_id`) =>
+    read(async (db) => {
+      const query = sql<(typeof found)[number]>`select name, version_id as version from ${sql.table("executions")}
+        where ${condition} order by ${order} limit 1`;
+      return (await query.execute(db)).rows[0];
+    });
+  const after = async ({ name, version }: (typeof found)[number]) =>
+    (await first(sql`name = ${name} and version_id > ${version}`)) ??
+    (filter.name === undefined ? await first(sql`name > ${name}`) : undefined);
+  for (let next = await first(matching({ name: filter.name })); next; next = await after(next)) {
+    const isWanted = (filter.version ?? next.version) === next.version;
+    if (isWanted && (await first(matching({ ...filter, ...next }), sql`at desc`))) found.push(next);
+  }
+  return found;
 }

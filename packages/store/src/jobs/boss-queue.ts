@@ -21,7 +21,11 @@ export type Queue = Awaited<ReturnType<typeof openQueue>>;
  */
 export async function openQueue(pool: Pool, schema: string, { leaseSeconds, retrySeconds }: Timing) {
   const query = <Row>(text: string, values?: unknown[]) => pool.use((session) => session.query<Row>(text, values));
-  const boss = new PgBoss({ db: { executeSql: query }, schema, supervise: false, schedule: false });
+  const hasSchema = (await query("select from pg_namespace where nspname = $1", [schema])).count > 0;
+  // Even with "if not exists" this needs a right on the database, which the owner of the schema may lack.
+  const executeSql = (text: string, values?: unknown[]) =>
+    query(hasSchema ? text.replace(/CREATE SCHEMA IF NOT EXISTS \w+/, "select") : text, values);
+  const boss = new PgBoss({ db: { executeSql }, schema, supervise: false, schedule: false });
   await boss.start();
   const made = new Set<string>();
   const held = (rows: string) => `(name, id, retry_count) in (${rows}) and state = 'active'`;

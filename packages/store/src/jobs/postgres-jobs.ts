@@ -55,5 +55,19 @@ export function postgresJobs(address: Address, timing = defaultTiming) {
     await Promise.all([...workers].map(({ stop }) => stop()));
     await pool.close();
   }
-  return { jobs, closeJobs };
+
+  async function jobsProblem(): Promise<string | undefined> {
+    const schema = `${address.schema}_jobs`;
+    const { count } = await pool.briefly(({ query }) =>
+      query(
+        `select where has_database_privilege(current_database(), 'create')
+           or exists (select from pg_namespace where nspname = $1 and has_schema_privilege(oid, 'usage'))`,
+        [schema],
+      ),
+    );
+    return count > 0
+      ? undefined
+      : `No run can be queued: the user needs the schema "${schema}", or CREATE on the database.`;
+  }
+  return { jobs, closeJobs, jobsProblem };
 }

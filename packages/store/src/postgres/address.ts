@@ -8,27 +8,45 @@ export interface Address {
   readonly shown: string;
   readonly schema: string;
   readonly poolSize: number;
+  /** TLS is used only where the server has it. */
+  readonly prefersTls?: boolean;
+  /** 0 is no limit. */
   readonly connectMs: number;
   readonly statementMs: number;
 }
 
 export function parseAddress(url: string): Address {
   // Not "whetstone": a schema that is named as the user comes first in an application's search path.
-  const { schema = "whetstone_store", pool_size, connect_timeout, statement_timeout, ...client } = parseUrl(url);
+  const {
+    schema = "whetstone_store",
+    pool_size,
+    connect_timeout,
+    statement_timeout,
+    ...client
+  } = parseUrl(withoutPsqlValues(url));
   // The jobs' schema adds a suffix, and pg-boss allows 50 characters.
   if (typeof schema !== "string" || !/^[a-z_][a-z\d_]{0,44}$/.test(schema)) {
     throw invalid("A schema's name has up to 45 lower-case letters, digits and underscores, and no digit first.");
   }
+  const prefersTls = /[?&]sslmode=(prefer|allow)(&|$)/.test(url);
+  // As in psql, these check a certificate only where the URL gives one to check it against.
+  if (prefersTls) client.ssl = { ...Object(client.ssl), rejectUnauthorized: Boolean(Object(client.ssl).ca) };
+  if (/[?&]sslrootcert=system(&|$)/.test(url)) client.ssl = { ...Object(client.ssl), rejectUnauthorized: true };
   const { user, host, port, database } = client;
   return {
     client: { fallback_application_name: "whetstone", keepAlive: true, ...client } as ClientConfig,
     shown: `postgres://${user ? `${user}@` : ""}${host}${port ? `:${port}` : ""}/${database ?? ""}`,
     schema,
     poolSize: whole("pool_size", pool_size ?? 10, 1000),
-    connectMs: whole("connect_timeout", connect_timeout ?? 10, 3600) * 1000,
+    prefersTls: prefersTls && !Object(client.ssl).rejectUnauthorized,
+    connectMs: connect_timeout === "0" ? 0 : whole("connect_timeout", connect_timeout ?? 10, 3600) * 1000,
     statementMs: whole("statement_timeout", statement_timeout ?? 30_000, 86_400_000),
   };
 }
+
+/** The parser would take these for a file's name, and for the strictest mode. */
+const withoutPsqlValues = (url: string) =>
+  url.replace(/(?<=[?&])(sslmode=(prefer|allow)|sslrootcert=system)(&|$)/g, "");
 
 function parseUrl(url: string) {
   // A bare /, ? or # in a password makes its start read as a port, and its rest as a database.

@@ -33,8 +33,10 @@ export function postgresDatabase(pool: Pool, address: Address): WholeDatabase {
       return result;
     });
 
+  const read: WholeDatabase["read"] = (work) => pool.briefly((session) => work(queriesOver(session, schema)));
   return {
-    read: (work) => pool.use((session) => work(queriesOver(session, schema))),
+    read,
+    scan: read,
     write: (work) => transaction("exclusive", work),
     writeBeside: (work) => transaction("shared", work),
     snapshot: (work) =>

@@ -5,6 +5,13 @@ const lost = /^(08|57P0[12]|25P03|ECONNRESET|EPIPE)|Connection terminated|not qu
 
 /** Each is tried on the error's code, then its message. The codes are SQLSTATEs and Node's. */
 const explanations: readonly [RegExp, string, string][] = [
+  [/no encryption/, "PostgreSQL takes only TLS connections", "Add sslmode=verify-full to the URL."],
+  [/does not support SSL/, "PostgreSQL has no TLS", "Turn it on there, or set sslmode=disable in the URL."],
+  [
+    /^(ERR_TLS_|ERR_SSL_|CERT_|\w*SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER))/,
+    "PostgreSQL's certificate was not accepted",
+    "Give its authority's file as sslrootcert=FILE in the URL, and the host name that it was made for. sslmode=no-verify skips the check.",
+  ],
   [/^28|SASL/, "PostgreSQL refused the login", "Check the URL's user and password, and the server's pg_hba.conf."],
   [/^3D000/, "PostgreSQL has no such database", "Create it with createdb; Whetstone makes only its own tables."],
   [/^42501/, "PostgreSQL denied access", "The user needs CREATE on the database, or must own Whetstone's schemas."],

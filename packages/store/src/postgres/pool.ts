@@ -18,6 +18,8 @@ export interface Session {
 export interface Pool {
   /** Runs `work` again where its connection proves dead or deadlocked, unless it got as far as `commit` or `noRetry`. */
   use<T>(work: (session: Session) => Promise<T>): Promise<T>;
+  /** As `use`, within a transaction whose statements the server itself ends at the time limit. */
+  briefly<T>(work: (session: Session) => Promise<T>): Promise<T>;
   /** Waits for the calls already made. */
   close(): Promise<void>;
 }
@@ -39,7 +41,7 @@ export function openPool({ client: config, shown, poolSize, connectMs, statement
   const pool = new pg.Pool({
     Client,
     max: poolSize,
-    connectionTimeoutMillis: connectMs + statementMs,
+    connectionTimeoutMillis: connectMs && connectMs + statementMs,
     allowExitOnIdle: true,
   });
   // An idle connection died. The pool drops it, and the next call opens another.
@@ -70,13 +72,24 @@ export function openPool({ client: config, shown, poolSize, connectMs, statement
     }
   }
 
+  async function tracked<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    if (closed) throw new WhetstoneError("STORE_FAILED", "The store is closed.", { place: { file: shown } });
+    const result = use(work);
+    running.add(result);
+    return result.finally(() => running.delete(result));
+  }
+
   return {
-    async use(work) {
-      if (closed) throw new WhetstoneError("STORE_FAILED", "The store is closed.", { place: { file: shown } });
-      const result = use(work);
-      running.add(result);
-      return result.finally(() => running.delete(result));
-    },
+    use: tracked,
+    // A backend that waits for a lock does not notice that its client has left. A setting for the whole session would
+    // reach other programs behind a pooler.
+    briefly: (work) =>
+      tracked(async (session) => {
+        await session.query(`begin; set local statement_timeout = ${statementMs}`);
+        const result = await work(session);
+        await session.query("commit");
+        return result;
+      }),
     close() {
       closed ??= Promise.allSettled(running).then(() => pool.end());
       return closed;

@@ -1,3 +1,5 @@
+import { statfsSync } from "node:fs";
+import { dirname } from "node:path";
 import { isWhetstoneError, messageOf, WhetstoneError } from "@x/core";
 
 const hints: readonly [RegExp, string][] = [
@@ -12,10 +14,26 @@ export function codeOf(error: unknown): string {
   return String(Object(error).code);
 }
 
+export function isFull(file: string): boolean {
+  try {
+    const { blocks, bavail, bsize } = statfsSync(dirname(file));
+    return blocks > 0 && bavail * bsize < 2 ** 16;
+  } catch {
+    return false;
+  }
+}
+
 export function storeFailure(cause: unknown, file: string): WhetstoneError {
   if (isWhetstoneError(cause)) return cause;
   const code = codeOf(cause);
   if (code === "SQLITE_NOTADB") return notAStore(file);
+  // SQLite calls it an I/O error when it cannot grow its own small files.
+  if (code.startsWith("SQLITE_IOERR") && isFull(file))
+    return new WhetstoneError("STORE_FAILED", "The disk is full.", {
+      place: { file },
+      hint: "Free some space.",
+      cause,
+    });
   const hint = hints.find(([pattern]) => pattern.test(code))?.[1];
   return new WhetstoneError("STORE_FAILED", `The store failed: ${messageOf(cause)}.`, { place: { file }, hint, cause });
 }

@@ -1,40 +1,48 @@
-import type Sqlite from "better-sqlite3";
-import { Kysely, SqliteDialect, SqliteQueryCompiler } from "kysely";
+import {
+  type CompiledQuery,
+  DummyDriver,
+  Kysely,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+} from "kysely";
 import type { Queries, Tables, Writer } from "../database.js";
 import { wellFormed } from "../text.js";
+import type { Connection, Request } from "./connection.js";
 
-/** The driver would store a lone surrogate as bytes that are no UTF-8, and that no export could restore. */
-class Compiler extends SqliteQueryCompiler {
-  protected override addParameter(value: unknown): void {
-    super.addParameter(wellFormed(value));
+export function sqliteQueries(connection: Connection): Queries {
+  async function executeQuery<Row>({ sql, parameters }: CompiledQuery) {
+    // The driver would store a lone surrogate as bytes that are no UTF-8, and that no export could restore.
+    const { rows, changes } = await connection({ sql, runs: [parameters.map(wellFormed)] });
+    return { rows: rows as Row[], numAffectedRows: BigInt(changes) };
   }
+  async function* streamQuery<Row>(query: CompiledQuery) {
+    yield await executeQuery<Row>(query);
+  }
+  return new Kysely<Tables>({
+    dialect: {
+      createAdapter: () => new SqliteAdapter(),
+      createDriver: () =>
+        Object.assign(new DummyDriver(), { acquireConnection: async () => ({ executeQuery, streamQuery }) }),
+      createIntrospector: (db) => new SqliteIntrospector(db),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+    },
+  });
 }
 
-export function sqliteQueries(database: Sqlite.Database): Queries {
-  const dialect = Object.assign(new SqliteDialect({ database }), { createQueryCompiler: () => new Compiler() });
-  return new Kysely<Tables>({ dialect });
-}
-
-export function sqliteWriter(connection: Sqlite.Database): Writer {
+export function sqliteWriter(connection: Connection): Writer {
   return {
     // A transaction holds the whole file.
     lock: async () => {},
-    insert: async (table, rows) => insertRows(connection, table, rows),
+    insert: async (table, rows) => (rows.length > 0 ? (await connection(insertion(table, rows))).changes : 0),
   };
 }
 
 /** Preparing a statement of a thousand rows costs more than running a small one a thousand times. */
-export function insertRows<Name extends keyof Tables>(
-  connection: Sqlite.Database,
-  table: Name,
-  rows: readonly Tables[Name][],
-): number {
-  if (!rows[0]) return 0;
-  const columns = Object.keys(rows[0]) as (keyof Tables[Name])[];
-  const statement = connection.prepare(
-    `insert into ${table} (${columns.join()}) values (${columns.map(() => "?")}) on conflict do nothing`,
-  );
-  let added = 0;
-  for (const row of rows) added += statement.run(...columns.map((column) => wellFormed(row[column]))).changes;
-  return added;
+export function insertion<Name extends keyof Tables>(table: Name, rows: readonly Tables[Name][]): Required<Request> {
+  const columns = Object.keys(rows[0] ?? {}) as (keyof Tables[Name])[];
+  return {
+    sql: `insert into ${table} (${columns.join()}) values (${columns.map(() => "?")}) on conflict do nothing`,
+    runs: rows.map((row) => columns.map((column) => wellFormed(row[column]))),
+  };
 }

@@ -7,13 +7,13 @@ import { formatOf } from "./format.js";
 type Run = <T>(work: () => T | Promise<T>) => Promise<T>;
 
 /** Long reads. Each has a connection of its own, so that the store goes on serving meanwhile. */
-export function sqliteSnapshots(connection: Sqlite.Database, run: Run, file: string) {
+export function sqliteSnapshots(connection: Sqlite.Database, isAlone: boolean, run: Run, file: string) {
   const running = new Set<Promise<unknown>>();
   const over = (database: Sqlite.Database) => new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
 
   async function read<T>(work: (db: Queries) => Promise<T>): Promise<T> {
-    // No second connection can reach a store in memory; holding its turn keeps it still instead.
-    if (connection.memory) return run(() => work(over(connection)));
+    // Where no second connection can reach the store, holding its turn keeps it still instead.
+    if (isAlone) return run(() => work(over(connection)));
     let reader: Sqlite.Database | undefined;
     try {
       const db = await run(() => {

@@ -1,8 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { type AnswerCache, type Store, WhetstoneError } from "@x/core";
-import Sqlite from "better-sqlite3";
+import { type AnswerCache, breathe, type Store, WhetstoneError } from "@x/core";
 import type { Database } from "../database.js";
 import { sqlDocumentStore } from "../documents/document-store.js";
 import { sqlFeedbackStore } from "../feedback/feedback-store.js";
@@ -13,115 +9,153 @@ import { sqlPromptStore } from "../prompt-store.js";
 import { wellFormed } from "../text.js";
 import { type StoreTools, storeTools } from "../transfer/transfer.js";
 import { sqliteAtExit } from "./at-exit.js";
-import { codeOf, noStore, storeFailure } from "./failure.js";
-import { formatOf, holdsData, inspectBeforeOpening, migrate } from "./format.js";
+import { connect, type Opened } from "./connect.js";
+import { type Connection, onOwnThread, onThisThread, whenFree } from "./connection.js";
+import { codeOf, isFull, storeFailure } from "./failure.js";
+import { formatOf, migrate } from "./format.js";
 import { sqliteQueries, sqliteWriter } from "./queries.js";
 import { scrub } from "./scrub.js";
 import { sqliteIntegrity, sqliteSnapshots } from "./snapshots.js";
 
-const busyTimeoutMs = 30_000;
+/**
+ * Short reads happen on this thread, where the write-ahead log keeps them from ever waiting for a writer. Writes, with
+ * their locks and flushes, and long reads go one at a time to a thread of their own.
+ */
+export async function openSqliteStore(file: string, create: boolean): Promise<Store & StoreTools> {
+  const { driver, isAlone, isReadOnly } = await prepared(file, create).catch((error) => {
+    throw storeFailure(error, file);
+  });
+  const own = onThisThread(driver);
+  const here: Connection = (request) => whenFree(() => own(request));
+  const thread = isAlone || isReadOnly ? undefined : onOwnThread(driver.name);
+  const there = thread?.connection ?? here;
+  const running = new Set<Promise<unknown>>();
+  let queue: Promise<unknown> = Promise.resolve();
+  let [isClosed, isWriting, isDamaged] = [false, false, false];
 
-type Run = <T>(work: () => T | Promise<T>) => Promise<T>;
+  function track<T>(work: () => Promise<T>): Promise<T> {
+    if (isClosed)
+      return Promise.reject(new WhetstoneError("STORE_FAILED", "The store is closed.", { place: { file } }));
+    const result = work()
+      .catch((error) => {
+        isDamaged ||= codeOf(error).startsWith("SQLITE_CORRUPT");
+        throw storeFailure(error, file);
+      })
+      .finally(() => running.delete(result));
+    running.add(result);
+    return result;
+  }
+  function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    return track(() => {
+      const result = queue.then(breathe).then(work);
+      queue = result.catch(() => {});
+      return result;
+    });
+  }
+  // With one connection, a read beside a transaction would see what that has yet to commit.
+  const atOnce = <T>(work: () => Promise<T>) =>
+    thread ? track(() => Promise.resolve(breathe()).then(work)) : inTurn(work);
 
-// One queue serves every store of the process. The driver waits for a lock by blocking the thread, so a second
-// connection to a file would wait on a transaction that can never finish. The driver is synchronous: nothing is lost.
-let queue: Promise<unknown> = Promise.resolve();
+  const [near, far, writer] = [sqliteQueries(here), sqliteQueries(there), sqliteWriter(there)];
+  const write: Database["write"] = (work) =>
+    inTurn(() => {
+      isWriting = true;
+      return transaction(there, async () => {
+        await whenFree(() => formatOf(driver, file)); // A newer release may have migrated the file since it was opened.
+        return work(far, writer);
+      }).finally(() => {
+        isWriting = false;
+      });
+    });
+  const database: Database = {
+    read: (work) => atOnce(() => work(near)),
+    scan: (work) => inTurn(() => whenFree(() => work(far))),
+    write,
+    writeBeside: write,
+  };
+  // These bypass the query builder, which would compile its statement at every call.
+  const answers: AnswerCache = {
+    get: (key) =>
+      atOnce(async () => {
+        const [row] = (await here({ sql: selectAnswer, runs: [[wellFormed(key)]] })).rows;
+        return row && JSON.parse(Object(row).response);
+      }),
+    async set(key, response) {
+      const request = { sql: upsertAnswer, runs: [[wellFormed(key), JSON.stringify(response)]] };
+      await inTurn(() => whenFree(() => there(request)));
+    },
+  };
+  const { snapshot, afterSnapshots } = sqliteSnapshots(driver, isAlone, inTurn, file);
 
-function inTurn<T>(file: string, work: () => T | Promise<T>): Promise<T> {
-  const result = queue.then(work).catch((error) => Promise.reject(storeFailure(error, file)));
-  queue = result.catch(() => undefined);
-  return result;
+  async function check(): Promise<void> {
+    const checker = isAlone ? undefined : onOwnThread(driver.name);
+    const { rows } = await whenFree(() =>
+      (checker?.connection ?? here)({ sql: "pragma quick_check(1)", runs: [[]] }),
+    ).finally(checker?.close);
+    isDamaged = Object(rows[0]).quick_check !== "ok";
+  }
+
+  let closed: Promise<void> | undefined;
+  return {
+    prompts: sqlPromptStore(database),
+    answers,
+    looks: sqlLookLedger(database),
+    feedback: sqlFeedbackStore(database, () => afterSnapshots(() => inTurn(() => scrub(there, file)))),
+    documents: sqlDocumentStore(database),
+    jobs: localJobs(),
+    ...storeTools({ ...database, snapshot, integrity: sqliteIntegrity }),
+    async diagnose({ thorough } = {}) {
+      if (thorough) await track(check).catch((error) => isDamaged || Promise.reject(error));
+      return isDamaged ? "The store is damaged." : !isAlone && isFull(driver.name) ? "The disk is full." : undefined;
+    },
+    addAtExit: sqliteAtExit(driver, {
+      isUnderWay: () => isWriting,
+      giveUp: () => void there({ sql: "rollback" }).catch(() => {}),
+    }),
+    close() {
+      closed ??= afterSnapshots(async () => {
+        isClosed = true;
+        await Promise.allSettled(running);
+        await thread?.close();
+        driver.close();
+      });
+      return closed;
+    },
+  };
 }
 
-export async function openSqliteStore(file: string, create: boolean): Promise<Store & StoreTools> {
-  const connection = await inTurn(file, () => connect(file, create));
-  const db = sqliteQueries(connection);
-  const run: Run = (work) =>
-    inTurn(file, () => {
-      if (!connection.open) throw new WhetstoneError("STORE_FAILED", "The store is closed.", { place: { file } });
-      return work();
-    });
-  const { snapshot, afterSnapshots } = sqliteSnapshots(connection, run, file);
-  const close = () => afterSnapshots(() => inTurn(file, () => void connection.close()));
-  const writer = sqliteWriter(connection);
-  const write: Database["write"] = (work) =>
-    run(() =>
-      transaction(connection, () => {
-        formatOf(connection, file); // A newer release may have migrated the file since it was opened.
-        return work(db, writer);
-      }),
-    );
-  const database: Database = { read: (work) => run(() => work(db)), write, writeBeside: write };
+const selectAnswer = "select response from answers where key = ?";
+const upsertAnswer =
+  "insert into answers (key, response) values (?, ?) on conflict (key) do update set response = excluded.response";
+
+/** Opens the file, and brings it to the current format. */
+async function prepared(file: string, create: boolean): Promise<Opened> {
+  const opened = connect(file, create);
+  const { driver, isReadOnly } = opened;
   try {
-    const answers = await run(async () => {
-      const format = formatOf(connection, file);
-      await useWriteAheadLog(connection);
-      connection.exec("pragma foreign_keys = on; pragma synchronous = normal");
-      if (format < migrations.length) await transaction(connection, () => migrate(connection, db, file));
-      return answerCache(connection, run);
-    });
-    const feedback = sqlFeedbackStore(database, () => afterSnapshots(() => run(() => scrub(connection, file))));
-    const tools = storeTools({ ...database, snapshot, integrity: sqliteIntegrity });
-    const [prompts, looks, documents] = [sqlPromptStore(database), sqlLookLedger(database), sqlDocumentStore(database)];
-    const addAtExit = sqliteAtExit(connection, busyTimeoutMs);
-    return { prompts, answers, looks, feedback, documents, jobs: localJobs(), ...tools, addAtExit, close };
+    const format = await whenFree(() => formatOf(driver, file));
+    if (!isReadOnly) await whenFree(() => driver.exec("pragma journal_mode = wal"));
+    const connection = onThisThread(driver);
+    if (format < migrations.length)
+      await transaction(connection, () => migrate(driver, sqliteQueries(connection), file));
+    if (isReadOnly) driver.exec("pragma query_only = on");
+    return opened;
   } catch (error) {
-    await close();
+    driver.close();
     throw error;
   }
 }
 
-function connect(file: string, create: boolean): Sqlite.Database {
-  // The driver trims the name, and the file that is inspected must be the one that it opens.
-  const path = resolve(file.trim());
-  if (!create && !holdsData(path)) throw noStore(file);
-  if (file === ":memory:") return new Sqlite(file);
-  inspectBeforeOpening(path, file, busyTimeoutMs);
-  mkdirSync(dirname(path), { recursive: true });
-  // It will hold what users wrote, so it is for its owner alone. SQLite gives its other files the same mode.
-  if (!existsSync(path)) writeFileSync(path, "", { flag: "a", mode: 0o600 });
-  return new Sqlite(path, { timeout: busyTimeoutMs });
-}
-
-/** When two processes switch a new file at once, SQLite fails one of them without waiting out the busy timeout. */
-async function useWriteAheadLog(connection: Sqlite.Database): Promise<void> {
-  const deadline = performance.now() + busyTimeoutMs;
-  for (;;) {
-    try {
-      connection.exec("pragma journal_mode = wal");
-      return;
-    } catch (error) {
-      if (!codeOf(error).startsWith("SQLITE_BUSY") || performance.now() > deadline) throw error;
-      await sleep(10);
-    }
-  }
-}
-
 /** Flushed to disk, so it survives a power cut too. Cached answers, which can be made again, skip that cost. */
-async function transaction<T>(connection: Sqlite.Database, work: () => Promise<T>): Promise<T> {
+async function transaction<T>(connection: Connection, work: () => Promise<T>): Promise<T> {
   try {
-    connection.exec("pragma synchronous = full; begin immediate");
+    await whenFree(() => connection({ sql: "pragma foreign_keys = on; pragma synchronous = full; begin immediate" }));
     const result = await work();
-    connection.exec("commit");
+    await connection({ sql: "commit; pragma synchronous = normal" });
     return result;
-  } finally {
-    if (connection.inTransaction) connection.exec("rollback");
-    connection.exec("pragma synchronous = normal");
+  } catch (error) {
+    // After some failures, SQLite has rolled back by itself.
+    for (const sql of ["rollback", "pragma synchronous = normal"]) await connection({ sql }).catch(() => {});
+    throw error;
   }
-}
-
-/** Bypasses the query builder, which would compile and prepare its statement at every call. */
-function answerCache(connection: Sqlite.Database, run: Run): AnswerCache {
-  const select = connection.prepare<[unknown], string>("select response from answers where key = ?").pluck();
-  const upsert = connection.prepare<[unknown, string]>(
-    "insert into answers (key, response) values (?, ?) on conflict (key) do update set response = excluded.response",
-  );
-  return {
-    get: (key) =>
-      run(() => {
-        const json = select.get(wellFormed(key));
-        return json === undefined ? undefined : JSON.parse(json);
-      }),
-    set: (key, response) => run(() => void upsert.run(wellFormed(key), JSON.stringify(response))),
-  };
 }

@@ -19,6 +19,10 @@ export interface StoreTools {
   /** Adds all that an export holds, or nothing. */
   importFrom(file: string): Promise<ImportResult>;
   verify(): Promise<Verification>;
+  /** The models' cached answers: how many there are, and about how many bytes they take. */
+  cacheSize(): Promise<{ answers: number; bytes: number }>;
+  /** Deletes them all, and counts them. */
+  clearCache(): Promise<number>;
 }
 
 export interface WholeDatabase extends Database {
@@ -28,9 +32,23 @@ export interface WholeDatabase extends Database {
   integrity?(db: Queries): Promise<string[]>;
 }
 
-export function storeTools({ snapshot, write, integrity }: WholeDatabase): StoreTools {
+export function storeTools({ snapshot, scan, write, integrity }: WholeDatabase): StoreTools {
   return {
     verify: () => snapshot((db) => verify(db, integrity)),
+    async cacheSize() {
+      const { count, bytes } = await scan((db) =>
+        db
+          .selectFrom("answers")
+          .select(({ fn }) => [fn.countAll().as("count"), fn.sum(fn("octet_length", ["response"])).as("bytes")])
+          .executeTakeFirstOrThrow(),
+      );
+      return { answers: Number(count), bytes: Number(bytes) };
+    },
+    clearCache: () =>
+      write(async (db) => {
+        await db.deleteFrom("tag_answers").execute();
+        return Number((await db.deleteFrom("answers").executeTakeFirst()).numDeletedRows);
+      }),
     async exportTo(file, { overwrite = false } = {}) {
       checkPath(file);
       return snapshot(async (db) => {

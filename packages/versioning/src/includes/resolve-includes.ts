@@ -59,6 +59,8 @@ async function pieceOf(store: PromptStore, { include, role, name }: Include, sta
     (tools && "tools") ||
     (variants && "variants") ||
     (strategy && "a strategy") ||
+    (version.prompt.context && "a context") ||
+    (version.prompt.roles && "roles") ||
     (sections.some(isSlot) && "a slot") ||
     (dotprompt && "dotprompt logic");
   if (extra) {

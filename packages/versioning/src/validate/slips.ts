@@ -59,14 +59,26 @@ export function templateWarnings({
   });
 }
 
+const families =
+  /^o\d|^(?:chat)?gpt(?!\p{L})|(?:claude|haiku|sonnet|opus|gemini|gemma|llama|stral|mixtral|qwen|qwq|deepseek|phi|grok|command|smollm|kimi|glm|nova|granite|olmo|falcon|jamba|nemotron|minimax|sonar|hermes)(?!\p{L})/iu;
+
 /** Overrides that would probably never apply. */
 export function matchWarnings({ variants }: Prompt): Finding[] {
   return (variants?.overrides ?? []).flatMap(({ model, family = [] }, at) => {
     const field = `variants.overrides.${at}`;
     if (model?.includes(":") === false)
       return finding(`${field}.model`, `A model's id is whole, as in "openai:${model}".`);
-    if (![family].flat().some((word) => /^(?:openai|anthropic|local)(?::|$)/i.test(word))) return [];
-    return finding(`${field}.family`, 'A family is a word of the name after the colon, such as "gpt" or "claude".');
+    const words = [family].flat();
+    if (words.some((word) => /^(?:openai|anthropic|local)(?::|$)/i.test(word)))
+      return finding(`${field}.family`, 'A family is a word of the name after the colon, such as "gpt" or "claude".');
+    return words
+      .filter((word) => !families.test(word))
+      .map((word) =>
+        finding(
+          `${field}.family`,
+          `"${word}" is in the name of no well-known model. Check its spelling, unless the model is your own.`,
+        ),
+      );
   });
 }
 

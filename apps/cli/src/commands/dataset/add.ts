@@ -30,6 +30,7 @@ export async function run(
       known > 0 && `Passed over ${counted(known, "row")} that it has, or had before a correction or a removal.`,
       added > 0 &&
         version === 1 &&
+        judgments === undefined &&
         `Its inputs are ${result.inputs.join(", ")}. If one of those holds the answers, delete it and add the rows with --expected.`,
     ];
     return { json: result, text: lines.filter(Boolean).join("\n") };

@@ -8,7 +8,10 @@ export async function run(user: string, flags: StoreFlags): Promise<Outcome> {
   await requireStore(flags);
   return withWhetstone(flags, async (whetstone, status) => {
     const removed = await whetstone.records.erase(user);
-    if (removed.feedback + removed.executions === 0) status.warn(`No record has the user "${user}", spelt just so.`);
+    if (removed.feedback + removed.executions === 0)
+      status.warn(
+        `No execution or feedback has the user "${user}", spelt just so. Any judgments that had this name now lack it.`,
+      );
     return removal(removed);
   });
 }

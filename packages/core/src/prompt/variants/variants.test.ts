@@ -102,9 +102,9 @@ test.each([
     /variants\.overrides\.0.*no value for "other"/,
   ],
   [{ variants: { addOns: [{ name: "a", when: { contains: "x" }, content: "C" }] } }, /names a "variable"/],
-  [{ strategy: { name: "react" } }, /strategy\.name/],
+  [{ strategy: { name: "react" } }, /needs tools/],
   [{ strategy: { name: "cot", samples: 3 } }, /"samples"/],
-  [{ strategy: { name: "cot" }, outputSchema: {} }, /neither tools nor an output schema/],
+  [{ strategy: { name: "cot" }, tools: [{ name: "a", parameters: { type: "object" } }] }, /goes with tools is "react"/],
 ])("refuses %j", (fields, message) => {
   expect(() => definePrompt({ ...base, ...fields } as never)).toThrow(message);
 });
