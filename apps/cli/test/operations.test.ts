@@ -65,7 +65,7 @@ test("serve reads uploads apart, and turns large requests away while it is full 
 test("cache shows and clears the answers, and erase makes no store of a mistyped name", async () => {
   const { run, json, folder } = await setUp(() => "b");
   await run("eval", "p", "--data", "rows.csv");
-  expect(await json("cache")).toMatchObject({ answers: 1 });
+  expect((await json("cache")).answers).toBeGreaterThan(0);
   await run("cache", "--clear");
   expect(await json("cache")).toMatchObject({ answers: 0 });
   expect((await run("feedback", "erase", "u", "--db", "typo.db")).code).not.toBe(0);

@@ -50,7 +50,7 @@ test("serve listens, works, heeds keys, and on a signal finishes its request and
 test("keys refuses an unknown scope, and does not repeat a secret given for an id", async () => {
   const { run } = await project({});
   const wrong = await run("keys", "create", "app", "--scope", "write");
-  expect([wrong.code, wrong.stderr]).toEqual([2, expect.stringContaining('"read"|"record"|"admin"')]);
+  expect([wrong.code, wrong.stderr]).toEqual([2, expect.stringContaining('"read"|"record"|"execute"|"admin"')]);
   const { code, stderr } = await run("keys", "revoke", "wsk_secret");
   expect([code, stderr.includes("wsk_secret")]).toEqual([2, false]);
 });

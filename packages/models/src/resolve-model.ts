@@ -36,7 +36,7 @@ async function fromSpec(spec: string, options: ModelOptions): Promise<Model> {
   const model =
     kind === "local"
       ? localModel(own, options)
-      : withLabels(await hostedModel(kind, own, findServer(kind, spec, options)));
+      : withLabels(await hostedModel(kind, own, findServer(kind, withoutTier(spec), options)));
   // The id keeps the tier, since it chooses a prompt's variant.
   return own === name ? model : { ...plain(model), id: model.id + name.slice(own.length) };
 }

@@ -262,7 +262,7 @@ test("protobuf is read, gzipped too, and answered in kind", async () => {
 test("a full batch of long spans is taken, and a malformed span costs only itself", async () => {
   const { send, whetstone } = await withPrompt();
   const spans = Array.from({ length: 512 }, (_, n) =>
-    generation(1, { output: "x".repeat(17_000), "user.id": "u" }, n + 1),
+    generation(1, { output: "x".repeat(17_000), "user.id": "u" }, n + 0x1000),
   );
   const { status, body } = await send({ ...generation(2), spanId: "nonsense" }, ...spans);
   expect([status, body.partialSuccess]).toEqual([
