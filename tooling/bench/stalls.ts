@@ -25,6 +25,14 @@ const day = 86_400_000;
 const now = Date.now();
 const ticket = (at: number) => ({ text: `Order ${at} came late and was charged twice.`, expected: `team ${at % 7}` });
 
+let manyPrompts: Promise<string> | undefined;
+async function exportPrompts(): Promise<string> {
+  const whetstone = await createWhetstone({ db: ":memory:" });
+  for (let at = 0; at < 5000; at++) await whetstone.commit(`p${at}`, `Prompt ${at}: {{text}}`);
+  await whetstone.exportTo(join(folder, "prompts.jsonl")).finally(whetstone.close);
+  return join(folder, "prompts.jsonl");
+}
+
 /** Ten days of traffic, with feedback on a tenth of it. The last 6% belong to a rollout that was never checked. */
 async function fill(db: string, size: number): Promise<void> {
   const timeOf = (at: number) => Math.floor(now - day / 8 - 10 * day * (1 - at / size));
@@ -36,7 +44,8 @@ async function fill(db: string, size: number): Promise<void> {
   }
   const candidate = await whetstone.commit("rolled", "Sort: {{text}}");
   const { id: rollout } = await whetstone.startRollout("rolled", 2);
-  for (let at = 0; at < 5000; at++) await whetstone.commit(`p${at}`, `Prompt ${at}: {{text}}`);
+  manyPrompts ??= exportPrompts();
+  await whetstone.importFrom(await manyPrompts);
   for (let from = 0; from < size; from += 2000) {
     const [executions, feedback]: [ExecutionInput[], FeedbackInput[]] = [[], []];
     for (let at = from; at < Math.min(size, from + 2000); at++) {
@@ -69,7 +78,7 @@ async function measure(db: string, modelUrl: string): Promise<Record<string, num
   const options = ["--port=0", "--json", "--rate=1000000", `--db=${db}`, "--model=openai:scripted", "--embedder=none"];
   const child = spawn(process.execPath, [near("../../apps/cli/bin/whetstone.js"), "serve", ...options], {
     env: { OPENAI_BASE_URL: modelUrl },
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "ignore"],
   });
   const figures: Record<string, number> = {};
   try {

@@ -5,3 +5,4 @@ export { modelReview } from "./model-review.js";
 export type { Reviewer } from "./seats.js";
 export { type Result, type Standing, standingOf } from "./standing.js";
 export { type StartOptions, sourceOf } from "./start.js";
+export type { Pair } from "./stored.js";

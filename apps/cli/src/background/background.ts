@@ -53,8 +53,12 @@ export function withBackground(whetstone: Whetstone, { flags, metrics, onEvent }
     ...whetstone.improvements,
     start: async (...given) => (await flushed()).ask("startImprovement")(...given),
   };
+  const reviews: Whetstone["reviews"] = {
+    ...whetstone.reviews,
+    dataset: async (...given) => (await flushed()).ask("dataset")(...given),
+  };
   return {
-    whetstone: { ...whetstone, runs, improvements },
+    whetstone: { ...whetstone, runs, improvements, reviews },
     startWorker,
     async stop(): Promise<void> {
       await thread?.stop();

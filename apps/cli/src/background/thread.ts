@@ -11,6 +11,7 @@ export interface Work {
   parseTable: typeof parseTable;
   startRun: Whetstone["runs"]["start"];
   startImprovement: Whetstone["improvements"]["start"];
+  dataset: Whetstone["reviews"]["dataset"];
   startWorker(): Promise<void>;
 }
 
@@ -50,6 +51,8 @@ export async function run(): Promise<void> {
       answer({
         startRun: whetstone.runs.start,
         startImprovement: whetstone.improvements.start,
+        // Reading the configuration brings in what the main thread has changed.
+        dataset: (...given) => whetstone.config().then(() => whetstone.reviews.dataset(...given)),
         startWorker: async () => void whetstone.startWorker({ onEvent: (event) => tell({ event }) }),
       }),
     );
