@@ -6,7 +6,7 @@ import type { Whetstone } from "@x/integration";
 const filler = "I was charged twice for the same order, and the second payment has not come back to my card yet.";
 
 /**
- * Stores an evaluation of `count` rows with 77 labels, and writes its report. A scripted task answers: every fifth row
+ * Stores an evaluation of `count` rows with 77 labels and ten scores, and writes its report. A scripted task answers: every fifth row
  * wrongly, and the last with an error.
  */
 export async function largeRun(whetstone: Whetstone, count: number, report: string): Promise<string> {
@@ -16,6 +16,10 @@ export async function largeRun(whetstone: Whetstone, count: number, report: stri
     { template: "{{text}}" },
     {
       data,
+      scorer: ({ output, expected }) => {
+        const score = Number(output === expected);
+        return { score, scores: Object.fromEntries(Array.from({ length: 10 }, (_, at) => [`part${at}`, score])) };
+      },
       task({ input }) {
         const row = Number.parseInt(String(input.text).slice(1), 10);
         if (row === count) throw new Error("The scripted task fails on the last row.");

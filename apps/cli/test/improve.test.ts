@@ -15,7 +15,7 @@ test("improve prints the diff, the changed rows, both scores and the verdict", a
   const { code, stdout, stderr } = await run(...improve, "--promote");
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /^\+.*exactly one of these labels.*Fixed \d+ rows.*Broke \d+ rows.*baseline .*candidate .*95% interval.*majority label.*Verdict: better.*in production/ms,
+    /^\+.*Name the colour.*Fixed \d+ rows.*Broke \d+ rows.*baseline .*candidate .*95% interval.*majority label.*Verdict: better.*in production/ms,
   );
   expect(stderr).toMatch(/Searching \[.*\] \d+\/\d+ calls.*Proving/s);
 

@@ -26,6 +26,7 @@ test("the queue is worked by keyboard, what is handled stays out, and the export
   await press("k", "=1+1");
   await page.keyboard.press("c");
   await press("Control+Enter", "Correction saved as a row. This is 1 of 3");
+  await page.keyboard.press("Escape");
   await press("d", "Dismissed. This is 1 of 2");
   await press("r", "@Approved");
   await press("a", "Approved, and saved as a row. This is 1 of 2");

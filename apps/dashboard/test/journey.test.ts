@@ -22,6 +22,7 @@ test("write, edit, compare, improve, promote, give feedback and roll back, all i
   const dialog = page.getByRole("dialog");
   async function confirm(name: string, from: string, to: string) {
     await press(name);
+    await dialog.locator(".from-to").waitFor();
     expect(await dialog.locator(".from-to strong").allTextContents()).toEqual([from, to]);
     await expectAccessible(page);
     await dialog.getByRole("button", { name }).click();
@@ -34,7 +35,7 @@ test("write, edit, compare, improve, promote, give feedback and roll back, all i
   await page.getByLabel("User message").fill("Route this ticket: {{text}}");
   await expectAccessible(page);
   await press("Create prompt");
-  await confirm("Promote", "No version", "Version 1");
+  await confirm("Promote", "Version 1", "Version 1");
   await see("Version 1 is promoted");
 
   await link("Edit");

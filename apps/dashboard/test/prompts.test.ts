@@ -65,6 +65,7 @@ test("a label that moved meanwhile is neither promoted nor rolled back; a long h
     ["Roll back", 4],
   ] as const) {
     await page.getByRole("button", { name }).click();
+    await dialog.locator(".from-to").waitFor();
     await whetstone.promote(`p@${meanwhile}`);
     await dialog.getByRole("button", { name }).click();
     await dialog.getByText("Somebody moved this label meanwhile").waitFor();

@@ -11,11 +11,6 @@ export interface Adapter {
 }
 
 export interface LabelMove extends Move {
-  /** How this move can break an application on a Langfuse SDK. */
+  /** The rollouts that this move ended, and how it can break an application on a Langfuse SDK. */
   readonly warning?: string;
-}
-
-export async function withWarning(adapter: Pick<Adapter, "objection">, move: Move): Promise<LabelMove> {
-  const warning = await adapter.objection(move);
-  return warning === undefined ? move : { ...move, warning };
 }

@@ -25,6 +25,7 @@ import type { WhetstoneOptions } from "./options.js";
 import { storeLocation } from "./options.js";
 import { perform, pinWith } from "./queued-runs.js";
 import { createRedaction } from "./redaction.js";
+import { withoutReviews } from "./review/marks.js";
 import { forgetImprovements } from "./worker/improvement/state.js";
 
 export interface Context extends Basics {
@@ -97,7 +98,7 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
   });
   const runs = createRuns({
     ...{ store, now, newId },
-    perform: (request, given) => perform({ ...basics, adapter }, request, given),
+    perform: (request, given) => perform({ ...basics, adapter, rollouts }, request, given),
     pin: pinWith(basics),
     config: async () => (await settings.read()).runs,
     storedFeedback: async (ids) => (await records.find(ids)).map(({ id }) => id),
@@ -106,6 +107,7 @@ export async function openContext(options: WhetstoneOptions): Promise<Context> {
     ...{ store, registry, now, newId },
     defaults: async () => (await settings.read()).rollout,
     trustedUsers: async () => (await settings.read()).improvement.trustedUsers,
+    counted: withoutReviews({ store }),
     findProof: runs.findProof,
     objection: adapter.objection,
     onUpdate: (update) => feed(metrics, (to) => to.recordAbTest(update)),

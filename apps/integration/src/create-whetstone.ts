@@ -9,7 +9,6 @@ import { createUserCode, type UserCode } from "@x/tasks";
 import type { CommitOptions, Registry, RollbackOptions } from "@x/versioning";
 import { readPromptFile } from "@x/versioning";
 import type { LabelMove } from "./adapter.js";
-import { withWarning } from "./adapter.js";
 import type { AlignJudgeResult, CheckJudgeOptions, CheckJudgeResult } from "./check-judge.js";
 import { alignJudgeOn, checkJudgeOn } from "./check-judge.js";
 import type { CompareOptions, CompareResult } from "./compare-prompts.js";
@@ -45,7 +44,7 @@ import { createKeys } from "./keys/keys.js";
 import { known } from "./known-options.js";
 import type { WhetstoneOptions } from "./options.js";
 import type { MoveOptions } from "./promote.js";
-import { promote } from "./promote.js";
+import { afterMove, promote } from "./promote.js";
 import type { PromptfooOptions } from "./promptfoo.js";
 import type { RescoreOptions } from "./rescore.js";
 import { rescore } from "./rescore.js";
@@ -170,6 +169,7 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
     ...pick(serving, "execute", "stream", "served", "resolve", "record", "middleware", "health"),
     ...workerMembers(context),
     forServer: serverMembers({
+      afterMove: (move) => afterMove(context, move),
       models,
       serving,
       newId,
@@ -206,7 +206,7 @@ export async function createWhetstone(options: WhetstoneOptions = {}): Promise<W
       withCode(async (own) => (await import("./promptfoo.js")).testPromptfoo(own, file, known("compareAll", run))),
     search: (strategy, run) => searchWithStore(context, strategy, run),
     promote: (ref, move) => promote(context, ref, move),
-    rollback: async (name, move) => withWarning(adapter, await registry.rollback(name, move)),
+    rollback: async (name, move) => afterMove(context, await registry.rollback(name, move)),
     ...wholeStore(store),
     close() {
       // A second call waits for the first, or it would close the store under the last records.

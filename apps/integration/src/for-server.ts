@@ -1,4 +1,4 @@
-import type { DocumentStore, Gap } from "@x/core";
+import type { DocumentStore, Gap, Move } from "@x/core";
 import {
   type ApiTrial,
   type CallOptions,
@@ -12,6 +12,8 @@ import type { Collector } from "@x/feedback";
 import type { Langfuse } from "@x/langfuse";
 import type { ModelCatalog } from "@x/models";
 import type { Serving } from "@x/serving";
+import { mergePrompts, validatePrompt } from "@x/versioning";
+import type { LabelMove } from "./adapter.js";
 
 /** What a server needs, to act for callers who may not choose its files or addresses. */
 export interface ServerMembers {
@@ -20,7 +22,11 @@ export interface ServerMembers {
   /** Tells rollouts of records that a client dropped: at most 1,000 gaps. */
   reportGaps(gaps: readonly Gap[]): Promise<void>;
   /** Runs a version from `served` as `execute` would, and records nothing. */
-  tryServed(version: ServedVersion, variables: Variables, options?: CallOptions): Promise<ApiTrial>;
+  tryServed(
+    version: ServedVersion,
+    variables: Variables,
+    options?: Parameters<Serving["tryVersion"]>[2],
+  ): Promise<ApiTrial>;
   /** As `records.addBatch`, but calls that come together share a transaction. */
   readonly addRecords: Collector["addBatch"];
   /** Says that another thread has moved a label or ended a rollout. */
@@ -34,6 +40,12 @@ export interface ServerMembers {
   readonly modelNamed: Serving["modelNamed"];
   /** The id of the facade's model. */
   modelId(): Promise<string>;
+  /** Those of the models that the host has named, that one first. */
+  modelIds(): Promise<string[]>;
+  readonly mergePrompts: typeof mergePrompts;
+  readonly validatePrompt: typeof validatePrompt;
+  /** Ends the rollouts that a label's move has overtaken. */
+  afterMove(move: Move): Promise<LabelMove>;
   /** Refuses a prompt that names an embedder other than the facade's, which could be any folder or hosted model. */
   requireOwnEmbedder(prompt: Prompt): Promise<void>;
   /** Renders a version from `served` as a client would: nothing is screened or recorded. */
@@ -44,7 +56,7 @@ export interface ServerMembers {
   ): Promise<ModelRequest>;
 }
 
-interface ServerContext extends Pick<ServerMembers, "langfuse" | "addRecords" | "reportGaps" | "newId"> {
+interface ServerContext extends Pick<ServerMembers, "langfuse" | "addRecords" | "reportGaps" | "newId" | "afterMove"> {
   readonly models: ModelCatalog;
   readonly serving: Pick<Serving, "tryVersion" | "renderVersion" | "modelNamed" | "changed">;
   readonly documents: DocumentStore;
@@ -70,6 +82,9 @@ export function serverMembers({ models, serving, documents, ...members }: Server
     keep: async (id, body) => void (await documents.write([{ kind: "server-state", id, at: 0, body }])),
     modelNamed: serving.modelNamed,
     modelId: models.modelId,
+    modelIds: models.modelIds,
+    mergePrompts,
+    validatePrompt,
     requireOwnEmbedder,
     async renderServed(version, variables, options) {
       await requireOwnEmbedder(version.prompt);

@@ -64,6 +64,10 @@ export function failureOf(thrown: unknown): Failure {
   return { status: own, error: { code, message, hint: "The server's log has the cause." } };
 }
 
+export function unlessAbsent(error: unknown): undefined {
+  if (!isWhetstoneError(error, "NOT_FOUND")) throw error;
+}
+
 export function json(body: unknown, status = 200, headers?: Readonly<Record<string, string>>): Response {
   return new Response(JSON.stringify(body), { status, headers: { ...jsonHeaders, ...headers } });
 }

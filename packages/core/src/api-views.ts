@@ -9,6 +9,8 @@ export interface ApiStanding {
   readonly served?: number;
   /** `previous` is where a rollback would take the label. */
   readonly labels: readonly { readonly label: string; readonly version: number; readonly previous?: number }[];
+  /** Versions of several prompts that were proven together, the newest first. A label moves them as one. */
+  readonly sets?: readonly (readonly { readonly name: string; readonly from: number; readonly to: number }[])[];
   /** Of the served version's latest executions. Absent if it has none, or the key is not an admin's. */
   readonly health?: {
     /** Whether the success rate's 95% interval lies above `minSuccess`, below it, or around it. */
@@ -68,6 +70,8 @@ export interface FeedbackDataset {
   /** Older feedback was not read, so there may be more rows. */
   readonly isPartial?: boolean;
   readonly total: number;
+  /** Corrections and approvals that make no row, for want of a variable or an answer. */
+  readonly incomplete?: number;
   /** How many a run on feedback would take. */
   readonly usable: number;
   /** Why it would leave some out. */

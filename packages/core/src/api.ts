@@ -28,8 +28,11 @@ export interface ApiPage<Item> {
 export interface ApiCaller {
   readonly scopes: readonly Scope[];
   readonly keysRequired: boolean;
+  readonly keyId?: string;
   /** The id of the server's model. */
   readonly model: string;
+  /** Those of the further models that it may run. Absent where there are none. */
+  readonly otherModels?: readonly string[];
 }
 
 export interface ApiRenderRequest {

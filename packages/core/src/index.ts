@@ -68,6 +68,7 @@ export { createRedactor, mapTexts, type PersonalData, personalData, redactionFai
 export { checkExtras, isCredential, reasoningEfforts } from "./request-extras.js";
 export type * from "./rollout.js";
 export type * from "./run.js";
+export { sourceRowColumn, sourceRowOf } from "./run.js";
 export { scriptedModel } from "./scripted-model.js";
 export { getsCandidate, type Served, type ServedVersion } from "./serving.js";
 export { messagesOfRounds, runToolLoop, type ToolOutcome, type ToolRound, toolLoop } from "./tool-loop.js";

@@ -67,6 +67,8 @@ export interface RunResult {
   /** The candidate's cost (tokens, with no price) and latency for one row, as multiples of the baseline's. */
   readonly costRatio?: number;
   readonly latencyRatio?: number;
+  /** Of an evaluation: what one row takes, whether or not its answer was cached. */
+  readonly perRow?: { readonly cost: number | null; readonly tokens: number | null };
   /** The model that the candidate ran on, where it is not the run's. */
   readonly candidateModel?: string;
   /** On a labelling task, what the most frequent label and the nearest row's label score on the same rows. */
@@ -157,6 +159,13 @@ export interface RunCandidate {
 
 export interface StoredRun extends RunSummary {
   readonly warnings: readonly string[];
+  /** What a queued run was asked for. */
+  readonly settings?: {
+    readonly scorer?: string;
+    readonly optimizer?: string;
+    readonly expected?: string;
+    readonly group?: string;
+  };
   /** A unified diff from the baseline to the candidate. */
   readonly diff?: string;
   readonly candidates?: readonly RunCandidate[];
@@ -285,4 +294,12 @@ export interface ImprovementDecision {
     readonly incomplete: number;
     readonly overLimit: number;
   };
+}
+
+/** In records that were read from a file elsewhere: where each stood there, which errors then name. */
+export const sourceRowColumn = "whetstone_row";
+
+export function sourceRowOf(record: unknown): number | undefined {
+  const row = Object(record)[sourceRowColumn];
+  return Number.isSafeInteger(row) ? row : undefined;
 }

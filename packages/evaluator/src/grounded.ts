@@ -6,11 +6,11 @@ import type { Answer } from "./task/run-task.js";
 export function withGrounding(prompt: Prompt, request: ModelRequest, answer: Answer): Answer {
   const shown = sourcesOf(request);
   if (!shown) return answer;
-  const { sources, badCitations, plain } = groundingOf(prompt, shown, answer.output);
+  const { sources, badCitations } = groundingOf(prompt, shown, answer.output);
   const bad = badCitations.length > 0 ? badCitationText(badCitations) : undefined;
   return {
     ...answer,
-    plain,
+    cites: prompt.context?.citations,
     context: sources.map(({ text }) => text),
     failure:
       answer.failure ??

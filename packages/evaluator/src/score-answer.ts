@@ -1,4 +1,5 @@
 import type { Model, PromptFailure } from "@x/core";
+import { withoutCitations } from "@x/runner";
 import { chunksOf, contextIn } from "./context.js";
 import type { Row } from "./row.js";
 import type { RowResult } from "./row-result.js";
@@ -32,8 +33,9 @@ export async function scoreAnswer(
 ): Promise<RowResult> {
   const kept = unscored(row, answer);
   const { value, toolCalls, latencyMs, cost } = answer;
-  const output = (scorer.needsExpected ? answer.plain : undefined) ?? answer.output;
-  const { input, columns, expected = "" } = row;
+  const plain = (text: string) => (scorer.needsExpected && answer.cites ? withoutCitations(text) : text);
+  const { input, columns } = row;
+  const [output, expected] = [plain(answer.output), plain(row.expected ?? "")];
   const context = answer.context ?? contextIn(columns) ?? toolCalls?.flatMap(({ result }) => chunksOf(result));
   const scoring = {
     output,

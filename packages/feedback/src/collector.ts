@@ -77,6 +77,7 @@ export interface Collector {
 
 const count = z.int().min(1).optional();
 const names = z.array(z.string()).optional();
+const where = z.custom<PatternOptions["where"]>((given) => typeof given === "function").optional();
 const { limit } = pageOptions;
 const window = recordFilter.extend({ window: z.int().min(1).max(limits.dataRows).optional() });
 const removal = recordFilter.extend({ examples: z.boolean().optional() });
@@ -84,10 +85,10 @@ const schemas = {
   batch: z.strictObject({ executions: z.array(z.unknown()).optional(), feedback: z.array(z.unknown()).optional() }),
   list: feedbackFilter.extend(pageOptions),
   executions: recordFilter.extend(pageOptions),
-  patterns: feedbackFilter.extend({ minCount: count, limit, window: count }),
+  patterns: feedbackFilter.extend({ minCount: count, limit, window: count, where, samples: count }),
   outliers: feedbackFilter.extend({ z: z.number().positive().optional(), limit }),
   judging: window.extend({ minSuccess: share.optional(), minSatisfaction: share.optional(), minExecutions: count }),
-  dataset: window.extend({ variables: names, optional: names, expected: key.optional() }),
+  dataset: window.extend({ variables: names, optional: names, expected: key.optional(), where }),
   prune: removal.extend({ until: time }),
   clear: removal.extend({ name }),
   erase: z.object({ user: key }),

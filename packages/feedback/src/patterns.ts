@@ -7,6 +7,8 @@ export interface PatternOptions extends FeedbackFilter, Windowed {
   readonly minCount?: number;
   /** Default: 20. */
   readonly limit?: number;
+  /** How many `feedbackIds` a pattern has. Default: 3. */
+  readonly samples?: number;
 }
 
 export interface FailurePattern {
@@ -17,7 +19,7 @@ export interface FailurePattern {
   readonly meanSeverity: number;
   readonly firstAt: number;
   readonly lastAt: number;
-  /** The newest three. */
+  /** The newest first. */
   readonly feedbackIds: readonly string[];
 }
 
@@ -36,7 +38,7 @@ type Counter = { -readonly [Field in keyof FailurePattern]: FailurePattern[Field
 
 /** Misra and Gries's count of frequent items, whose memory does not grow with the number of records. */
 export async function findPatterns(store: FeedbackStore, options: PatternOptions): Promise<FailurePatterns> {
-  const { minCount = 3, limit = 20, ...filter } = options;
+  const { minCount = 3, limit = 20, samples = 3, ...filter } = options;
   const tally = new Map<string, number>();
   const found = new Map<string, Counter>();
   let failures = 0;
@@ -47,7 +49,7 @@ export async function findPatterns(store: FeedbackStore, options: PatternOptions
     if (seen !== undefined || tally.size < counters) {
       tally.set(seen === undefined ? copyOf(key) : key, (seen ?? 0) + 1);
       // After an overflow the second pass gathers the details, and most gathered here would soon be garbage.
-      if (completeAbove === 0) count(found, key, entry);
+      if (completeAbove === 0) count(found, key, entry, samples);
       return;
     }
     completeAbove++;
@@ -57,7 +59,8 @@ export async function findPatterns(store: FeedbackStore, options: PatternOptions
       else tally.set(other, times - 1);
     }
   });
-  if (completeAbove > 0) await eachFailure(store, filter, (key, entry) => tally.has(key) && count(found, key, entry));
+  if (completeAbove > 0)
+    await eachFailure(store, filter, (key, entry) => tally.has(key) && count(found, key, entry, samples));
   const patterns = [...found.values()].filter((each) => each.count >= minCount).sort((a, b) => b.count - a.count);
   return { failures, patterns: patterns.slice(0, limit), completeAbove };
 }
@@ -65,7 +68,12 @@ export async function findPatterns(store: FeedbackStore, options: PatternOptions
 /** A slice of a string keeps the whole of it in memory, and a comment may be long. */
 const copyOf = (text: string): string => JSON.parse(JSON.stringify(text));
 
-function count(found: Map<string, Counter>, key: string, { id, at, type, severity }: FeedbackEntry): void {
+function count(
+  found: Map<string, Counter>,
+  key: string,
+  { id, at, type, severity }: FeedbackEntry,
+  samples: number,
+): void {
   let counter = found.get(key);
   if (!counter) {
     const own = copyOf(key);
@@ -75,7 +83,7 @@ function count(found: Map<string, Counter>, key: string, { id, at, type, severit
   }
   counter.meanSeverity += (severity - counter.meanSeverity) / ++counter.count;
   counter.firstAt = at;
-  if (counter.feedbackIds.length < 3) counter.feedbackIds = [...counter.feedbackIds, id];
+  if (counter.feedbackIds.length < samples) counter.feedbackIds = [...counter.feedbackIds, id];
 }
 
 async function eachFailure(

@@ -17,6 +17,8 @@ export interface FeedbackEntry extends FeedbackRecord {
 export interface Windowed {
   /** Reads only this many of the newest feedback records, so that the cost does not grow with the store. Default: all. */
   readonly window?: number;
+  /** Chooses the records of each page that count. Default: all. */
+  readonly where?: (page: FeedbackRecord[]) => Promise<FeedbackRecord[]>;
 }
 
 type Read<T> = (page: RecordPage) => Promise<T[]>;
@@ -34,11 +36,12 @@ export async function* pages<T extends SealedRecord>(read: Read<T>, most = Infin
   }
 }
 
-export function feedbackPages(
+export async function* feedbackPages(
   store: FeedbackStore,
-  { window, ...filter }: FeedbackFilter & Windowed,
+  { window, where, ...filter }: FeedbackFilter & Windowed,
 ): AsyncGenerator<FeedbackRecord[]> {
-  return pages(async (page) => verified(await store.feedback({ ...filter, ...page })), window);
+  for await (const page of pages(async (page) => verified(await store.feedback({ ...filter, ...page })), window))
+    yield where ? await where(page) : page;
 }
 
 export function byId<T extends SealedRecord>(read: Read<T>, wanted: Iterable<string>): Promise<Map<string, T>> {

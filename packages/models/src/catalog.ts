@@ -26,6 +26,8 @@ export interface ModelCatalog {
   allowed(id: string): Promise<ModelSource | undefined>;
   /** The id of the configured model. A name needs no key for this. */
   modelId(): Promise<string>;
+  /** That id, and then those of the allowed models. */
+  modelIds(): Promise<string[]>;
   /** The options for a model or embedder of this name: the key, address and headers only if they are its provider's. */
   optionsFor(source: ModelSource): ModelOptions;
   /** The retrievers worth trying beside `model`, the preferred one first. */
@@ -63,6 +65,7 @@ export function createModelCatalog(options: CatalogOptions = {}): ModelCatalog {
       return model;
     },
     modelId: () => idOf(main),
+    modelIds: async () => [...new Set(await Promise.all([main, ...(options.allowedModels ?? [])].map(idOf)))],
     async allowed(wanted) {
       for (const source of [main, ...(options.allowedModels ?? [])]) {
         const id = await idOf(source);

@@ -20,4 +20,4 @@ export function parseSpec<Kind extends keyof typeof forms>(
 }
 
 /** A model's name as its provider knows it. Other suffixes are part of the name, as in `llama3.2:1b`. */
-export const withoutTier = (name: string) => name.replace(/:(?:adv|tier=[\w.-]+)$/, "");
+export const withoutTier = (name: string) => name.replace(/:(?:adv|tier=[\w.-]+)$/i, "");

@@ -1,13 +1,15 @@
 import type { LiveRollout, Rollout } from "@x/core";
-import { documentsOf } from "@x/core";
+import { documentsOf, isWhetstoneError } from "@x/core";
 import { readArrivals } from "./arrivals.js";
 import type { RolloutContext } from "./context.js";
+import { baselineOf } from "./draft.js";
 import { carryOut, end, isUnmoved, movedSentence, movesOf } from "./end.js";
 import { gapKind } from "./gaps.js";
-import { liveKind } from "./live.js";
+import { listRollouts } from "./list.js";
+import { liveKind, liveRollout } from "./live.js";
 import { readExecutions } from "./read-executions.js";
 import { scoreUsers } from "./score-users.js";
-import { load, type Running, save } from "./stored.js";
+import { load, type Running, type Stored, save } from "./stored.js";
 import { forgetUsers } from "./users.js";
 import { figuresOf } from "./view.js";
 import { withWarnings } from "./warnings.js";
@@ -15,18 +17,40 @@ import { withWarnings } from "./warnings.js";
 /** Guardrails wait this long for a record, or the grace if that is shorter. What comes later is swept up. */
 const freshMs = 15_000;
 
-/** Reads what is new, and acts if that settles the rollout. One that is not running is returned as it is. */
+/** Reads what is new, and acts if that settles the rollout. A proposal ends if its baseline is served no more. */
 export async function checkRollout(context: RolloutContext, id: string): Promise<Rollout> {
   for (;;) {
     const { progress, ...stored } = await load(context, id);
-    if (!progress) {
+    if (!progress && stored.rollout.state !== "proposed") {
       // In case the process that ended it got no further.
-      if (stored.rollout.state !== "proposed") await forgetUsers(context, stored.rollout);
+      await forgetUsers(context, stored.rollout);
       return stored.rollout;
     }
-    const rollout = await advance(context, { ...stored, progress });
+    const rollout = progress ? await advance(context, { ...stored, progress }) : await checkProposal(context, stored);
     if (rollout) return rollout;
   }
+}
+
+async function checkProposal(context: RolloutContext, stored: Stored): Promise<Rollout | undefined> {
+  const { rollout } = stored;
+  const served = await baselineOf(context, rollout).catch((error) => {
+    if (!isWhetstoneError(error, "NOT_FOUND")) throw error;
+  });
+  if (served?.id === rollout.baseline.version) return rollout;
+  const message = `The proposal was overtaken: it was made against version ${rollout.baseline.number}, which is served no more.`;
+  return end(context, stored, "stopped", message);
+}
+
+/** After a move of a label, ends its running rollout and its proposals, and returns them. */
+export async function overtakeRollouts(context: RolloutContext, name: string, label: string): Promise<Rollout[]> {
+  const live = await liveRollout(context, name);
+  const { items } = await listRollouts(context, { name, state: "proposed" });
+  const ended: Rollout[] = [];
+  for (const open of [...(live ? [live] : []), ...items]) {
+    const rollout = open.label === label ? await checkRollout(context, open.id) : undefined;
+    if (rollout?.state === "stopped") ended.push(rollout);
+  }
+  return ended;
 }
 
 /** Checks every running rollout. If one fails, the others are still checked before its error is thrown. */

@@ -1,4 +1,4 @@
-import type { Move, RunResult, Store } from "@x/core";
+import type { FeedbackRecord, Move, RunResult, Store } from "@x/core";
 import type { Registry } from "@x/versioning";
 import type { RolloutConfig } from "./config.js";
 
@@ -24,6 +24,8 @@ export interface RolloutContext {
   defaults(): Promise<RolloutConfig>;
   /** The host's own reviewers, whose feedback counts on any number of users' answers. */
   trustedUsers(): Promise<readonly string[]>;
+  /** Those of these records that may decide a rollout. */
+  counted(feedback: FeedbackRecord[]): Promise<FeedbackRecord[]>;
   /** The run that found this candidate better than this baseline, which are ids of versions. */
   findProof(name: string, baseline: string, candidate: string): Promise<{ id: string; result?: Measured } | undefined>;
   /** Why a label must not make this move without a person. */

@@ -1,7 +1,7 @@
-import type { Gap, LiveRollout, Page, RecordBatch, Rollout } from "@x/core";
+import type { FeedbackRecord, Gap, LiveRollout, Page, RecordBatch, Rollout } from "@x/core";
 import { getsCandidate, idsFrom, withDefaults } from "@x/core";
 import { noteArrivals } from "./arrivals.js";
-import { checkRollout, checkRollouts } from "./check.js";
+import { checkRollout, checkRollouts, overtakeRollouts } from "./check.js";
 import { rolloutConfig } from "./config.js";
 import type { RolloutContext } from "./context.js";
 import type { RolloutVersion } from "./draft.js";
@@ -29,6 +29,8 @@ export interface Rollouts {
   /** Reads the new records of a rollout, or of all that are running, and acts where they settle one. */
   check(id: string): Promise<Rollout>;
   check(): Promise<Rollout[]>;
+  /** Call it after moving a label. It ends the rollout and the proposals that this overtook, and returns them. */
+  overtake(name: string, label: string): Promise<Rollout[]>;
   /** The id of the version that a user gets, and of the rollout that chose it. Undefined while none is running. */
   assign(name: string, user: string): Promise<{ version: string; rollout: string } | undefined>;
   /** What a server needs to assign users itself. */
@@ -48,6 +50,7 @@ export function createRollouts(given: Pick<RolloutContext, "store" | "registry">
       newId: idsFrom(),
       defaults: async () => rolloutConfig.parse({}),
       trustedUsers: async () => [],
+      counted: async (feedback: FeedbackRecord[]) => feedback,
       findProof: async () => undefined,
       objection: async () => undefined,
       onUpdate() {},
@@ -64,6 +67,7 @@ export function createRollouts(given: Pick<RolloutContext, "store" | "registry">
     get: async (id) => (await load(context, id)).rollout,
     list: (query) => listRollouts(context, query),
     check: check as Rollouts["check"],
+    overtake: (name, label) => overtakeRollouts(context, name, label),
     async assign(name, user) {
       const live = await servedRollout(context, name.normalize("NFC"));
       return live && { version: getsCandidate(live, user) ? live.candidate : live.baseline, rollout: live.id };

@@ -49,11 +49,13 @@ export async function readJudgements(
   return { judgementsOf, changes };
 }
 
-async function feedbackOn({ store }: RolloutContext, ids: readonly string[]): Promise<Map<string, Given[]>> {
+async function feedbackOn({ store, counted }: RolloutContext, ids: readonly string[]): Promise<Map<string, Given[]>> {
   const found = new Map<string, Given[]>();
   for (const executionIds of inPages(ids)) {
     for await (const page of pagesOf<FeedbackRecord>((page) => store.feedback.feedback({ executionIds, ...page }))) {
-      for (const { executionId = "", at, type, score, user } of page.filter((each) => !isScreeningNote(each))) {
+      for (const { executionId = "", at, type, score, user } of await counted(
+        page.filter((each) => !isScreeningNote(each)),
+      )) {
         const list = found.get(executionId) ?? [];
         list.push({ at, type, score, user });
         found.set(executionId, list);

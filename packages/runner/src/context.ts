@@ -1,4 +1,12 @@
-import { chunksVariable, lookUp, type ModelRequest, type Prompt, type Renderer, type Variables } from "@x/core";
+import {
+  chunksVariable,
+  lookUp,
+  type ModelRequest,
+  type Prompt,
+  type Renderer,
+  type Variables,
+  WhetstoneError,
+} from "@x/core";
 import { jsonOf } from "@x/formats";
 import { buildContext, type ChunkInput, checkCitations, type Source } from "@x/rag";
 
@@ -10,18 +18,28 @@ const citing = "Cite the passages that you use, as in [Source 1].";
 const sources = new WeakMap<ModelRequest, readonly Source[]>();
 
 /** A cell of a data file holds a list as JSON. Any other text is one chunk. */
-function chunksIn(value: unknown): ChunkInput[] {
+function chunksIn(value: unknown, field: string): ChunkInput[] {
   const list = typeof value === "string" && value.trimStart().startsWith("[") ? jsonOf(value) : value;
-  return (Array.isArray(list) ? list : value === "" ? [] : [value]) as ChunkInput[];
+  if (Array.isArray(list)) return list;
+  if (typeof value === "string" && /^\s*\[\s*["'“‘{]/.test(value)) {
+    throw new WhetstoneError("INVALID_DATA", "These chunks begin like a list, and are not JSON.", {
+      place: { field },
+      hint: "Write the list with straight double quotes, and check that it was not cut off.",
+    });
+  }
+  return (value === "" || value === null ? [] : [value]) as ChunkInput[];
 }
 
 function withText(prompt: Prompt, variables: Variables): { variables: Variables; shown?: readonly Source[] } {
   const name = chunksVariable(prompt);
   const value = name && lookUp(variables, name);
   // Rendering says which value is missing.
-  if (!prompt.context || !name || value == null) return { variables };
+  if (!prompt.context || !name || value === undefined) return { variables };
   const { variable: _, citations = false, ...options } = prompt.context;
-  const { text, sources: shown } = buildContext({ ...options, citations, tokenizer, chunks: chunksIn(value) });
+  const asked = { ...options, citations, tokenizer, chunks: chunksIn(value, name) };
+  const whole = buildContext(asked);
+  // A part of the best chunk is worth more than an empty context.
+  const { text, sources: shown } = whole.sources.length > 0 ? whole : buildContext({ ...asked, overflow: "truncate" });
   return { variables: { ...variables, [name]: citations ? `${text}\n\n${citing}` : text }, shown };
 }
 
@@ -55,19 +73,17 @@ export interface Grounding {
   readonly badCitations: readonly number[];
 }
 
-/** @returns With `plain`, the answer without its citations. */
-export function groundingOf(
-  { context }: Pick<Prompt, "context">,
-  shown: readonly Source[],
-  answer: string,
-): Grounding & { plain: string } {
+export function groundingOf({ context }: Pick<Prompt, "context">, shown: readonly Source[], answer: string): Grounding {
   const { citations, unused } = checkCitations(context?.citations ? answer : "", shown);
-  const spans = [...new Map(citations.map(({ start, end }) => [start, end]))];
   return {
     sources: shown.map(({ number, id, text }) => ({ number, id, text, cited: !unused.includes(number) })),
     badCitations: citations.filter(({ status }) => status !== "valid").map(({ number }) => number),
-    plain: spans.reduceRight((text, [start, end]) => text.slice(0, start).trimEnd() + text.slice(end), answer).trim(),
   };
+}
+
+export function withoutCitations(answer: string): string {
+  const spans = [...new Map(checkCitations(answer, []).citations.map(({ start, end }) => [start, end]))];
+  return spans.reduceRight((text, [start, end]) => text.slice(0, start).trimEnd() + text.slice(end), answer).trim();
 }
 
 export const badCitationText = (numbers: readonly number[]) =>

@@ -51,14 +51,21 @@ export async function respondBy(
     calls: [{ ...step, id: `step-${at + 1}`, name: tool }],
   }));
   const last = { text: answer, finishReason: responses.at(-1)?.finishReason };
-  if (!outputSchema || finish === "cut-off" || finish === "step-limit")
-    return { ...last, rounds, ...totalSpending(responses) };
+  if (finish === "step-limit") {
+    const problem = "The model was still calling tools when its steps ran out.";
+    throw new WhetstoneError("MODEL_FAILED", problem, { promptFailure: "step-limit" });
+  }
+  if (!outputSchema || finish === "cut-off") return { ...last, rounds, ...totalSpending(responses) };
   // A model that is held to a schema from its first word has no room to reason, so the schema gets a call of its own.
   const closing = [
     { role: "assistant", content: reply.trim() || "…" },
     { role: "user", content: "Give that final answer as JSON, and nothing else." },
   ] as const;
-  const formal = await model.generate({ messages: [...messages, ...closing], settings, outputSchema }, { signal });
+  // The first request has the persona and the guardrails, which hold for these words most of all.
+  const formal = await model.generate(
+    { messages: [...(calls[0]?.request.messages ?? messages), ...closing], settings, outputSchema },
+    { signal },
+  );
   return { ...formal, rounds, ...totalSpending([...responses, formal]) };
 }
 

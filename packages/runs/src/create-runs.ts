@@ -96,7 +96,9 @@ export function createRuns(given: Pick<RunsContext, "store" | "perform"> & Parti
     const details = (await context.store.documents.get<Details>(kinds.details, id))?.body;
     const warnings = [...(run.order?.warnings ?? []), ...(details?.warnings ?? [])];
     const { sources: _, ...shown } = details ?? {};
-    return { ...summaryOf(run), ...shown, warnings, ...(run.hasDetails && !details && { erased: true }) };
+    const { scorer, optimizer, expected, group }: NonNullable<StoredRun["settings"]> = run.order?.request ?? {};
+    const asked = run.order && { settings: { scorer, optimizer, expected, group } };
+    return { ...summaryOf(run), ...shown, ...asked, warnings, ...(run.hasDetails && !details && { erased: true }) };
   }
 
   return {

@@ -47,7 +47,8 @@ function figuresOf(outcome: Outcome, unchanged: boolean): RunResult {
   if ("results" in outcome) {
     const { score } = outcome;
     const sentence = `The prompt scores ${percent(score)} on ${rowsScored(outcome)} (95% interval ${percent(interval[0])} to ${percent(interval[1])}).`;
-    return { sentence, rows, errors, score, interval, confidence: 0.95 };
+    const { cost, tokens } = outcome.perRow;
+    return { sentence, rows, errors, score, interval, confidence: 0.95, perRow: { cost, tokens } };
   }
   const { verdict, baseline, candidate, lift, confidence } = outcome;
   const sentence = unchanged

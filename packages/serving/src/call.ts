@@ -20,7 +20,7 @@ import type { ServingContext } from "./context.js";
 import { type Draft, isTimeout, toQueued, withExecutionId } from "./draft.js";
 import type { LiveModels } from "./live-models.js";
 import type { Recorder } from "./recorder.js";
-import { toolsOf } from "./run-tools.js";
+import { requireAnswer, toolsOf } from "./run-tools.js";
 import { armOf, runnerFor } from "./runners.js";
 import { checkKey, checkTrusted, newExecutionId, snapshot } from "./snapshot.js";
 import { endSpan, inSpan, startSpan } from "./span.js";
@@ -161,7 +161,9 @@ export function render({ flagged }: ServingState, { given, draft, runner, screen
 export function generate({ clock }: ServingState, call: Call, request: ModelRequest): Promise<ModelResponse> {
   const { model, span } = call;
   call.askedAt = clock();
-  return inSpan(span, () => call.runner.respond(request, { model, signal: call.given.signal, tools: toolsOf(call) }));
+  const tools = toolsOf(call);
+  const reply = inSpan(span, () => call.runner.respond(request, { model, signal: call.given.signal, tools }));
+  return tools ? reply.then(requireAnswer) : reply;
 }
 
 /**

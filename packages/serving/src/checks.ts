@@ -93,10 +93,7 @@ export async function checkAnswer(
   draft.output = text;
   const flag = flags[before];
   if (flag && screening.output === "block") throw blocked(flag);
-  if (draft.sources) {
-    const { sources, badCitations } = groundingOf(prompt, draft.sources, text);
-    draft.grounding = { sources, badCitations };
-  }
+  if (draft.sources) draft.grounding = groundingOf(prompt, draft.sources, text);
   if (!wanted && !prompt.settings?.labels) return { text, toolCalls };
   try {
     return { text, output: await outputOf(prompt, { ...response, text }), toolCalls };

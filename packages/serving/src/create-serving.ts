@@ -1,4 +1,4 @@
-import type { ApiTrial, CallOptions, Model, ModelRequest, ServedVersion } from "@x/core";
+import type { ApiTrial, Model, ModelRequest, ServedVersion } from "@x/core";
 import { idsFrom, type Served, type Variables, WhetstoneError, withDefaults } from "@x/core";
 import { createCollector } from "@x/feedback";
 import { createRegistry } from "@x/versioning";
@@ -17,7 +17,7 @@ import type { AnyPrompts, ArgumentsFor, PromptRef } from "./prompt-types.js";
 import { createRecorder } from "./recorder.js";
 import type { RenderOptions } from "./render-version.js";
 import { renderVersion } from "./render-version.js";
-import { versionTrier } from "./try-version.js";
+import { type TrialOptions, versionTrier } from "./try-version.js";
 import type {
   ExecuteOptions,
   Execution,
@@ -61,7 +61,7 @@ export interface Serving extends ServingMembers {
   /** What a reference serves now, read past the cache. */
   load(ref: string): Promise<Served>;
   /** Runs a version as `execute` would, and records nothing. */
-  tryVersion(version: ServedVersion, variables: Variables, options?: CallOptions): Promise<ApiTrial>;
+  tryVersion(version: ServedVersion, variables: Variables, options?: TrialOptions): Promise<ApiTrial>;
   /** Renders a version as a client would: nothing is screened or recorded. */
   renderVersion(version: ServedVersion, variables: Variables, options?: RenderOptions): Promise<ModelRequest>;
   /** Says that a prompt's versions, labels or rollout may have changed; without a name, any prompt's. */

@@ -1,4 +1,4 @@
-import { messageOf, WhetstoneError } from "@x/core";
+import { type ModelResponse, messageOf, untilAborted, WhetstoneError } from "@x/core";
 import type { Runner, ToolRunner } from "@x/runner";
 import type { ServingConfig } from "./config.js";
 import type { Draft } from "./draft.js";
@@ -29,16 +29,26 @@ export function toolsOf({ given: { tools, signal }, runner, draft, screening }: 
   return {
     maxSteps,
     async run({ name, arguments: input }) {
-      try {
-        const before = draft.flags.length;
-        const returned = JSON.parse(JSON.stringify((await tools[name]?.(input as never, { signal })) ?? null));
-        const result = screen(returned, `tools.${name}`, screening, draft.flags, { isChunk: true });
-        const flag = draft.flags[before];
-        return flag && screening.input === "block" ? { error: blocked(flag).problem } : { result };
-      } catch (error) {
-        signal?.throwIfAborted();
-        return { error: messageOf(error) };
-      }
+      const call = async () => JSON.parse(JSON.stringify((await tools[name]?.(input as never, { signal })) ?? null));
+      const outcome = await untilAborted(call(), signal).then(
+        (result) => ({ result }),
+        (error) => ({ error: messageOf(error) }),
+      );
+      signal?.throwIfAborted();
+      // An error may quote a remote reply as well as a result may.
+      const before = draft.flags.length;
+      const screened = (value: unknown) => screen(value, `tools.${name}`, screening, draft.flags, { isChunk: true });
+      const told =
+        "error" in outcome ? { error: String(screened(outcome.error)) } : { result: screened(outcome.result) };
+      const flag = draft.flags[before];
+      return flag && screening.input === "block" ? { error: blocked(flag).problem } : told;
     },
   };
+}
+
+/** With the caller's functions, calls that are left over mean that the steps ran out. */
+export function requireAnswer<Reply extends Pick<ModelResponse, "toolCalls">>(reply: Reply): Reply {
+  if (!reply.toolCalls?.length) return reply;
+  const problem = `The model was still calling tools after ${maxSteps} steps.`;
+  throw new WhetstoneError("MODEL_FAILED", problem, { promptFailure: "step-limit" });
 }

@@ -6,12 +6,21 @@ import { createLiveModels } from "./live-models.js";
 import { runnerFor } from "./runners.js";
 import { snapshot } from "./snapshot.js";
 
+export interface TrialOptions extends CallOptions {
+  /** The id of a model that the host has named. */
+  readonly model?: string;
+}
+
 /** The steps of `execute` without its record, so that trying a version counts in no performance, health or rollout. */
 export function versionTrier(context: ServingContext) {
   const models = createLiveModels(context);
   const { clock } = context;
-  return async (version: ServedVersion, variables: Variables, { signal }: CallOptions = {}): Promise<ApiTrial> => {
-    const model = await models.forPrompt(version.prompt);
+  return async (
+    version: ServedVersion,
+    variables: Variables,
+    { signal, model: id }: TrialOptions = {},
+  ): Promise<ApiTrial> => {
+    const model = await (id === undefined ? models.forPrompt(version.prompt) : models.named(id));
     const runner = runnerFor(context.models, version, model.id);
 
     const { screening } = context.settings.current;

@@ -1,9 +1,11 @@
 import type { ModelFlags } from "../flags.js";
 import { withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
+import { requireStore } from "./store/shared.js";
 
 /** The recorder and the cache are left out: they are a running application's own. */
 export async function run(flags: ModelFlags): Promise<Outcome> {
+  await requireStore(flags);
   const { status, store, config, model } = await withWhetstone(flags, (whetstone) =>
     whetstone.health({ thorough: true }),
   );

@@ -7,6 +7,7 @@ import { newRunHref } from "../lib/links.js";
 import { href } from "../lib/route.js";
 import { useAction } from "../lib/use-action.js";
 import { useLoad } from "../lib/use-load.js";
+import { Confirm } from "../ui/confirm.js";
 import { Icon } from "../ui/icon.js";
 import { Card } from "../ui/layout.js";
 import { Empty, Failure, Loaded, Notice } from "../ui/states.js";
@@ -20,6 +21,10 @@ const idColumn = "whetstone_feedback";
 
 const columnsOf = (rows: readonly Variables[]) => [...new Set(rows.flatMap(Object.keys))];
 const cellOf = (row: Variables, column: string) => (Object.hasOwn(row, column) ? textOf(row[column]) : "");
+
+const lacking = (dataset: FeedbackDataset | null) =>
+  dataset?.incomplete &&
+  `Left out, for want of an answer or of a variable that the served version needs: ${whole(dataset.incomplete)}.`;
 
 async function exportRows(name: string): Promise<void> {
   const { rows } = await send("GET", ["feedback", "dataset"], undefined, { name });
@@ -39,12 +44,22 @@ export function Dataset({ name }: { name?: string }) {
       Review answers
     </a>
   );
+  function removal(row: Variables) {
+    const target = { feedbackId: cellOf(row, idColumn) };
+    const remove = () => send("POST", ["reviews"], { target, verdict: "remove" }).then(state.reload);
+    return (
+      <Confirm label="Remove" tone="danger" title="Remove this row?" onConfirm={remove}>
+        <p>No later run or export will have it. The feedback itself is kept.</p>
+      </Confirm>
+    );
+  }
   function view(dataset: FeedbackDataset | null) {
     if (!name || !dataset || !(dataset.total || dataset.isPartial)) {
       return (
         <Card>
           <Empty icon="feedback" title="No rows yet" action={review}>
-            Each answer that is corrected or approved becomes a row, from which the prompt can be improved.
+            Each answer that is corrected or approved becomes a row, from which the prompt can be improved.{" "}
+            {lacking(dataset)}
           </Empty>
         </Card>
       );
@@ -64,6 +79,7 @@ export function Dataset({ name }: { name?: string }) {
     return (
       <Card title={`${isPartial ? "At least " : ""}${counted(total, "row")}`} note={note} actions={actions}>
         <Failure error={saving.error} />
+        {dataset.incomplete && <Notice>{lacking(dataset)}</Notice>}
         {usable < total && !isPartial && (
           <Notice>
             An improvement would use {whole(usable)} of them: it takes recent rows, and only so many from one user.{" "}
@@ -74,12 +90,15 @@ export function Dataset({ name }: { name?: string }) {
           label="Rows from feedback"
           rows={rows}
           keyOf={(row) => cellOf(row, idColumn)}
-          columns={columnsOf(rows)
-            .filter((column) => column !== idColumn)
-            .map((column) => ({
-              label: column === "expected" ? "Right answer" : column,
-              cell: (row: Variables) => <Text text={cellOf(row, column)} most={200} />,
-            }))}
+          columns={[
+            ...columnsOf(rows)
+              .filter((column) => column !== idColumn)
+              .map((column) => ({
+                label: column === "expected" ? "Right answer" : column,
+                cell: (row: Variables) => <Text text={cellOf(row, column)} most={200} />,
+              })),
+            { label: "Action", kind: "number", cell: removal },
+          ]}
         />
       </Card>
     );

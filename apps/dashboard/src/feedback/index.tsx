@@ -6,7 +6,7 @@ import { AdminOnly } from "../shell/caller.js";
 import { Page, Tabs } from "../ui/layout.js";
 import { Loaded } from "../ui/states.js";
 import { Dataset } from "./dataset.js";
-import { FeedbackList } from "./list.js";
+import { FeedbackList, PatternAnswers } from "./list.js";
 import { Overview } from "./overview.js";
 import { Queue } from "./review/queue.js";
 
@@ -24,7 +24,8 @@ export function Feedback({ path: [view = ""] }: { path: readonly string[] }) {
 }
 
 function Views({ view }: { view: keyof typeof views }) {
-  const name = useRoute().query.get("name") || undefined;
+  const { query } = useRoute();
+  const [name, ids] = [query.get("name") || undefined, query.get("ids")];
   const prompts = useLoad((signal) => getAll(["prompts"], signal), []);
   const names = prompts.data?.map((each) => each.name);
   const tabs = viewIds.map((id) => ({
@@ -42,7 +43,7 @@ function Views({ view }: { view: keyof typeof views }) {
           class="filter"
           aria-label="Prompt"
           value={shown ?? ""}
-          onChange={(event) => go(hrefWith({ name: event.currentTarget.value, cursor: undefined }))}
+          onChange={(event) => go(hrefWith({ name: event.currentTarget.value, cursor: undefined, ids: undefined }))}
         >
           {(view !== "dataset" || !shown) && <option value="">All prompts</option>}
           {[...new Set([...(names ?? []), ...(name ? [name] : [])])].map((each) => (
@@ -54,7 +55,7 @@ function Views({ view }: { view: keyof typeof views }) {
       </div>
       {view === "overview" && <Overview name={name} />}
       {view === "review" && <Queue name={name} />}
-      {view === "all" && <FeedbackList name={name} />}
+      {view === "all" && (ids ? <PatternAnswers ids={ids} /> : <FeedbackList name={name} />)}
       {view === "dataset" && <Loaded state={prompts}>{() => <Dataset name={shown} />}</Loaded>}
     </>
   );

@@ -49,6 +49,19 @@ export function FeedbackList({ name }: { name?: string }) {
   );
 }
 
+/** @param ids A list as JSON. */
+export function PatternAnswers({ ids }: { ids: string }) {
+  const state = useLoad(async (signal) => get(["feedback", "found"], { id: JSON.parse(ids) }, signal), [ids]);
+  return (
+    <Card
+      title="The newest answers of this pattern"
+      actions={<a href={hrefWith({ ids: undefined })}>Show all feedback</a>}
+    >
+      <Loaded state={state}>{({ items }) => <Entries entries={items} />}</Loaded>
+    </Card>
+  );
+}
+
 const short = (text?: string) =>
   text === undefined ? <span class="muted">Not recorded</span> : <Text text={text} most={160} />;
 

@@ -1,6 +1,7 @@
 import type { FeedbackType } from "@x/client";
 import { get } from "../lib/api.js";
 import { whole } from "../lib/format.js";
+import { href } from "../lib/route.js";
 import { useLoad } from "../lib/use-load.js";
 import { Card } from "../ui/layout.js";
 import { Loaded } from "../ui/states.js";
@@ -13,15 +14,22 @@ interface Pattern {
   readonly pattern: string;
   readonly count: number;
   readonly lastAt: number;
+  readonly feedbackIds: readonly string[];
 }
 
 export function Patterns({ name, since }: { name?: string; since: number }) {
   const state = useLoad(
-    (signal) => get(["feedback", "patterns"], { name, since, limit: 10, window: newest }, signal),
+    (signal) => get(["feedback", "patterns"], { name, since, limit: 10, samples: 20, window: newest }, signal),
     [name, since],
   );
-  const said = ({ pattern }: Pattern) =>
-    pattern ? <Text text={pattern} /> : <span class="muted">No reason given</span>;
+  const said = ({ pattern, feedbackIds }: Pattern) => (
+    <>
+      {pattern ? <Text text={pattern} /> : <div class="muted">No reason given</div>}
+      <a class="small" href={href(["feedback", "all"], { name, ids: JSON.stringify(feedbackIds) })}>
+        See its answers
+      </a>
+    </>
+  );
   return (
     <Card
       title="Failure patterns"

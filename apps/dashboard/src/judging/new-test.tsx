@@ -5,7 +5,7 @@ import { go, hrefWith, useRoute } from "../lib/route.js";
 import { writeStored } from "../lib/stored.js";
 import { useAction } from "../lib/use-action.js";
 import { useLoad } from "../lib/use-load.js";
-import { type Dataset, DatasetPicker, inFile } from "../runs/new/dataset.js";
+import { type Dataset, DatasetPicker, inFile, placed } from "../runs/new/dataset.js";
 import { VersionFields } from "../runs/new/versions.js";
 import { Choice, submitted } from "../ui/form.js";
 import { Card, Page, Tabs } from "../ui/layout.js";
@@ -44,7 +44,7 @@ function Form({ names }: { names: readonly string[] }) {
   const [file, setFile] = useState<Dataset>();
   const [scorer, setScorer] = useState("");
   const start = useAction(async ({ prompt: baseline = "", candidate = "" }: Record<string, string | undefined>) => {
-    const data = isRecorded ? `executions:${name}` : file && [...file.records];
+    const data = isRecorded ? `executions:${name}` : file && placed(file);
     if (!data) throw { problem: "There are no inputs yet.", hint: "Choose a file above." };
     const { test, warnings } = await send("POST", ["blind-tests"], {
       baseline,
@@ -80,7 +80,7 @@ function Form({ names }: { names: readonly string[] }) {
         note={isRecorded ? "What your users lately sent to this prompt." : "A few hundred, which need no answers."}
         actions={<Tabs label="Sources of inputs" tabs={sources} />}
       >
-        {!isRecorded && <DatasetPicker dataset={file} onChange={setFile} withoutAnswers />}
+        {!isRecorded && <DatasetPicker dataset={file} onChange={setFile} prompt={name} withoutAnswers />}
       </Card>
       <Failure error={start.error} />
       <div class="row end">

@@ -5,7 +5,14 @@ import { readStored, writeStored } from "./stored.js";
 type Segments = readonly (string | number)[];
 
 let key = readStored("sessionStorage", "key") ?? readStored("localStorage", "key");
-let onRefused = () => {};
+let onOut = (_why: "out" | "expired") => {};
+
+const otherTabs = new BroadcastChannel("whetstone.sign-out");
+otherTabs.onmessage = () => {
+  if (key === undefined) return;
+  forgetKey();
+  onOut("out");
+};
 
 function request<T>(withKey: string | undefined, method: Method, path: Segments, options?: RequestOptions): Promise<T> {
   const api = createApi({ url: new URL(".", location.href).href.replace(/\/\/[^/]*@/, "//"), key: withKey });
@@ -18,8 +25,8 @@ async function call<T>(method: Method, path: Segments, options: RequestOptions):
     return await request<T>(used, method, path, options);
   } catch (error) {
     if (isWhetstoneError(error, "UNAUTHENTICATED") && used === key) {
-      signOut();
-      onRefused();
+      forgetKey();
+      onOut("expired");
     }
     throw error;
   }
@@ -39,8 +46,9 @@ export function send<M extends Method, const P extends Path<M>>(
   path: P,
   body?: At<M, P>["body"],
   query?: At<M, P>["query"],
+  signal?: AbortSignal,
 ): Promise<At<M, P>["reply"]> {
-  return call(method, path, { body, query: query as RequestOptions["query"], timeoutMs: 300_000 });
+  return call(method, path, { body, query: query as RequestOptions["query"], signal, timeoutMs: 300_000 });
 }
 
 /** Every page of a list. */
@@ -65,13 +73,20 @@ export async function signIn(given: string, remember: boolean): Promise<void> {
   writeStored(remember ? "localStorage" : "sessionStorage", "key", given);
 }
 
+/** In every tab of this browser. */
 export function signOut(): void {
+  forgetKey();
+  otherTabs.postMessage("");
+  onOut("out");
+}
+
+function forgetKey(): void {
   key = undefined;
   writeStored("sessionStorage", "key");
   writeStored("localStorage", "key");
 }
 
-/** For when the server turns the key away, or begins to ask for one. */
-export function whenRefused(listener: () => void): void {
-  onRefused = listener;
+/** It is `expired` when the server turns the key away, or begins to ask for one. */
+export function whenSignedOut(listener: typeof onOut): void {
+  onOut = listener;
 }

@@ -15,10 +15,14 @@ interface NewRun {
   /** Versions' numbers. */
   readonly version?: number;
   readonly candidate?: number;
-  readonly data?: "feedback";
+  /** `feedback`, or `dataset:NAME`. */
+  readonly data?: string;
+  readonly scorer?: string;
+  readonly calls?: number;
 }
 
 /** The form that starts a run, filled in. */
 export const newRunHref = (given: NewRun = {}) => href(["runs", "new"], { ...given });
 
 export const newBlindTestHref = (given: Omit<NewRun, "kind" | "data"> = {}) => href(["judging", "new"], { ...given });
+export const datasetHref = (name?: string) => href(name ? ["datasets", name] : ["datasets"]);

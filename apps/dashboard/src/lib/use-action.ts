@@ -1,4 +1,4 @@
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 export interface Action<Given extends unknown[]> {
   /** Never rejects, and does nothing while an earlier call is under way. */
@@ -7,7 +7,7 @@ export interface Action<Given extends unknown[]> {
   readonly error?: unknown;
 }
 
-/** Something that a button does. Show its `error` with `<Failure>`. */
+/** Something that a button does. Show its `error` with `<Failure>`. That goes once the user changes a field. */
 export function useAction<Given extends unknown[]>(act: (...given: Given) => Promise<unknown>): Action<Given> {
   const [state, setState] = useState<{ busy: boolean; error?: unknown }>({ busy: false });
   const underWay = useRef(false);
@@ -23,5 +23,11 @@ export function useAction<Given extends unknown[]>(act: (...given: Given) => Pro
     }
     underWay.current = false;
   }
+  useEffect(() => {
+    if (state.error === undefined) return;
+    const clear = () => setState({ busy: underWay.current });
+    addEventListener("input", clear);
+    return () => removeEventListener("input", clear);
+  }, [state.error]);
   return { ...state, run };
 }

@@ -48,6 +48,9 @@ export function useLoad<T>(
       later();
     }
     void ask();
+    // Whoever comes back to the tab should not read what was true when they left.
+    const again = () => wait !== false && !document.hidden && setAttempt((count) => count + 1);
+    document.addEventListener("visibilitychange", again, { signal });
     return () => {
       stopping.abort();
       clearTimeout(timer);

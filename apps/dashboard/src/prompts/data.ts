@@ -68,3 +68,7 @@ export function pairIn(query: URLSearchParams, { versions, standing, head }: Sub
   const earlier = versions.find(({ id }) => id === parent)?.number ?? to;
   return [numberIn(query, "from") ?? (standing.served && standing.served !== to ? standing.served : earlier), to];
 }
+
+/** The versions that were proven together with this one, itself among them. */
+export const setOf = ({ name, standing }: Pick<Subject, "name" | "standing">, version?: number) =>
+  standing.sets?.find((set) => set.some((each) => each.name === name && each.to === version)) ?? [];

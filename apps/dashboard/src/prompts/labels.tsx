@@ -10,7 +10,7 @@ import { Empty, Loaded } from "../ui/states.js";
 import { Table } from "../ui/table.js";
 import { Badge, Name, Text, Time } from "../ui/text.js";
 import { numberIn, type Subject, tabHref } from "./data.js";
-import { RollBack } from "./moves.js";
+import { Move as MoveButton } from "./moves.js";
 import { LabelBadge } from "./words.js";
 
 const pageSize = 25;
@@ -76,7 +76,12 @@ export function Labels({ prompt }: { prompt: Subject }) {
               isAdmin && {
                 label: "Action",
                 kind: "number",
-                cell: (each) => (each.previous ? <RollBack prompt={prompt} {...each} /> : none),
+                cell: ({ label, previous }) => (
+                  <div class="row end">
+                    {previous && <MoveButton kind="rollback" {...{ name, label }} onClose={prompt.changed} />}
+                    <MoveButton kind="remove" {...{ name, label }} onClose={prompt.changed} />
+                  </div>
+                ),
               },
             ]}
           />

@@ -24,6 +24,7 @@ export function PromptList() {
   const filter = { search, cursor, label: show === "production" ? show : undefined, archived: show === "archived" };
   const prompts = useLoad((signal) => get(["prompts"], { ...filter, limit: 25 }, signal), [search, cursor, show], {
     keep: true,
+    refresh: () => 10_000,
   });
   const tabs = Object.entries({ "": "All", production: "In production", archived: "Archived" }).map(([id, label]) => ({
     label,

@@ -1,108 +1,108 @@
-// The page is loaded again only once a dialog closes. So what it says stays still, and is what the server is held to.
-import { type ApiStanding, isWhetstoneError } from "@x/client";
-import { useEffect, useId, useState } from "preact/hooks";
+// Every move of a label goes through this one dialog. It reads the prompt as it opens, and then stays still: what it
+// says is what the server is held to.
+import { isWhetstoneError } from "@x/client";
+import { useId, useState } from "preact/hooks";
 import { send } from "../lib/api.js";
-import { Confirm } from "../ui/confirm.js";
+import { useLoad } from "../lib/use-load.js";
+import { Dialog, Opener } from "../ui/confirm.js";
 import { Field } from "../ui/form.js";
-import { Icon } from "../ui/icon.js";
-import { Notice } from "../ui/states.js";
-import { Name } from "../ui/text.js";
-import type { Subject } from "./data.js";
-import { RolledBack } from "./rolled-back.js";
+import { Loaded } from "../ui/states.js";
+import { loadSubject } from "./data.js";
+import { type Effect, MoveEffects } from "./move-effects.js";
 
-type Fields = Readonly<Record<string, string | undefined>>;
+const kinds = {
+  promote: { label: "Promote", tone: undefined },
+  rollback: { label: "Roll back", tone: "danger" },
+  remove: { label: "Remove", tone: "danger" },
+} as const;
 
-function refused(error: unknown): never {
-  if (!isWhetstoneError(error, "CONFLICT")) throw error;
-  throw {
-    problem: "Somebody moved this label meanwhile, so nothing was changed.",
-    hint: "Go back to see where it is now.",
-  };
+interface MoveProps {
+  readonly kind: keyof typeof kinds;
+  readonly name: string;
+  /** Absent, the user chooses one. */
+  readonly label?: string;
+  /** What to promote. */
+  readonly version?: number;
+  /** The version that it was proven against, and the reason to give. */
+  readonly proof?: { readonly baseline?: number; readonly reason: string };
+  /** Promotes in place of the usual request. */
+  readonly ship?: () => Promise<unknown>;
+  readonly onClose: (news?: string, warning?: string) => void;
 }
 
-function FromTo({ prompt, label, from, to }: { prompt: Subject; label: string; from?: number; to?: number }) {
-  useEffect(() => () => prompt.changed(), []);
-  const side = (title: string, version?: number) => (
-    <div>
-      <div class="muted small">{title}</div>
-      <strong>{version ? `Version ${version}` : "No version"}</strong>
-      <div class="muted small one-line">
-        <Name>{prompt.versions.find(({ number }) => number === version)?.message}</Name>
-      </div>
-    </div>
-  );
-  return (
-    <>
-      <div class="from-to">
-        {side("From", from)}
-        <Icon name="arrow" />
-        {side("To", to)}
-      </div>
-      <p>
-        Every application that asks for “<Name>{label}</Name>” gets version {to} within seconds.
-      </p>
-      {to && <RolledBack rollouts={prompt.rollouts} version={to} />}
-      {prompt.rollout?.label === label && <Notice tone="warn">This ends the running rollout.</Notice>}
-      <Field label="Reason (optional)" hint="It is kept in the label’s history.">
-        {(field) => <input {...field} name="reason" dir="auto" maxLength={4000} />}
-      </Field>
-    </>
-  );
+export function Move(props: MoveProps) {
+  return <Opener {...kinds[props.kind]}>{(close) => <MoveDialog {...props} close={close} />}</Opener>;
 }
 
-export function Promote({ prompt, version }: { prompt: Subject; version: number }) {
-  const { name, standing } = prompt;
-  const at = (label: string) => standing.labels.find((each) => each.label === label)?.version;
-  const usual = at("production") === version ? "staging" : "production";
+function MoveDialog({ kind, name, version, proof, ship, onClose, close, ...given }: MoveProps & { close(): void }) {
+  const state = useLoad((signal) => loadSubject(name, signal), [name]);
+  const { labels = [], served } = state.data?.standing ?? {};
   const [typed, setTyped] = useState<string>();
-  const label = (typed ?? usual).trim().normalize("NFC");
   const list = useId();
-  async function promote({ reason }: Fields): Promise<void> {
-    const body = { version, expected: at(label) ?? null, reason: reason || undefined };
-    const { warning } = await send("PUT", ["prompts", name, "labels", label], body).catch(refused);
-    setTyped(undefined);
-    prompt.changed(`Version ${version} is promoted.`, warning);
+  const isLive = labels.some((each) => each.label === "production" && each.version === version);
+  const written = given.label ?? typed ?? (isLive ? "staging" : "production");
+  const label = written.trim().normalize("NFC");
+  const now = labels.find((each) => each.label === label);
+  const from = now?.version ?? (label === "production" ? served : undefined);
+  const effect: Effect = { label, from, to: kind === "rollback" ? now?.previous : version, isNew: !now };
+
+  async function move(reason?: string): Promise<{ warning?: string }> {
+    const [path, expected] = [["prompts", name, "labels", label] as const, now?.version];
+    if (ship) return ship().then(() => ({}));
+    if (kind === "remove") return send("DELETE", path, undefined, { expected: expected?.toString(), reason });
+    if (version === undefined) return send("POST", [...path, "rollback"], { to: effect.to, expected, reason });
+    return send("PUT", path, { version, expected: expected ?? null, reason });
   }
+  async function onConfirm({ reason }: { reason?: string }): Promise<void> {
+    const { warning } = await move(reason || proof?.reason).catch((error) => {
+      if (!isWhetstoneError(error, "CONFLICT") || !error.problem.startsWith("The label")) throw error;
+      throw {
+        problem: "Somebody moved this label meanwhile, so nothing was changed.",
+        hint: "Go back to see where it is now.",
+      };
+    });
+    const news = {
+      promote: `Version ${version} is promoted to “${label}”.`,
+      rollback: `Rolled back from version ${from} to version ${effect.to}.`,
+      remove: `The label “${label}” is removed.`,
+    };
+    onClose(news[kind], warning);
+  }
+  function onEnd(): void {
+    close();
+    onClose();
+  }
+
+  const title = version === undefined ? `${kinds[kind].label} “${label}”?` : `Promote version ${version}?`;
+  const waiting = !state.data || (kind === "rollback" && effect.to === undefined);
   return (
-    <Confirm label="Promote" title={`Promote version ${version}?`} onConfirm={promote}>
-      <Field label="Label">
-        {(field) => (
-          <input
-            {...field}
-            dir="auto"
-            required
-            pattern=".*\S.*"
-            list={list}
-            value={typed ?? usual}
-            onInput={(event) => setTyped(event.currentTarget.value)}
-          />
-        )}
-      </Field>
+    <Dialog {...kinds[kind]} {...{ title, onConfirm, waiting }} onClose={onEnd}>
+      {given.label === undefined && (
+        <Field label="Label">
+          {(field) => (
+            <input
+              {...field}
+              dir="auto"
+              required
+              pattern=".*\S.*"
+              list={list}
+              value={written}
+              onInput={(event) => setTyped(event.currentTarget.value)}
+            />
+          )}
+        </Field>
+      )}
       <datalist id={list}>
-        {[...new Set(["production", "staging", ...standing.labels.map((each) => each.label)])].map((each) => (
+        {[...new Set(["production", "staging", ...labels.map((each) => each.label)])].map((each) => (
           <option key={each} value={each} />
         ))}
       </datalist>
-      <FromTo prompt={prompt} label={label} from={at(label)} to={version} />
-    </Confirm>
-  );
-}
-
-export function RollBack({ prompt, label, version, previous }: { prompt: Subject } & ApiStanding["labels"][number]) {
-  async function rollBack({ reason }: Fields): Promise<void> {
-    const body = { to: previous, expected: version, reason: reason || undefined };
-    const path = ["prompts", prompt.name, "labels", label, "rollback"] as const;
-    const { warning } = await send("POST", path, body).catch(refused);
-    prompt.changed(`Rolled back from version ${version} to version ${previous}.`, warning);
-  }
-  const title = (
-    <>
-      Roll back <Name>{label}</Name>?
-    </>
-  );
-  return (
-    <Confirm label="Roll back" tone="danger" title={title} onConfirm={rollBack}>
-      <FromTo prompt={prompt} label={label} from={version} to={previous} />
-    </Confirm>
+      <Loaded state={state}>{(prompt) => <MoveEffects {...{ prompt, effect }} baseline={proof?.baseline} />}</Loaded>
+      {!ship && (
+        <Field label="Reason (optional)" hint="It is kept in the label’s history.">
+          {(field) => <input {...field} name="reason" dir="auto" maxLength={4000} />}
+        </Field>
+      )}
+    </Dialog>
   );
 }

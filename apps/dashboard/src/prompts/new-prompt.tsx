@@ -7,17 +7,20 @@ import { AdminOnly } from "../shell/caller.js";
 import { Field, submitted } from "../ui/form.js";
 import { Card, Page } from "../ui/layout.js";
 import { Failure } from "../ui/states.js";
+import { useWarnings } from "./edit/use-warnings.js";
 
 const blank = { name: "", description: "", system: "", template: "" };
 
 export function NewPrompt() {
   const [draft = blank, setDraft] = useDraft<typeof blank>("localStorage", "new-prompt");
+  const prompt = { system: draft.system.trim() ? draft.system : undefined, template: draft.template };
+  const warnings = useWarnings(prompt);
   const create = useAction(async () => {
     const name = draft.name.trim().normalize("NFC");
     // A commit to a name in use would add a version to that prompt.
     const { items } = await get(["prompts"], { prefix: name, limit: 1 });
     if (items[0]?.name === name) throw { problem: "A prompt has this name already.", hint: "Choose another." };
-    const prompt = { system: draft.system.trim() ? draft.system : undefined, template: draft.template };
+    if (!(await warnings.passes())) return;
     const description = draft.description.trim() || undefined;
     await send("POST", ["prompts", name, "versions"], { prompt, description, message: "First version" });
     go(promptHref(name), { replace: true });
@@ -48,10 +51,11 @@ export function NewPrompt() {
               <Field label="User message" hint="Write {{name}} where a value goes, as in: Route this ticket: {{text}}">
                 {(field) => <textarea {...field} {...bound("template")} class="mono grows" rows={4} required />}
               </Field>
+              {warnings.notice}
               <Failure error={create.error} />
               <div class="row end">
                 <button type="submit" class="button primary" aria-busy={create.busy}>
-                  Create prompt
+                  {warnings.isWarned ? "Create it anyway" : "Create prompt"}
                 </button>
               </div>
             </form>

@@ -1,6 +1,6 @@
 import type { ApiTrial, ApiVariable, Variables } from "@x/client";
 import { counted } from "@x/core";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { get, send } from "../lib/api.js";
 import { dollars, duration } from "../lib/format.js";
 import { useRoute } from "../lib/route.js";
@@ -8,14 +8,14 @@ import { useAction } from "../lib/use-action.js";
 import { useDraft } from "../lib/use-draft.js";
 import { useLoad } from "../lib/use-load.js";
 import { AdminOnly, useCaller } from "../shell/caller.js";
-import { Field, submitOnModEnter, submitted } from "../ui/form.js";
+import { Choice, submitOnModEnter, submitted, TextField } from "../ui/form.js";
 import { Card } from "../ui/layout.js";
 import { Failure, Loaded, Notice, Skeleton } from "../ui/states.js";
 import { Name, Text } from "../ui/text.js";
 import { pairIn, type Subject } from "./data.js";
 import { PairChoice } from "./words.js";
 
-type Outcome = { readonly trial?: ApiTrial; readonly error?: unknown };
+type Outcome = { readonly trial?: ApiTrial; readonly error?: unknown; readonly cancelled?: boolean };
 
 export function Playground({ prompt }: { prompt: Subject }) {
   return (
@@ -27,7 +27,8 @@ export function Playground({ prompt }: { prompt: Subject }) {
 
 function Trials({ prompt }: { prompt: Subject }) {
   const { name, versions } = prompt;
-  const { model } = useCaller();
+  const { model: usual, otherModels } = useCaller();
+  const [model, setModel] = useState(usual);
   const pair = pairIn(useRoute().query, prompt);
   const numbers = [...new Set(pair)];
   const variables = useLoad(
@@ -40,43 +41,60 @@ function Trials({ prompt }: { prompt: Subject }) {
   );
   const [entries, setEntries] = useDraft<[string, string][]>("sessionStorage", `input.${name}`);
   const typed = new Map(entries);
-  const [outcomes, setOutcomes] = useState<Readonly<Record<number, Outcome>>>({});
+  const asked = JSON.stringify([entries, model]);
+  const [answered, setAnswered] = useState<{ asked?: string; outcomes: Record<number, Outcome> }>({ outcomes: {} });
+  const stopping = useRef<AbortController>(undefined);
+  // An answer to another input is of no use, and costs money.
+  useEffect(() => () => stopping.current?.abort(), [asked]);
   const trying = useAction(async (wanted: readonly ApiVariable[]) => {
-    const body = { variables: valuesOf(wanted, typed) };
-    setOutcomes(Object.fromEntries(numbers.map((version) => [version, {}])));
+    const body = { variables: valuesOf(wanted, typed), model: model === usual ? undefined : model };
+    stopping.current = new AbortController();
+    const { signal } = stopping.current;
+    setAnswered({ asked, outcomes: Object.fromEntries(numbers.map((version) => [version, {}])) });
     async function run(version: number): Promise<void> {
-      const outcome = await send("POST", ["prompts", name, "versions", version, "try"], body).then(
+      const outcome = await send("POST", ["prompts", name, "versions", version, "try"], body, undefined, signal).then(
         (trial) => ({ trial }),
-        (error) => ({ error }),
+        (error) => (signal.aborted ? { cancelled: true } : { error }),
       );
-      setOutcomes((others) => ({ ...others, [version]: outcome }));
+      setAnswered((last) => ({ ...last, outcomes: { ...last.outcomes, [version]: outcome } }));
     }
     await Promise.all(numbers.map(run));
   });
   const form = (wanted: readonly ApiVariable[]) => (
     <form class="stack" onSubmit={submitted(() => trying.run(wanted))} onKeyDown={submitOnModEnter}>
       {wanted.map(({ name, optional, json }) => (
-        <Field key={name} label={optional ? `${name} (optional)` : name} hint={json && "As JSON."}>
-          {(field) => (
-            <textarea
-              {...field}
-              class={json ? "mono grows" : "grows"}
-              dir="auto"
-              rows={2}
-              value={typed.get(name) ?? ""}
-              onInput={(event) => setEntries([...typed.set(name, event.currentTarget.value)])}
-            />
-          )}
-        </Field>
+        <TextField
+          key={name}
+          label={optional ? `${name} (optional)` : name}
+          hint={json && "As JSON."}
+          mono={json}
+          value={typed.get(name) ?? ""}
+          onChange={(text) => setEntries([...typed.set(name, text)])}
+        />
       ))}
+      {otherModels && (
+        <Choice
+          label="Model"
+          value={model}
+          options={[usual, ...otherModels].map((id) => [id, id])}
+          onChange={setModel}
+        />
+      )}
       <Failure error={trying.error} />
       <div class="row apart">
         <span class="muted small">
           It runs on <Name>{model}</Name>.
         </span>
-        <button type="submit" class="button primary" aria-busy={trying.busy}>
-          {numbers.length > 1 ? "Run both" : "Run"}
-        </button>
+        <div class="row">
+          {trying.busy && (
+            <button type="button" class="button" onClick={() => stopping.current?.abort()}>
+              Cancel
+            </button>
+          )}
+          <button type="submit" class="button primary" aria-busy={trying.busy}>
+            {numbers.length > 1 ? "Run both" : "Run"}
+          </button>
+        </div>
       </div>
     </form>
   );
@@ -89,7 +107,7 @@ function Trials({ prompt }: { prompt: Subject }) {
       <div class="columns" aria-live="polite">
         {numbers.map((version) => (
           <Card key={version} title={`Answer of version ${version}`}>
-            <Answer outcome={outcomes[version]} />
+            <Answer outcome={answered.asked === asked ? answered.outcomes[version] : undefined} />
           </Card>
         ))}
       </div>
@@ -113,7 +131,8 @@ function valuesOf(variables: readonly ApiVariable[], typed: ReadonlyMap<string, 
 }
 
 function Answer({ outcome }: { outcome?: Outcome }) {
-  if (!outcome) return <p class="muted">Not run yet.</p>;
+  if (!outcome) return <p class="muted">Not run on this input yet.</p>;
+  if (outcome.cancelled) return <p class="muted">Cancelled.</p>;
   if (!outcome.trial) return outcome.error === undefined ? <Skeleton /> : <Failure error={outcome.error} />;
   const { text, toolCalls, refusal, flags, finishReason, latencyMs, usage, cost } = outcome.trial;
   const warnings = [

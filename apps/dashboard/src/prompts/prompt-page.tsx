@@ -26,7 +26,7 @@ const tabIds = Object.keys(views) as (keyof typeof views)[];
 export function PromptPage({ name }: { name: string }) {
   const { query } = useRoute();
   const { isAdmin } = useCaller();
-  const state = useLoad((signal) => loadSubject(name, signal), [name]);
+  const state = useLoad((signal) => loadSubject(name, signal), [name], { refresh: () => 5000 });
   const tab = chosen(query.get("tab"), tabIds) ?? "versions";
   const [news, setNews] = useState<{ text: string; warning?: string; at: string }>();
   function changed(text?: string, warning?: string): void {

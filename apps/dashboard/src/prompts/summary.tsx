@@ -5,7 +5,7 @@ import { useCaller } from "../shell/caller.js";
 import { Card, Facts } from "../ui/layout.js";
 import { Notice } from "../ui/states.js";
 import type { Subject } from "./data.js";
-import { RollBack } from "./moves.js";
+import { Move } from "./moves.js";
 import { HealthBadge } from "./words.js";
 
 /** What applications get, and how that is going. */
@@ -43,7 +43,9 @@ export function Summary({ prompt }: { prompt: Subject }) {
     <Card>
       <div class="prompt-summary">
         <Facts large facts={facts} />
-        {isAdmin && production?.previous && <RollBack prompt={prompt} {...production} />}
+        {isAdmin && production?.previous && (
+          <Move kind="rollback" name={prompt.name} label="production" onClose={prompt.changed} />
+        )}
       </div>
       {health?.state === "failing" && (
         <p class="muted small">

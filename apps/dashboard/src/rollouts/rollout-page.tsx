@@ -1,6 +1,6 @@
 import type { Rollout } from "@x/client";
 import { counted, plainPercent } from "@x/core";
-import { get } from "../lib/api.js";
+import { get, send } from "../lib/api.js";
 import { duration, typeset, whole } from "../lib/format.js";
 import { promptHref, rolloutsHref, runHref } from "../lib/links.js";
 import { useLoad } from "../lib/use-load.js";
@@ -15,9 +15,15 @@ import { Evidence } from "./evidence.js";
 import { Standing } from "./standing.js";
 import { isOpen, RolloutBadge, states, subjectOf } from "./words.js";
 
+/** No worker looks at a proposal, and only a check finds that a commit or a deploy has overtaken it. */
+async function load(id: string, isAdmin: boolean, signal: AbortSignal): Promise<Rollout> {
+  const rollout = await get(["rollouts", id], {}, signal);
+  return isAdmin && rollout.state === "proposed" ? send("POST", ["rollouts", id, "check"]) : rollout;
+}
+
 export function RolloutPage({ id }: { id: string }) {
   const { isAdmin } = useCaller();
-  const state = useLoad((signal) => get(["rollouts", id], {}, signal), [id], {
+  const state = useLoad((signal) => load(id, isAdmin, signal), [id], {
     refresh: (rollout) => isOpen(rollout) && 3000,
   });
   const { data: rollout } = state;

@@ -11,14 +11,16 @@ interface StartRolloutProps {
   readonly version: number;
   /** The run that proved it. */
   readonly run?: string;
+  /** Starts it in place of the usual request, and gives its id. */
+  readonly start?: (share: number) => Promise<string>;
   /** What to know before starting. */
   readonly children?: ComponentChildren;
 }
 
-export function StartRollout({ name, version, run, children }: StartRolloutProps) {
+export function StartRollout({ name, version, run, start: given, children }: StartRolloutProps) {
+  const begin = given ?? (async (share) => (await send("POST", ["rollouts"], { name, version, run, share })).id);
   async function start({ share }: { share?: string }): Promise<void> {
-    const { id } = await send("POST", ["rollouts"], { name, version, run, share: Number(share) / 100 });
-    go(rolloutHref(id));
+    go(rolloutHref(await begin(Number(share) / 100)));
   }
   const title = `Roll out version ${version}?`;
   return (

@@ -1,14 +1,13 @@
-import { isWhetstoneError, type RunSummary } from "@x/client";
-import { get, send } from "../lib/api.js";
+import type { StoredRun } from "@x/client";
+import { send } from "../lib/api.js";
 import { newBlindTestHref, newRunHref } from "../lib/links.js";
-import { useLoad } from "../lib/use-load.js";
+import { Ship } from "../prompts/ship.js";
 import { StartRollout } from "../rollouts/start.js";
 import { Confirm } from "../ui/confirm.js";
-import { Failure, Notice } from "../ui/states.js";
-import { Badge, Name } from "../ui/text.js";
+import { Notice } from "../ui/states.js";
 import { isLive } from "./words.js";
 
-export function RunActions({ run, onChange }: { run: RunSummary; onChange: () => void }) {
+export function RunActions({ run, onChange }: { run: StoredRun; onChange: () => void }) {
   if (isLive(run) && !run.cancelling) {
     const cancel = () => send("POST", ["runs", run.id, "cancel"]).then(onChange);
     return (
@@ -33,57 +32,34 @@ export function RunActions({ run, onChange }: { run: RunSummary; onChange: () =>
   return (
     <>
       {people}
-      {result.verdict === "better" && <Ship run={run} name={name} version={version} number={number} />}
+      {result.verdict === "better" && <ShipCandidate {...{ run, name, number }} />}
     </>
   );
 }
 
-function Again({ run: { kind, prompts } }: { run: RunSummary }) {
+function Again({ run: { kind, prompts, settings, budget, recipe } }: { run: StoredRun }) {
   const [first, second] = prompts;
   if (!first?.version) return null;
   const candidate = kind === "compare" && second?.name === first.name ? second?.number : undefined;
+  const isFeedback = settings?.expected === "whetstone_answer";
+  const again = { kind, name: first.name, version: first.number, candidate, calls: budget?.calls };
+  const asked = isFeedback ? { ...settings, expected: undefined, group: undefined, data: "feedback" } : settings;
   return (
-    <a class="button primary" href={newRunHref({ kind, name: first.name, version: first.number, candidate })}>
+    <a class="button primary" href={newRunHref({ ...again, ...(asked ?? { scorer: recipe?.primary }) })}>
       Set up again
     </a>
   );
 }
 
-/** The two ways to put a proven candidate into use. */
-function Ship({ run, name, version, number }: { run: RunSummary; name: string; version: string; number: number }) {
-  const info = useLoad((signal) => get(["prompts", name], {}, signal), [name]);
-  if (isWhetstoneError(info.error, "NOT_FOUND")) return <Badge>The prompt was deleted</Badge>;
-  if (!info.data) return <Failure error={info.error} retry={info.reload} />;
-  const { production } = info.data.labels;
-  if (production === version) return <Badge tone="good">Version {number} is in production</Badge>;
-
-  const reason = `Proven better in run ${run.id}`;
-  const baseline = run.prompts[0]?.name === name ? run.prompts[0].version : undefined;
-  const move = (to: string, expected: string | null, why: string) =>
-    send("PUT", ["prompts", name, "labels", "production"], { version: to, expected, reason: why });
-  async function promote(): Promise<void> {
-    // As `improve --promote` does, so that there is a version to roll back to.
-    if (!production && baseline) await move(baseline, null, "The baseline, to roll back to");
-    await move(version, production ?? baseline ?? null, reason);
-  }
-  const moved = production && production !== run.prompts[0]?.version && (
-    <Notice tone="warn">Production has a version that this run did not test.</Notice>
-  );
+function ShipCandidate({ run, name, number }: { run: StoredRun; name: string; number: number }) {
+  const baseline = run.prompts[0]?.name === name ? run.prompts[0].number : undefined;
   return (
-    <>
-      <Confirm
-        label="Promote"
-        title={`Promote version ${number} to production?`}
-        onConfirm={() => promote().finally(info.reload)}
-      >
-        <p>
-          Everybody who uses <Name>{name}</Name> gets it at once. You can roll back from the prompt’s page.
-        </p>
-        {moved}
-      </Confirm>
-      <StartRollout name={name} version={number} run={run.id}>
-        {moved}
-      </StartRollout>
-    </>
+    <Ship name={name} version={number} proof={{ baseline, reason: `Proven better in run ${run.id}` }}>
+      {(served) => (
+        <StartRollout name={name} version={number} run={run.id}>
+          {served !== baseline && <Notice tone="warn">Applications get a version that this run did not test.</Notice>}
+        </StartRollout>
+      )}
+    </Ship>
   );
 }

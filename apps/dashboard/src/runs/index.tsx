@@ -2,11 +2,13 @@ import "./runs.css";
 import { runsHref } from "../lib/links.js";
 import { NeedsScope, useCaller } from "../shell/caller.js";
 import { Page } from "../ui/layout.js";
+import { Beside } from "./beside.js";
+import { Grid } from "./grid.js";
 import { RunList } from "./list.js";
 import { NewRun } from "./new/new-run.js";
 import { RunPage } from "./run-page.js";
 
-export function Runs({ path: [id] }: { path: readonly string[] }) {
+export function Runs({ path: [id, view] }: { path: readonly string[] }) {
   const { isAdmin } = useCaller();
   if (id === undefined) return <RunList />;
   if (!isAdmin) {
@@ -16,5 +18,7 @@ export function Runs({ path: [id] }: { path: readonly string[] }) {
       </Page>
     );
   }
+  if (view === "grid") return <Grid id={id} />;
+  if (view === "beside") return <Beside id={id} />;
   return id === "new" ? <NewRun /> : <RunPage key={id} id={id} />;
 }

@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { get } from "../lib/api.js";
 import { promptHref, runsHref } from "../lib/links.js";
+import { href } from "../lib/route.js";
 import { useLoad } from "../lib/use-load.js";
 import { Page } from "../ui/layout.js";
 import { Loaded } from "../ui/states.js";
@@ -21,6 +22,16 @@ export function RunPage({ id }: { id: string }) {
       {stored && (
         <a class="button" href={promptHref(stored)}>
           Open the prompt
+        </a>
+      )}
+      {run.result && (
+        <a class="button" href={href(["runs", id, "beside"])}>
+          Beside another run
+        </a>
+      )}
+      {run.result && run.kind === "evaluate" && (
+        <a class="button" href={href(["runs", id, "grid"])}>
+          Prompts and models
         </a>
       )}
       <RunActions run={run} onChange={state.reload} />

@@ -1,6 +1,7 @@
 import type { StoredRun } from "@x/client";
 import { counted } from "@x/core";
 import { dollars, duration, whole } from "../lib/format.js";
+import { plainWords } from "../lib/plain-words.js";
 import { Patch } from "../ui/diff.js";
 import { Card, Facts } from "../ui/layout.js";
 import { Failure, Notice } from "../ui/states.js";
@@ -28,7 +29,14 @@ export function RunView({ run, rows }: { run: StoredRun; rows: RowSource }) {
   return (
     <>
       {isLive(run) && <Progress run={run} />}
-      {state === "failed" && <Failure error={{ problem: "The run failed.", hint: error?.message }} />}
+      {state === "failed" && (
+        <Failure
+          error={{
+            problem: "The run failed.",
+            hint: plainWords(error?.message) || "The place where it was started shows the cause.",
+          }}
+        />
+      )}
       {state === "cancelled" && (
         <Notice tone="neutral">
           This run was cancelled {run.calls > 0 ? `after ${counted(run.calls, "call")}` : "before its first call"}, and
@@ -45,7 +53,7 @@ export function RunView({ run, rows }: { run: StoredRun; rows: RowSource }) {
         <Notice tone="warn">
           {warnings.map((warning) => (
             <p key={warning} class="text" dir="auto">
-              {warning}
+              {plainWords(warning) || warning}
             </p>
           ))}
         </Notice>

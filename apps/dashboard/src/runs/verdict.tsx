@@ -2,6 +2,7 @@ import type { RunResult, RunSummary } from "@x/client";
 import { counted } from "@x/core";
 import { IntervalPlot } from "../chart/interval.js";
 import { percent, typeset, whole } from "../lib/format.js";
+import { plainWords } from "../lib/plain-words.js";
 import { Card, Facts } from "../ui/layout.js";
 import { Notice } from "../ui/states.js";
 import { Name } from "../ui/text.js";
@@ -77,7 +78,7 @@ function Failures({ outcomes = [] }: Pick<RunResult, "outcomes">) {
           </p>
           {causes.map(({ cause, rows, problem, hint }) => (
             <p key={cause}>
-              {counted(rows, "row")}: {problem} {hint}
+              {counted(rows, "row")}: {problem} {plainWords(hint)}
             </p>
           ))}
         </Notice>

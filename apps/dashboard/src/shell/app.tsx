@@ -1,5 +1,5 @@
 import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { get, hasKey, signIn, signOut, whenRefused } from "../lib/api.js";
+import { get, hasKey, signIn, signOut, whenSignedOut } from "../lib/api.js";
 import { href, useRoute } from "../lib/route.js";
 import { useLoad } from "../lib/use-load.js";
 import { Card, Page } from "../ui/layout.js";
@@ -9,12 +9,23 @@ import { Frame, focusContent } from "./frame.js";
 import { type Section, sections } from "./sections.js";
 import { SignIn } from "./sign-in.js";
 
+// The second click of a double click would land on whatever the first has put in the button's place.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !(event.target instanceof Element && event.target.closest("button"))) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+
 export function App() {
   // The server marks the page when it needs a key, which spares a request that could only be refused.
   const locked = "keys" in document.documentElement.dataset && !hasKey();
   const [access, setAccess] = useState<"in" | "out" | "expired">(locked ? "out" : "in");
-  useLayoutEffect(() => whenRefused(() => setAccess("expired")), []);
-  if (access === "in") return <SignedIn onSignOut={() => setAccess("out")} />;
+  useLayoutEffect(() => whenSignedOut(setAccess), []);
+  if (access === "in") return <SignedIn />;
   const onSignIn = (key: string, remember: boolean) => signIn(key, remember).then(() => setAccess("in"));
   return (
     <Frame>
@@ -23,7 +34,7 @@ export function App() {
   );
 }
 
-function SignedIn({ onSignOut }: { onSignOut: () => void }) {
+function SignedIn() {
   const caller = useLoad((signal) => get(["me"], {}, signal), []);
   const [first = sections[0].id, ...path] = useRoute().path;
   const section = sections.find(({ id }) => id === first);
@@ -45,14 +56,10 @@ function SignedIn({ onSignOut }: { onSignOut: () => void }) {
       ))}
     </nav>
   );
-  function leave(): void {
-    signOut();
-    onSignOut();
-  }
   const tools = hasKey() && (
     <>
       {caller.data?.scopes.includes("admin") === false && <span class="muted small">Limited key</span>}
-      <button type="button" class="button quiet" onClick={leave}>
+      <button type="button" class="button quiet" onClick={signOut}>
         Sign out
       </button>
     </>

@@ -1,4 +1,5 @@
 import type { ComponentType } from "preact";
+import { Datasets } from "../datasets/index.js";
 import { Feedback } from "../feedback/index.js";
 import { Judging } from "../judging/index.js";
 import { Prompts } from "../prompts/index.js";
@@ -17,6 +18,7 @@ export interface Section {
 export const sections: readonly [Section, ...Section[]] = [
   { id: "prompts", label: "Prompts", View: Prompts },
   { id: "runs", label: "Runs", View: Runs },
+  { id: "datasets", label: "Datasets", View: Datasets },
   { id: "judging", label: "Judging", View: Judging },
   { id: "feedback", label: "Feedback", View: Feedback },
   { id: "rollouts", label: "Rollouts", View: Rollouts },

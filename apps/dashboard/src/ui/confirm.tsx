@@ -19,19 +19,27 @@ interface ConfirmProps {
 
 /** A button that asks before it acts. */
 export function Confirm(props: ConfirmProps) {
+  return <Opener {...props}>{(onClose) => <Dialog {...props} onClose={onClose} />}</Opener>;
+}
+
+/** A button for a `Dialog`, which exists only while it is open. */
+export function Opener(
+  props: Pick<ConfirmProps, "label" | "tone"> & { children: (close: () => void) => ComponentChildren },
+) {
   const [open, setOpen] = useState(false);
   return (
     <>
       <button type="button" class={`button ${props.tone ?? ""}`} aria-haspopup="dialog" onClick={() => setOpen(true)}>
         {props.label}
       </button>
-      {open && <Dialog {...props} onClose={() => setOpen(false)} />}
+      {open && props.children(() => setOpen(false))}
     </>
   );
 }
 
-function Dialog(props: ConfirmProps & { onClose: () => void }) {
-  const { label, title, confirm = label, tone, onConfirm, onClose, children } = props;
+/** @param props.waiting What it has to say is not there yet, so nothing can be confirmed. */
+export function Dialog(props: ConfirmProps & { onClose: () => void; waiting?: boolean }) {
+  const { label, title, confirm = label, tone, onConfirm, onClose, waiting, children } = props;
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   const action = useAction(async (fields: Parameters<typeof onConfirm>[0]) => {
@@ -57,6 +65,7 @@ function Dialog(props: ConfirmProps & { onClose: () => void }) {
           <button
             type="submit"
             class={tone === "danger" ? "button danger solid" : "button primary"}
+            disabled={waiting}
             aria-busy={action.busy}
           >
             {confirm}

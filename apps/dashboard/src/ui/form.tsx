@@ -25,6 +25,30 @@ export function Field({ label, hint, children }: FieldProps) {
   );
 }
 
+interface TextFieldProps extends Omit<FieldProps, "children"> {
+  readonly value: string;
+  readonly mono?: boolean;
+  readonly readOnly?: boolean;
+  readonly onChange: (value: string) => void;
+}
+
+export function TextField({ label, hint, mono, onChange, ...shown }: TextFieldProps) {
+  return (
+    <Field label={label} hint={hint}>
+      {(field) => (
+        <textarea
+          {...field}
+          {...shown}
+          class={mono ? "mono grows" : "grows"}
+          dir="auto"
+          rows={2}
+          onInput={(event) => onChange(event.currentTarget.value)}
+        />
+      )}
+    </Field>
+  );
+}
+
 interface ChoiceProps extends Omit<FieldProps, "children"> {
   readonly value: string;
   readonly options: readonly (readonly [value: string, label: string])[];

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { plainWords } from "../lib/plain-words.js";
 import type { Loading } from "../lib/use-load.js";
 import { Icon, type IconName } from "./icon.js";
 import { Name, type Tone } from "./text.js";
@@ -47,7 +48,10 @@ export interface Fault {
   readonly place?: { readonly line?: number; readonly row?: number; readonly field?: string };
 }
 
+const problems: Record<string, string> = { UNAUTHENTICATED: "The server does not know this key." };
+
 const advice: Record<string, string> = {
+  UNAUTHENTICATED: "Check that you copied all of it, or ask for a new one.",
   FORBIDDEN: "Sign out, and sign in with a key that has this scope.",
   SERVER_UNREACHABLE: "Check that it is running and that you are online, then try again.",
 };
@@ -67,9 +71,9 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => void }
     <Notice tone="bad" action={again}>
       <strong>
         {where && <Name>At {where}: </Name>}
-        <Name>{problem}</Name>
+        <Name>{problems[code] ?? (plainWords(problem) || problem)}</Name>
       </strong>{" "}
-      <Name>{advice[code] ?? hint}</Name>
+      <Name>{advice[code] ?? plainWords(hint)}</Name>
     </Notice>
   );
 }

@@ -4,7 +4,8 @@ import { newDataFile } from "@x/evaluator";
 import type { Collector, Dataset, ExecutionInput, FeedbackInput } from "@x/feedback";
 import type { Serving } from "@x/serving";
 import type { Registry } from "@x/versioning";
-import { datasetOf } from "./dataset.js";
+import { withoutReviews } from "../review/marks.js";
+import { datasetOf, shapingVersion } from "./dataset.js";
 
 /** An execution's id, or a stored `name`, `name@label` or `name@id` where there is no execution. */
 export type FeedbackTarget = string | { readonly prompt: string };
@@ -35,7 +36,7 @@ export interface FeedbackMembers {
 }
 
 export interface FeedbackContext {
-  readonly registry: Pick<Registry, "get">;
+  readonly registry: Pick<Registry, "get" | "labels">;
   readonly records: Collector;
   readonly store: Pick<Store, "documents">;
   readonly serving: Pick<Serving, "flush">;
@@ -48,7 +49,7 @@ export function feedbackMembers(context: FeedbackContext): FeedbackMembers {
     return { name, version: id };
   }
   return {
-    records,
+    records: { ...records, patterns: (options) => records.patterns({ where: withoutReviews(context), ...options }) },
     async feedback(target, feedback) {
       if (typeof target === "string") {
         // With its execution stored, feedback counts for its prompt at once. It does not depend on that, so a failure can wait.
@@ -64,7 +65,7 @@ export function feedbackMembers(context: FeedbackContext): FeedbackMembers {
     },
     recordExecution: async (ref, execution) => records.addExecution({ ...execution, ...(await versionOf(ref)) }),
     async exportFeedback(ref, { out, ...options } = {}) {
-      const { name, id, prompt } = await registry.get(ref);
+      const { name, id, prompt } = await (ref.includes("@") ? registry.get(ref) : shapingVersion(registry, ref));
       const write = out === undefined ? undefined : await newDataFile(out);
       const version = ref.includes("@") ? id : undefined;
       const variables = variablesOf(prompt);

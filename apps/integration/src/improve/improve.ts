@@ -9,6 +9,7 @@ import type { Adapter } from "../adapter.js";
 import { candidateModelOf } from "../compare-prompts.js";
 import { gated } from "../evaluate-prompt.js";
 import { loadRows } from "../load-rows.js";
+import type { MoveContext } from "../promote.js";
 import type { RunContext } from "../run.js";
 import { beginRun, startRun } from "../run.js";
 import type { PromptSource, SourceContext } from "../sources.js";
@@ -26,7 +27,8 @@ import { storeBaselines, storeCandidates } from "./versions.js";
 export type ImproveContext = RunContext &
   SourceContext &
   SearchLog &
-  SharingContext & {
+  SharingContext &
+  Pick<MoveContext, "rollouts"> & {
     readonly store: Ledger;
     readonly adapter: Pick<Adapter, "serves" | "objection">;
   };
@@ -138,7 +140,7 @@ export async function improvePrompt(
   const breaks = await objectionTo(adapter, changed);
   if (breaks) run.warn(isEarned ? `${breaks} So it is not promoted until you do it yourself.` : breaks);
   const promoted = isEarned && breaks === undefined;
-  if (promoted) await promoteCandidates(registry, changed, proof, run.warn);
+  if (promoted) await promoteCandidates(context, changed, proof, run.warn);
   const writing = options.write && (isProven ? await writeCandidates(registry, changed) : { written: [] });
   hooks.onVersions?.([baseline, candidate].map(({ name, id, number }) => ({ name, version: id, number })));
 

@@ -25,6 +25,8 @@ export async function measuredImprove(
     record({ prompt: result.name, outcome: result.verdict, iterations: Math.max(0, result.history.length - 1) });
     return result;
   } catch (error) {
+    // A run that was cancelled, or handed back by a worker that stops, has not failed.
+    if (options.signal?.aborted) throw error;
     const name = options.name ?? (await loadPrompt(context, [source].flat()[0] ?? "").catch(() => undefined))?.name;
     record({ prompt: name ?? "", outcome: "error" });
     throw error;

@@ -1,7 +1,8 @@
 import { isWhetstoneError } from "@x/core";
 import type { Comparison } from "@x/evaluator";
-import { labelBaseline, type Registry } from "@x/versioning";
+import type { Registry } from "@x/versioning";
 import type { Adapter } from "../adapter.js";
+import { type MoveContext, promote } from "../promote.js";
 import type { Change } from "./versions.js";
 
 export async function objectionTo(
@@ -18,7 +19,7 @@ export async function objectionTo(
 
 /** Moves the first label. The registry takes the others of the set along, in the same transaction. */
 export async function promoteCandidates(
-  registry: Registry,
+  context: MoveContext,
   changes: readonly Change[],
   proof: Comparison,
   warn: (warning: string) => void,
@@ -26,14 +27,12 @@ export async function promoteCandidates(
   if (!changes[0]) return;
   const { baseline, candidate, production } = changes[0];
   const { name } = baseline;
-  if (production === undefined) {
-    await labelBaseline(registry, baseline);
-  } else if (production !== baseline.id && production !== candidate.id) {
+  if (production !== undefined && production !== baseline.id && production !== candidate.id) {
     warn(`The candidate was proven against version ${baseline.number}, which is not the one that production had.`);
   }
   const reason = `Proven ${proof.verdict === "better" ? "better" : "no worse"}: ${proof.baseline.toFixed(3)} to ${proof.candidate.toFixed(3)} on ${proof.rows} holdout rows`;
-  await registry.setLabel(name, "production", candidate.id, { expected: production ?? baseline.id, reason });
-  await registry.fastForward(name, candidate.id);
+  const { warning } = await promote(context, `${name}@${candidate.id}`, { expected: production ?? null, reason });
+  if (warning) warn(warning);
 }
 
 /** Writes no file unless all are as they were. A failure must not cost the result, so it is returned. */

@@ -51,7 +51,7 @@ export async function reviewTest(
 }
 
 interface Shipping {
-  readonly rollouts: Pick<Rollouts, "start">;
+  readonly rollouts: Pick<Rollouts, "start" | "overtake">;
   readonly adapter: Pick<Adapter, "objection">;
   onClose(work: () => Promise<void>): void;
 }

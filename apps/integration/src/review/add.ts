@@ -1,11 +1,13 @@
 import { type DocumentChange, type FeedbackRecord, type ReviewItem, WhetstoneError } from "@x/core";
 import type { RecordsContext } from "../feedback/rows.js";
-import { handledKind, marksOf, type ReviewMark, reviewKind, subjectOf } from "./marks.js";
+import { type HandledMark, handledKind, marksOf, type ReviewMark, reviewKind, rulingIn, subjectOf } from "./marks.js";
 
 export interface Review {
   readonly target: ReviewItem["target"];
-  /** `dismiss` makes no row. */
-  readonly verdict: "correct" | "approve" | "dismiss";
+  /** `dismiss` makes no row, and `remove` takes away the one that there is. */
+  readonly verdict: "correct" | "approve" | "dismiss" | "remove";
+  /** The item's `at`. If another reviewer has handled the answer since, this fails with CONFLICT. */
+  readonly seen?: number;
   /** The right answer, with `correct`. */
   readonly correction?: string;
   /** The reviewer has read the row, and clears it to be sent to other users as an example. */
@@ -14,7 +16,7 @@ export interface Review {
 }
 
 export async function addReview(context: RecordsContext, review: Review): Promise<FeedbackRecord | undefined> {
-  const { target, verdict, correction, shareable, reviewer } = review;
+  const { target, verdict, correction, shareable, reviewer, seen } = review;
   if ((verdict === "correct") !== (correction !== undefined)) {
     const problem = 'The verdict "correct" needs a correction, and no other takes one.';
     throw new WhetstoneError("INVALID_ARGUMENT", problem, { place: { field: "correction" } });
@@ -32,10 +34,16 @@ export async function addReview(context: RecordsContext, review: Review): Promis
   // An answer's latest feedback makes its row, whatever the clocks of those who sent the rest.
   const [latest] = (await context.records.list({ executionIds: [subject], limit: 1 })).items;
   const before = (await marksOf(context, handledKind, [subject])).get(subject);
+  if (seen !== undefined && before && before.at > seen) {
+    const theirs = latest?.at === before.at ? latest.correction : undefined;
+    throw new WhetstoneError("CONFLICT", "Another reviewer has handled this answer meanwhile, so nothing was saved.", {
+      hint: theirs && `They corrected it to: ${theirs.slice(0, 500)}`,
+    });
+  }
   const at = Math.max(context.now(), ...[complaint, execution, latest, before].map((each) => (each?.at ?? 0) + 1));
   const user = complaint?.user ?? execution?.user;
   const given =
-    verdict === "dismiss"
+    verdict === "dismiss" || verdict === "remove"
       ? undefined
       : await context.records.addFeedback({
           type: verdict === "approve" ? "USER_POSITIVE" : "USER_NEGATIVE",
@@ -48,13 +56,14 @@ export async function addReview(context: RecordsContext, review: Review): Promis
           user,
           input: complaint?.input,
           output: complaint?.output,
-          // The user's own rating stands, in rollouts and in satisfaction.
+          // The user's own rating stands in satisfaction.
           score: complaint?.score ?? (complaint?.type === "USER_NEGATIVE" ? 0 : undefined),
           metadata: reviewer === undefined ? undefined : { reviewer },
         });
   const source = given ?? complaint;
   const mark = { group: name, at, user, sources: source && [source.id] };
-  const changes: DocumentChange[] = [{ ...mark, kind: handledKind, id: subject, body: { verdict } }];
+  const body: HandledMark = verdict === "dismiss" ? { verdict, ruling: rulingIn(before) } : { verdict };
+  const changes: DocumentChange[] = [{ ...mark, kind: handledKind, id: subject, body }];
   if (given)
     changes.push({
       ...mark,

@@ -6,6 +6,8 @@ export interface QueueOptions {
   readonly name?: string;
   /** Answers with no feedback, in place of those with feedback of a failure. */
   readonly unrated?: boolean;
+  /** Of those, only the last week's calls that ended in an error. */
+  readonly errors?: boolean;
   readonly cursor?: string;
 }
 
@@ -16,12 +18,15 @@ const mostPages = 30;
 export async function reviewQueue(context: RecordsContext, options: QueueOptions): Promise<Page<ReviewItem>> {
   let { cursor } = options;
   for (let pages = 1; ; pages++) {
-    const { items, next } = await (options.unrated ? unrated : flagged)(context, options.name, cursor);
+    const { items, next } = await (options.unrated || options.errors ? unrated : flagged)(context, {
+      ...options,
+      cursor,
+    });
     const handled = await marksOf(context, handledKind, [...new Set(items.map(({ subject }) => subject))]);
     const seen = new Set<string>();
     const waiting = items.filter(
       ({ subject, at, input }) =>
-        Object.keys(input).length > 0 &&
+        (options.errors || Object.keys(input).length > 0) &&
         at > (handled.get(subject)?.at ?? -1) &&
         !seen.has(subject) &&
         seen.add(subject),
@@ -31,7 +36,7 @@ export async function reviewQueue(context: RecordsContext, options: QueueOptions
   }
 }
 
-async function flagged({ records }: RecordsContext, only?: string, cursor?: string): Promise<Page<ReviewItem>> {
+async function flagged({ records }: RecordsContext, { name: only, cursor }: QueueOptions): Promise<Page<ReviewItem>> {
   const page = await records.list({ name: only, cursor, limit });
   const items = page.items.flatMap((entry) => {
     const { id, at, type, comment, correction, execution } = entry;
@@ -45,9 +50,13 @@ async function flagged({ records }: RecordsContext, only?: string, cursor?: stri
   return { items, next: page.next };
 }
 
-async function unrated({ records }: RecordsContext, only?: string, cursor?: string): Promise<Page<ReviewItem>> {
-  const page = await records.executions({ name: only, cursor, limit });
-  const open = new Set(page.items.map(({ id }) => id));
+async function unrated(
+  { records, now }: RecordsContext,
+  { name, cursor, errors }: QueueOptions,
+): Promise<Page<ReviewItem>> {
+  const since = errors ? Math.max(0, Math.floor(now()) - 7 * 86_400_000) : undefined;
+  const page = await records.executions({ name, since, cursor, limit });
+  const open = new Set(page.items.flatMap(({ id, success }) => (errors && success ? [] : id)));
   for (let more = open.size > 0; more; ) {
     const { items, next } = await records.list({ executionIds: [...open], limit });
     for (const { executionId = "" } of items) open.delete(executionId);

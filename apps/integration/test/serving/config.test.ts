@@ -6,7 +6,7 @@ import { attack, settle, setUp } from "./setup.js";
 test("a field comes from the store, else the option, else its default", async () => {
   const { whetstone } = await setUp({ config: { screening: { input: "redact", trusted: ["a"] } } });
   const { screening } = await whetstone.configure({ screening: { input: "block", trusted: ["b"] } });
-  expect(screening).toEqual({ input: "block", output: "record", threshold: 0.5, trusted: ["b"] });
+  expect(screening).toEqual({ input: "block", output: "record", threshold: 0.5, trusted: ["b"], patterns: [] });
   screening.trusted.push("text");
   await expect(whetstone.execute("p", { text: attack })).rejects.toMatchObject({ code: "INJECTION_BLOCKED" });
   expect((await whetstone.configure({ screening: { input: null } })).screening).toMatchObject({

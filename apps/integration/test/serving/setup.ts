@@ -73,7 +73,10 @@ export function live(baseline: string, candidate: string, more = {}): DocumentCh
 }
 
 /** Lets a refresh that a request began come to its end. */
-export const settle = () => new Promise((done) => setImmediate(done));
+export async function settle() {
+  // Each read of the store may yield once.
+  for (let turn = 0; turn < 50; turn++) await new Promise((done) => setImmediate(done));
+}
 
 export const failureOf = (call: Promise<unknown>) =>
   call.then(

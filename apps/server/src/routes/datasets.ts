@@ -19,6 +19,7 @@ export const datasetRoutes = [
       columns: z.array(z.string()),
       records: z.array(fields),
       lines: z.array(count).optional().describe("Where each record starts, in a format that has lines."),
+      rows: z.array(count).optional().describe("The row of each record, in a workbook."),
       warnings: z.array(z.string()),
     }),
     async handle({ body: { name, content, columns } }, { limits, parseTable }) {
@@ -36,7 +37,9 @@ export const datasetRoutes = [
         });
       });
       const lines = table.records.flatMap(({ place }) => place.line ?? []);
+      const rows = table.records.flatMap(({ place }) => place.row ?? []);
       return {
+        rows: /\.xlsx$/i.test(name) && rows.length === records.length ? rows : undefined,
         columns: [...table.columns],
         records,
         lines: lines.length === records.length ? lines : undefined,

@@ -39,6 +39,16 @@ export const feedbackRoutes = [
     },
   }),
   route({
+    id: "findFeedback",
+    summary: "Get feedback by its ids, each with its execution",
+    method: "GET",
+    path: "/v1/feedback/found",
+    scope: "admin",
+    query: z.strictObject({ id: z.array(key).max(50) }),
+    reply: pageOf(feedbackEntry),
+    handle: async ({ query }, { whetstone }) => ({ items: await whetstone.records.find(query.id) }),
+  }),
+  route({
     id: "getFeedbackStats",
     summary: "Count feedback by type",
     method: "GET",
@@ -57,6 +67,7 @@ export const feedbackRoutes = [
     query: feedbackFilter.extend({
       window,
       minCount: count.min(1).optional(),
+      samples: count.min(1).max(50).optional().describe("How many feedbackIds a pattern has. Default: 3."),
       limit: paging.limit.unwrap().optional(),
     }),
     reply: patterns,

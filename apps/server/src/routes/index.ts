@@ -5,6 +5,7 @@ import { fields } from "../schemas/common.js";
 import { blindTestRoutes } from "./blind-tests.js";
 import { chatRoute } from "./chat.js";
 import { datasetRoutes } from "./datasets.js";
+import { draftRoutes } from "./drafts.js";
 import { feedbackRoutes } from "./feedback.js";
 import { improvementRoutes } from "./improvements.js";
 import { labelRoutes } from "./labels.js";
@@ -16,6 +17,7 @@ import { rolloutRoutes } from "./rollouts.js";
 import { runRoutes } from "./runs.js";
 import { servingRoutes } from "./serving.js";
 import { standingRoute } from "./standing.js";
+import { storedDatasetRoutes } from "./stored-datasets.js";
 import { trialRoutes } from "./trials.js";
 import { versionRoutes } from "./versions.js";
 
@@ -35,6 +37,8 @@ const declared = [
   ...runRoutes,
   ...blindTestRoutes,
   ...datasetRoutes,
+  ...storedDatasetRoutes,
+  ...draftRoutes,
   ...rolloutRoutes,
   ...improvementRoutes,
   ...operationRoutes,

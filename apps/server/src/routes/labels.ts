@@ -40,10 +40,11 @@ export const labelRoutes = [
     scope: "admin",
     params: labelled,
     query: z.strictObject({ expected: versionText.optional(), reason }),
-    reply: move,
+    reply: labelMove,
     async handle({ params: { name, label }, query, caller }, { whetstone }) {
       const expected = await idOf(whetstone, name, query.expected);
-      return whetstone.prompts.removeLabel(name, label, { expected, reason: query.reason, author: caller.key?.name });
+      const options = { expected, reason: query.reason, author: caller.key?.name };
+      return whetstone.forServer.afterMove(await whetstone.prompts.removeLabel(name, label, options));
     },
   }),
   route({

@@ -17,10 +17,14 @@ export const operationRoutes = [
     reply: sent<ApiCaller>("Caller", {
       scopes: z.array(z.enum(["read", "record", "execute", "admin"])),
       keysRequired: z.boolean(),
+      keyId: z.string().optional(),
       model: z.string(),
+      otherModels: z.array(z.string()).optional(),
     }),
     async handle({ caller: { scopes, key } }, { whetstone }) {
-      return { scopes, keysRequired: key !== undefined, model: await whetstone.forServer.modelId() };
+      const [model = "", ...others] = await whetstone.forServer.modelIds();
+      const otherModels = others.length > 0 ? others : undefined;
+      return { scopes, keysRequired: key !== undefined, keyId: key?.id, model, otherModels };
     },
   }),
   route({

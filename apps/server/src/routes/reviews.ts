@@ -1,5 +1,6 @@
 import type { FeedbackDataset, ReviewItem, TrendStep } from "@x/core";
 import * as z from "zod";
+import { unlessAbsent } from "../errors.js";
 import { route } from "../route.js";
 import { count, fields, givenTime, key, name, pageOf, paging, sent, time, window } from "../schemas/common.js";
 import { feedbackType } from "../schemas/records.js";
@@ -33,6 +34,7 @@ export const reviewRoutes = [
     query: z.strictObject({
       name: key.optional(),
       unrated: z.boolean().optional().describe("Answers with no feedback, in place of those with a failure."),
+      errors: z.boolean().optional().describe("Of those, only the last week's calls that ended in an error."),
       cursor: paging.cursor,
     }),
     reply: pageOf(
@@ -53,20 +55,26 @@ export const reviewRoutes = [
   }),
   route({
     id: "addReview",
-    summary: "Correct, approve or dismiss an answer of the queue",
+    summary: "Correct, approve or dismiss an answer, or remove its row",
     method: "POST",
     path: "/v1/reviews",
     scope: "admin",
     body: z.strictObject({
       target,
-      verdict: z.enum(["correct", "approve", "dismiss"]),
+      verdict: z.enum(["correct", "approve", "dismiss", "remove"]),
+      seen: time.optional().describe("The item's time. It fails if another reviewer has handled the answer since."),
       correction: words,
       shareable: z.boolean().optional().describe("Clears the row to be sent to other users as an example."),
     }),
-    reply: z.object({ feedbackId: words.describe("Absent for a dismissal.") }),
+    reply: z.object({
+      feedbackId: words.describe("Absent for a dismissal or a removal."),
+      missing: z.array(z.string()).optional().describe("The variables for want of which it makes no row."),
+    }),
     status: 201,
     async handle({ body, caller }, { whetstone }) {
-      return { feedbackId: (await whetstone.reviews.add({ ...body, reviewer: caller.key?.name }))?.id };
+      const given = await whetstone.reviews.add({ ...body, reviewer: caller.key?.name });
+      const missing = given ? await whetstone.reviews.missingIn(given).catch(unlessAbsent) : undefined;
+      return { feedbackId: given?.id, missing: missing?.length ? missing : undefined };
     },
   }),
   route({
@@ -84,6 +92,7 @@ export const reviewRoutes = [
       rows: z.array(fields),
       isPartial: z.boolean().optional(),
       total: count,
+      incomplete: count.optional(),
       usable: count,
       warnings: z.array(z.string()),
     }),

@@ -1,12 +1,9 @@
-import { type ApiStanding, isWhetstoneError } from "@x/core";
+import type { ApiStanding } from "@x/core";
 import type { Whetstone } from "@x/integration";
 import * as z from "zod";
+import { unlessAbsent } from "../errors.js";
 import { route } from "../route.js";
 import { count, named, sent, share } from "../schemas/common.js";
-
-function unlessAbsent(error: unknown): undefined {
-  if (!isWhetstoneError(error, "NOT_FOUND")) throw error;
-}
 
 async function healthOf(whetstone: Whetstone, name: string, version: string): Promise<ApiStanding["health"]> {
   const [measured] = await whetstone.records.performance({ name, version });
@@ -35,6 +32,7 @@ export const standingRoute = route({
   reply: sent<ApiStanding>("Standing", {
     served: count.optional(),
     labels: z.array(z.object({ label: z.string(), version: count, previous: count.optional() })),
+    sets: z.array(z.array(z.object({ name: z.string(), from: count, to: count }))).optional(),
     health: z
       .object({
         state: z.enum(["healthy", "failing", "unclear"]),
@@ -50,15 +48,25 @@ export const standingRoute = route({
   async handle({ params, caller }, { whetstone }) {
     const { prompts } = whetstone;
     const { name, head, labels: ids } = await prompts.info(params.name);
-    const numberOf = async (id: string) => (await prompts.get({ name, id })).number;
+    const numberOf = async (id: string, of = name) => (await prompts.get({ name: of, id })).number;
     const labels = [];
     for (const [label, id] of Object.entries(ids)) {
       const back = await prompts.rollback(name, { label, dryRun: true }).catch(unlessAbsent);
       labels.push({ label, version: await numberOf(id), previous: back?.to ? await numberOf(back.to) : undefined });
     }
     const id = ids.production ?? ((await prompts.servesHead(name)) ? head.id : undefined);
-    if (id === undefined) return { labels };
+    const numbered = (await prompts.setsOf(name)).map((set) =>
+      Promise.all(
+        set.map(async ({ name, from, to }) => ({
+          name,
+          from: await numberOf(from, name),
+          to: await numberOf(to, name),
+        })),
+      ),
+    );
+    const sets = numbered.length > 0 ? await Promise.all(numbered) : undefined;
+    if (id === undefined) return { labels, sets };
     const health = caller.scopes.includes("admin") ? await healthOf(whetstone, name, id) : undefined;
-    return { served: await numberOf(id), labels, health };
+    return { served: await numberOf(id), labels, sets, health };
   },
 });

@@ -1,8 +1,9 @@
 import { type ApiTrial, type ApiVariable, isSlot, optionalVariables, variablesOf } from "@x/core";
 import * as z from "zod";
+import { Refusal } from "../errors.js";
 import { route } from "../route.js";
 import { answerFields } from "../schemas/answers.js";
-import { fields, named, pageOf, sent } from "../schemas/common.js";
+import { fields, key, named, pageOf, sent } from "../schemas/common.js";
 import { versionRef, versionText } from "../schemas/versions.js";
 import { findServed } from "../served.js";
 
@@ -30,17 +31,26 @@ export const trialRoutes = [
   }),
   route({
     id: "tryVersion",
-    summary: "Run a version on the server's own model, and record nothing",
+    summary: "Run a version on one of the server's models, and record nothing",
     method: "POST",
     path: "/v1/prompts/{name}/versions/{version}/try",
     scope: "admin",
     params: versioned,
-    body: z.strictObject({ variables: fields.optional() }),
+    body: z.strictObject({
+      variables: fields.optional(),
+      model: key.optional().describe("One that the server was started with."),
+    }),
     reply: sent<ApiTrial>("Trial", { ...answerFields, refusal: z.string().optional() }),
     async handle({ params, body, context }, { whetstone }) {
       const { version } = await findServed(whetstone, params.name, params);
       await whetstone.forServer.requireOwnEmbedder(version.prompt);
-      return whetstone.forServer.tryServed(version, body.variables ?? {}, { signal: context.req.raw.signal });
+      const { signal } = context.req.raw;
+      return whetstone.forServer
+        .tryServed(version, body.variables ?? {}, { model: body.model, signal })
+        .catch((error) => {
+          // A caller who cancels is no fault for the server's log.
+          throw signal.aborted ? new Refusal("REQUEST_TIMEOUT", "The request was cancelled.") : error;
+        });
     },
   }),
 ] as const;

@@ -48,6 +48,7 @@ const result = sent<RunResult>("RunResult", {
   gradedByModel: z.literal(true).optional(),
   costRatio: number,
   latencyRatio: number,
+  perRow: z.object({ cost: z.number().nullable(), tokens: z.number().nullable() }).optional(),
   candidateModel: z.string().optional(),
   withoutModel: z.object({ majority: z.number(), nearestNeighbour: z.number(), regression: number }).optional(),
 });
@@ -109,6 +110,7 @@ export const runSummary = sent<RunSummary>("RunSummary", summary);
 export const run = sent<StoredRun>("Run", {
   ...summary,
   warnings: z.array(z.string()),
+  settings: z.object({ scorer: text, optimizer: text, expected: text, group: text }).optional(),
   diff: text,
   candidates: z.array(candidate).optional(),
   scores: z.array(score).optional(),
@@ -138,4 +140,19 @@ export const runRow = sent<RunRow>("RunRow", {
   columns: fields.optional(),
   outcome,
   answers: z.array(sent<RunAnswer>("RunAnswer", { ...answer, repeats: z.array(z.object(answer)).optional() })),
+});
+
+const side = z.object({ expected: text, output: text, score: number });
+const moved = z.array(z.object({ input: fields, before: side, after: side })).readonly();
+const part = z.enum(["data", "scorers", "model", "prompt", "judge", "task", "settings"]);
+
+export const runChanges = z.object({
+  changed: z.array(z.object({ what: part, before: z.string(), after: z.string() })).readonly(),
+  unknown: z.array(part).readonly(),
+  rows: z.object({ shared: count, onlyBefore: count, onlyAfter: count, relabelled: count }),
+  scores: z
+    .object({ before: z.number(), after: z.number(), lift: z.number(), interval: interval.readonly() })
+    .optional(),
+  fixed: moved,
+  broken: moved,
 });

@@ -49,7 +49,7 @@ const moveFields = {
 export const move = sent<Move>("Move", moveFields);
 export const labelMove = sent<Awaited<ReturnType<Whetstone["promote"]>>>("LabelMove", {
   ...moveFields,
-  warning: z.string().optional().describe("How this move can break an application on a Langfuse SDK."),
+  warning: z.string().optional().describe("The rollouts that it ended, and how it can break a Langfuse SDK."),
 });
 const servedVersion = sent<ServedVersion>("ServedVersion", { id: z.string(), number: count, prompt });
 export const served = sent<Served>("Served", {

@@ -101,7 +101,7 @@ function requireOneCall({ strategy, context, roles }: Prompt): void {
     "INVALID_ARGUMENT",
     `This prompt is run by the strategy "${strategy.name}", not by one request.`,
     {
-      hint: "Run it with whetstone.evaluate, or see the messages that the strategy starts from with whetstone.explain.",
+      hint: "Run it with whetstone.execute or whetstone.evaluate, or see the messages that the strategy starts from with whetstone.explain.",
     },
   );
 }

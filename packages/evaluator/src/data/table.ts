@@ -1,4 +1,4 @@
-import { limits, type Place, WhetstoneError } from "@x/core";
+import { limits, type Place, sourceRowOf, WhetstoneError } from "@x/core";
 
 export interface TableRecord {
   readonly values: Record<string, unknown>;
@@ -21,7 +21,7 @@ export function tableOf(records: readonly Record<string, unknown>[]): Table {
     throw new WhetstoneError("INVALID_DATA", `The data must be a list of objects, not ${kindOf(records)}.`);
   }
   checkRowCount(records.length);
-  return tableOfRecords(Array.from(records, (value, at) => recordOf(value, { row: at + 1 })));
+  return tableOfRecords(Array.from(records, (value, at) => recordOf(value, { row: sourceRowOf(value) ?? at + 1 })));
 }
 
 /**

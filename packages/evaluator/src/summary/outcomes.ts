@@ -19,7 +19,7 @@ const causes: Record<FailureCause, { readonly problem: string; readonly hint: st
   refused: { problem: "The model refused to answer.", hint: "Say in the prompt what the request is for." },
   rejected: { problem: "The server would not take the request.", hint: "Mend what the server's message names." },
   "invalid-output": {
-    problem: "The answer does not fit the prompt's schema or labels.",
+    problem: "The answer does not fit the prompt's schema, labels or sources.",
     hint: "Describe the format in the prompt, or use a server that enforces schemas.",
   },
   "step-limit": {

@@ -12,8 +12,8 @@ import { traceTask } from "./trace-task.js";
 /** What came of one row, before it is scored. */
 export interface Answer extends Spending {
   readonly output: string;
-  /** The output without its citations, which is what a row's answer is compared with. */
-  readonly plain?: string;
+  /** It was asked to cite. It is then compared with the right answer without the citations of either. */
+  readonly cites?: boolean;
   readonly value?: unknown;
   readonly labelScores?: ModelResponse["labelScores"];
   readonly context?: readonly string[];

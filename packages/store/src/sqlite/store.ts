@@ -106,7 +106,9 @@ export async function openSqliteStore(file: string, create: boolean): Promise<St
     ...storeTools({ ...database, snapshot, integrity: sqliteIntegrity }),
     async diagnose({ thorough } = {}) {
       if (thorough) await track(check).catch((error) => isDamaged || Promise.reject(error));
-      return isDamaged ? "The store is damaged." : !isAlone && isFull(driver.name) ? "The disk is full." : undefined;
+      if (isDamaged) return "The store is damaged. Restore a backup, or export what can still be read.";
+      if (isReadOnly) return "The store can be read, but nothing can be written to it.";
+      return !isAlone && isFull(driver.name) ? "The disk is full." : undefined;
     },
     addAtExit: sqliteAtExit(driver, {
       isUnderWay: () => isWriting,

@@ -34,5 +34,5 @@ test("a thorough check finds damage that no read has met", async () => {
 
   const store = await openStore(file);
   onTestFinished(() => store.close());
-  expect(await store.diagnose?.({ thorough: true })).toBe("The store is damaged.");
+  expect(await store.diagnose?.({ thorough: true })).toContain("The store is damaged.");
 });

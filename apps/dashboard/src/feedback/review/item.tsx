@@ -1,8 +1,9 @@
 import type { ReviewItem } from "@x/client";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { textOf } from "../../lib/format.js";
 import { promptHref } from "../../lib/links.js";
 import type { Action } from "../../lib/use-action.js";
+import { useDraft } from "../../lib/use-draft.js";
 import { useKeys } from "../../lib/use-keys.js";
 import { Field, submitOnModEnter, submitted } from "../../ui/form.js";
 import { KeyButton } from "../../ui/key-button.js";
@@ -13,10 +14,13 @@ import type { Handled } from "./use-queue.js";
 
 interface ItemProps {
   readonly item: ReviewItem;
-  /** Unsaved corrections by subject, which last while the reviewer looks at other answers. */
-  readonly typed: Map<string, string>;
+  /** What was handled last. */
+  readonly after?: Handled;
   readonly saving: Action<[Handled]>;
 }
+
+/** Only the answer that comes straight after a save takes the focus, and not one that is paged to later. */
+const continued = new WeakSet<Handled>();
 
 function Shown({ title, text }: { title: string; text: string }) {
   return (
@@ -31,9 +35,10 @@ function Shown({ title, text }: { title: string; text: string }) {
   );
 }
 
-export function Item({ item, typed, saving }: ItemProps) {
+export function Item({ item, after, saving }: ItemProps) {
   const { subject, name, at, type, input, output, error, comment } = item;
-  const [correction, setCorrection] = useState(typed.get(subject) ?? item.correction ?? "");
+  const [typed, setTyped] = useDraft<string>("sessionStorage", `review.${subject}`);
+  const correction = typed ?? item.correction ?? "";
   const [shareable, setShareable] = useState<true>();
   const box = useRef<HTMLTextAreaElement>(null);
   function write(): void {
@@ -41,13 +46,20 @@ export function Item({ item, typed, saving }: ItemProps) {
     box.current?.select();
   }
   useKeys({ C: write });
+  useLayoutEffect(() => {
+    if (!after?.fromField || continued.has(after)) return;
+    continued.add(after);
+    write();
+  }, []);
+  const { done: refused, code }: { done?: Handled; code?: string } = Object(saving.error);
+  const isOwnError = refused?.item.subject === subject;
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key === "Escape" && !event.isComposing) box.current?.blur();
     submitOnModEnter(event);
   }
-  function onInput(text: string): void {
-    typed.set(subject, text);
-    setCorrection(text);
+  function save(): void {
+    const fromField = document.activeElement === box.current;
+    if (correction.trim()) saving.run({ item, verdict: "correct", correction, shareable, fromField });
   }
   const hint = (
     <span class="shortcut">
@@ -74,13 +86,7 @@ export function Item({ item, typed, saving }: ItemProps) {
           {error && error !== comment && <Shown title="Error" text={error} />}
           {comment && <Shown title="Comment" text={comment} />}
         </div>
-        <form
-          class="stack"
-          onKeyDown={onKeyDown}
-          onSubmit={submitted(
-            () => correction.trim() && saving.run({ item, verdict: "correct", correction, shareable }),
-          )}
-        >
+        <form class="stack" onKeyDown={onKeyDown} onSubmit={submitted(save)}>
           <Field
             label={item.correction === undefined ? "The right answer" : "The right answer, as suggested"}
             hint={hint}
@@ -94,7 +100,7 @@ export function Item({ item, typed, saving }: ItemProps) {
                 rows={3}
                 required
                 value={correction}
-                onInput={(event) => onInput(event.currentTarget.value)}
+                onInput={(event) => setTyped(event.currentTarget.value)}
               />
             )}
           </Field>
@@ -106,7 +112,14 @@ export function Item({ item, typed, saving }: ItemProps) {
             />
             It holds nothing personal, and may be sent to other users as an example
           </label>
-          <Failure error={saving.error} />
+          {isOwnError && <Failure error={saving.error} />}
+          {isOwnError && code === "CONFLICT" && (
+            <div class="row">
+              <button type="button" class="button" onClick={() => saving.run({ ...refused, overrules: true })}>
+                Replace theirs with mine
+              </button>
+            </div>
+          )}
           <div class="row">
             <button type="submit" class="button primary" aria-keyshortcuts="Control+Enter" aria-busy={saving.busy}>
               Save correction

@@ -1,11 +1,10 @@
-import { useRef } from "preact/hooks";
 import { whole } from "../../lib/format.js";
 import { href, hrefWith, useRoute } from "../../lib/route.js";
 import { KeyButton } from "../../ui/key-button.js";
 import { Card, Tabs } from "../../ui/layout.js";
 import { Empty, Failure, Skeleton } from "../../ui/states.js";
 import { Item } from "./item.js";
-import { useQueue } from "./use-queue.js";
+import { type Handled, useQueue } from "./use-queue.js";
 
 const outcomes = {
   correct: "Correction saved as a row.",
@@ -13,23 +12,36 @@ const outcomes = {
   dismiss: "Dismissed.",
 };
 
+const notes = {
+  failures: "Somebody found fault with these.",
+  errors: "These calls of the last week ended in an error, and have no feedback.",
+  unrated: "These have no feedback yet.",
+};
+
+function outcomeOf({ verdict, missing }: Handled): string {
+  if (!missing) return outcomes[verdict];
+  return `Saved, but it makes no row: the prompt needs “${missing.join("”, “")}”, which was not recorded.`;
+}
+
 export function Queue({ name }: { name?: string }) {
-  const unrated = useRoute().query.has("unrated");
-  const tabs = [
-    { label: "Failures", href: hrefWith({ unrated: undefined }), current: !unrated },
-    { label: "Unrated", href: hrefWith({ unrated: 1 }), current: unrated },
-  ];
-  const note = `${unrated ? "These have no feedback yet." : "Somebody found fault with these."} What you correct or approve becomes a dataset row.`;
+  const { query } = useRoute();
+  const view = query.has("unrated") ? "unrated" : query.has("errors") ? "errors" : "failures";
+  const tabs = (["failures", "errors", "unrated"] as const).map((id) => ({
+    label: { failures: "Failures", errors: "Errors", unrated: "Unrated" }[id],
+    href: hrefWith({ unrated: id === "unrated" && 1, errors: id === "errors" && 1 }),
+    current: id === view,
+  }));
+  const note = `${notes[view]} What you correct or approve becomes a dataset row.`;
   return (
     <Card title="Answers to review" note={note} actions={<Tabs label="Answers to review" tabs={tabs} />}>
-      <Waiting key={`${unrated} ${name}`} name={name} unrated={unrated} />
+      <Waiting key={`${view} ${name}`} name={name} view={view} />
     </Card>
   );
 }
 
-function Waiting({ name, unrated }: { name?: string; unrated: boolean }) {
-  const { items, at, handled, complete, reading, saving, move, reopen } = useQueue(name, unrated);
-  const typed = useRef(new Map<string, string>()).current;
+function Waiting({ name, view }: { name?: string; view: keyof typeof notes }) {
+  const { items, at, handled, complete, reading, saving, move, reopen } = useQueue(name, view);
+  const unrated = view === "unrated";
   const [item, last] = [items[at], handled.at(-1)];
   const toDataset = (
     <a class="button" href={href(["feedback", "dataset"], { name: name ?? last?.item.name })}>
@@ -42,7 +54,8 @@ function Waiting({ name, unrated }: { name?: string; unrated: boolean }) {
         "Answers come here once your application records them with their inputs."
       ) : (
         <>
-          New failures will come here. Meanwhile you can check <a href={hrefWith({ unrated: 1 })}>unrated answers</a>.
+          New failures will come here. Meanwhile you can check{" "}
+          <a href={hrefWith({ unrated: 1, errors: undefined })}>unrated answers</a>.
         </>
       )}
     </Empty>
@@ -50,7 +63,7 @@ function Waiting({ name, unrated }: { name?: string; unrated: boolean }) {
   return (
     <>
       {item ? (
-        <Item key={item.subject} item={item} typed={typed} saving={saving} />
+        <Item key={item.subject} item={item} saving={saving} after={last} />
       ) : complete ? (
         nothing
       ) : (
@@ -60,7 +73,7 @@ function Waiting({ name, unrated }: { name?: string; unrated: boolean }) {
       {(item || last) && (
         <div class="row apart queue-foot">
           <span class="muted small" role="status">
-            {last && `${outcomes[last.verdict]} `}
+            {last && `${outcomeOf(last)} `}
             {item && `This is ${whole(at + 1)} of ${complete ? "" : "at least "}${whole(items.length)} waiting.`}
           </span>
           <div class="row">

@@ -2,6 +2,7 @@ import type { ReviewItem } from "@x/client";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { get, send } from "../../lib/api.js";
 import { useAction } from "../../lib/use-action.js";
+import { useForget } from "../../lib/use-draft.js";
 
 export type Verdict = "correct" | "approve" | "dismiss";
 
@@ -10,6 +11,12 @@ export interface Handled {
   readonly verdict: Verdict;
   readonly correction?: string;
   readonly shareable?: boolean;
+  /** It replaces what another reviewer has saved. */
+  readonly overrules?: boolean;
+  /** It was saved by keyboard from the field, where the reviewer expects to go on writing. */
+  readonly fromField?: boolean;
+  /** The variables for want of which it made no row. */
+  readonly missing?: readonly string[];
 }
 
 interface State {
@@ -21,12 +28,19 @@ interface State {
 }
 
 /** The answers that wait, read ahead of the reviewer, and what was done with the others. */
-export function useQueue(name: string | undefined, unrated: boolean) {
+export function useQueue(name: string | undefined, view: "failures" | "unrated" | "errors") {
   const [state, setState] = useState<State>({ items: [], at: 0, handled: [] });
   const { items, at, cursor, handled } = state;
   const seen = useRef(new Set<string>()).current;
+  const own = useRef(new Set<string>()).current;
+  const forgetDraft = useForget("sessionStorage");
   const reading = useAction(async () => {
-    const page = await get(["reviews", "queue"], { name, unrated, cursor: cursor ?? undefined });
+    const page = await get(["reviews", "queue"], {
+      name,
+      unrated: view === "unrated",
+      errors: view === "errors",
+      cursor: cursor ?? undefined,
+    });
     const added = page.items.filter(({ subject }) => !seen.has(subject) && seen.add(subject));
     setState((last) => ({ ...last, items: [...last.items, ...added], cursor: page.next ?? null }));
   });
@@ -38,10 +52,19 @@ export function useQueue(name: string | undefined, unrated: boolean) {
   const within = (wanted: number, { length }: readonly unknown[]) => Math.max(0, Math.min(wanted, length - 1));
   const saving = useAction(async (done: Handled) => {
     const { item, verdict, correction, shareable } = done;
-    await send("POST", ["reviews"], { target: item.target, verdict, correction, shareable });
+    const seen = done.overrules || own.has(item.subject) ? undefined : item.at;
+    const { missing } = await send("POST", ["reviews"], {
+      target: item.target,
+      verdict,
+      correction,
+      shareable,
+      seen,
+    }).catch((error) => Promise.reject(Object.assign(error, { done })));
+    own.add(item.subject);
+    forgetDraft(`review.${item.subject}`);
     setState((last) => {
       const left = last.items.filter(({ subject }) => subject !== item.subject);
-      return { ...last, items: left, at: within(last.at, left), handled: [...last.handled, done] };
+      return { ...last, items: left, at: within(last.at, left), handled: [...last.handled, { ...done, missing }] };
     });
   });
   return {

@@ -10,6 +10,8 @@ export interface Draft {
   readonly base: Prompt;
   readonly prompt: Prompt;
   readonly message: string;
+  /** What stands in the fields that take JSON, while it is none. */
+  readonly unparsed?: Readonly<Record<string, string | undefined>>;
 }
 
 /** The order of keys means nothing, except among the `properties` of a schema. */
@@ -22,26 +24,6 @@ const isObject = (value: unknown): value is Record<string, unknown> => typeof va
 
 export const same = (a: unknown, b: unknown) => JSON.stringify(a, sorted) === JSON.stringify(b, sorted);
 
-/** `theirs` with the changes from `base` to `mine`. Where both changed one message or setting, `mine` stands. */
-export function rebased(base: Prompt, mine: Prompt, theirs: Prompt): Prompt {
-  const pick = <T>(was: T, my: T, their: T) => (same(was, my) ? their : my);
-  const fields = <T extends object>(was: T, my: T, their: T) => {
-    const keys = Object.keys({ ...was, ...my, ...their }) as (keyof T)[];
-    return Object.fromEntries(keys.map((key) => [key, pick(was[key], my[key], their[key])])) as T;
-  };
-  const aligned = [mine, theirs].every(({ sections }) => sections.length === base.sections.length);
-  const merged = fields(base, mine, theirs);
-  return withSettings(
-    {
-      ...merged,
-      sections: aligned
-        ? mine.sections.map((section, at) => pick(base.sections[at], section, theirs.sections[at]) ?? section)
-        : merged.sections,
-    },
-    fields(base.settings ?? {}, mine.settings ?? {}, theirs.settings ?? {}),
-  );
-}
-
 export function withSettings(prompt: Prompt, settings: NonNullable<Prompt["settings"]>): Prompt {
   const given = Object.entries(settings).filter(([, value]) => value !== undefined);
   return { ...prompt, settings: given.length > 0 ? Object.fromEntries(given) : undefined };
@@ -50,3 +32,9 @@ export function withSettings(prompt: Prompt, settings: NonNullable<Prompt["setti
 /** A prompt with no variable is stored as `single` for want of a choice, so its first variable may be of either kind. */
 export const isSyntaxOpen = ({ syntax, sections, variants }: Prompt) =>
   syntax === "single" && !variants && sections.every((each) => "slot" in each || !/\{\s*[\p{L}_]/u.test(each.content));
+
+/** The draft's prompt as the server should read it. */
+export const toSend = ({ base, prompt }: Draft) => ({
+  ...prompt,
+  syntax: isSyntaxOpen(base) ? undefined : prompt.syntax,
+});

@@ -12,8 +12,12 @@ import { Failure, Loaded, Notice } from "../../ui/states.js";
 import { Name } from "../../ui/text.js";
 import { loadStored, numberIn, type Subject, tabHref } from "../data.js";
 import { PromptDiff } from "../prompt-diff.js";
-import { type Draft, isSyntaxOpen, rebased, same } from "./draft.js";
+import { CatchUp } from "./catch-up.js";
+import { type Draft, same, toSend } from "./draft.js";
+import { Examples } from "./examples.js";
 import { PromptFields } from "./fields.js";
+import { JsonFields } from "./json-fields.js";
+import { useWarnings } from "./use-warnings.js";
 
 export function Edit({ prompt }: { prompt: Subject }) {
   const { name, versions, head } = prompt;
@@ -41,30 +45,31 @@ function Editor({ prompt: { name, standing, changed }, fresh }: { prompt: Subjec
   const draft = kept ?? fresh;
   const { branch, parent, base } = draft;
   const edit = (next: Draft) => keep(same(next, fresh) ? undefined : next);
-  const latest = useLoad(
-    async (signal) => (await get(["prompts", name, "versions"], { branch, limit: 1 }, signal)).items[0],
-    [name, branch, parent],
-    { refresh: () => 15_000 },
-  );
+  const loadHead = async (signal?: AbortSignal) =>
+    (await get(["prompts", name, "versions"], { branch, limit: 1 }, signal)).items[0];
+  const latest = useLoad(loadHead, [name, branch, parent], { refresh: () => 15_000 });
   const theirs = latest.data?.number === parent ? undefined : latest.data;
-  const catchUp = useAction(async (number: number) => {
-    const { prompt } = await loadStored(name, number);
-    keep({ ...draft, from: number, parent: number, base: prompt, prompt: rebased(base, draft.prompt, prompt) });
+  function merged(next: Draft): void {
+    keep(next);
     changed();
-  });
+  }
+  const prompt = toSend(draft);
+  const warnings = useWarnings(prompt);
   const commit = useAction(async () => {
-    const prompt = { ...draft.prompt, syntax: isSyntaxOpen(base) ? undefined : draft.prompt.syntax };
+    if (!(await warnings.passes())) return;
     const body = { prompt, branch, parent, message: draft.message.trim() || undefined };
     const version = await send("POST", ["prompts", name, "versions"], body).catch(async (error) => {
       if (!isWhetstoneError(error, "CONFLICT")) throw error;
       latest.reload();
-      throw { problem: "Nothing was committed.", hint: `${error.problem} Your edits are still here.` };
+      if ((await loadHead())?.number === parent) throw error;
     });
+    if (!version) return;
     keep(undefined);
     go(tabHref(name, "", { version: version.number }));
     changed(`Version ${version.number} is committed.`);
   });
   const unchanged = same(base, draft.prompt);
+  const isBroken = Object.values(draft.unparsed ?? {}).some((text) => text !== undefined);
   const isLive = branch === "main" && standing.served && standing.labels.every(({ label }) => label !== "production");
   const start = draft.from === parent ? "" : `It starts from version ${draft.from}. `;
   const note = (
@@ -84,6 +89,8 @@ function Editor({ prompt: { name, standing, changed }, fresh }: { prompt: Subjec
           <Notice>These are your earlier edits. Discard them to start from version {fresh.from}.</Notice>
         )}
         <PromptFields draft={draft} onChange={(prompt) => edit({ ...draft, prompt })} />
+        <Examples prompt={draft.prompt} onChange={(prompt) => edit({ ...draft, prompt })} />
+        <JsonFields draft={draft} onChange={edit} />
       </Card>
       <Card title="Your changes">
         {unchanged ? (
@@ -102,36 +109,22 @@ function Editor({ prompt: { name, standing, changed }, fresh }: { prompt: Subjec
               />
             )}
           </Field>
-          {theirs && (
-            <Notice tone="warn">
-              <p>
-                <Name>{theirs.author ?? "Somebody"}</Name> committed version {theirs.number} meanwhile. Where you both
-                changed the same message, yours will replace theirs, so look over your changes again afterwards.
-              </p>
-              <div class="row">
-                <button
-                  type="button"
-                  class="button"
-                  aria-busy={catchUp.busy}
-                  onClick={() => catchUp.run(theirs.number)}
-                >
-                  Move my edits onto it
-                </button>
-                <a href={tabHref(name, "compare", { from: parent, to: theirs.number })} onClick={() => changed()}>
-                  See what they changed
-                </a>
-              </div>
-            </Notice>
-          )}
-          <Failure error={catchUp.error ?? commit.error ?? latest.error} />
+          {theirs && <CatchUp key={theirs.number} {...{ name, draft, theirs }} onMerged={merged} />}
+          {warnings.notice}
+          <Failure error={commit.error ?? latest.error} />
           <div class="row apart">
             <span class="muted small">
               {isLive
                 ? "No version is promoted yet, so applications get this one at once."
                 : "Production stays as it is until you promote the new version."}
             </span>
-            <button type="submit" class="button primary" disabled={unchanged || !!theirs} aria-busy={commit.busy}>
-              Commit
+            <button
+              type="submit"
+              class="button primary"
+              disabled={unchanged || !!theirs || isBroken}
+              aria-busy={commit.busy}
+            >
+              {warnings.isWarned ? "Commit anyway" : "Commit"}
             </button>
           </div>
         </form>

@@ -6,6 +6,7 @@ import { Icon } from "../../ui/icon.js";
 import { roles, titleOf } from "../words.js";
 import { type Draft, isSyntaxOpen, withSettings } from "./draft.js";
 import { NumberField } from "./number-field.js";
+import { useRemoval } from "./use-removal.js";
 
 type Section = Prompt["sections"][number];
 
@@ -20,6 +21,7 @@ export function PromptFields({ draft, onChange }: { draft: Draft; onChange: (pro
   const { sections, syntax, settings } = prompt;
   const splice = (at: number, removed: number, ...added: Section[]) =>
     onChange({ ...prompt, sections: sections.toSpliced(at, removed, ...added) });
+  const removal = useRemoval(sections, (list) => onChange({ ...prompt, sections: list }));
   const afterSystem = sections.findLastIndex((each) => "role" in each && each.role === "system") + 1;
   const addable = hasLogic(syntax) ? (["system"] as const) : (["system", "user", "assistant"] as const);
   // They can be ticked again after being dropped.
@@ -48,13 +50,14 @@ export function PromptFields({ draft, onChange }: { draft: Draft; onChange: (pro
               )}
             </Field>
             {sections.length > 1 && !isSource(section, prompt) && (
-              <button type="button" class="link small" onClick={() => splice(at, 1)}>
+              <button type="button" class="link small" onClick={() => removal.remove(at)}>
                 Remove<span class="unseen"> message {at + 1}</span>
               </button>
             )}
           </div>
         );
       })}
+      {removal.notice("message")}
       <div class="row apart">
         <div class="row">
           {addable.map((role) => (
@@ -93,7 +96,6 @@ export function PromptFields({ draft, onChange }: { draft: Draft; onChange: (pro
           Keep its {counted(exampleCount, "example")}
         </label>
       )}
-      <p class="muted small">Anything else that it has, such as tools, schemas and variants, is kept as it is.</p>
     </>
   );
 }

@@ -2,6 +2,8 @@ import type { Slice } from "./lanes.js";
 
 const height = 60;
 const middle = height / 2;
+/** A row with many labels is taller, and its lines go on to its end. */
+const tail = "V1000";
 
 export const widthOf = (slices: readonly Slice[]) =>
   1 + Math.max(0, ...slices.flatMap(({ lane, into, out, past }) => [lane, ...into, ...out, ...past]));
@@ -15,7 +17,7 @@ export function GraphSlice({ slice, lanes }: { slice: Slice; lanes: number }) {
     return (
       <path
         class={from + to === 0 ? "trunk" : ""}
-        d={`M${x(from)} ${top}C${x(from)} ${half} ${x(to)} ${half} ${x(to)} ${bottom}`}
+        d={`M${x(from)} ${top}C${x(from)} ${half} ${x(to)} ${half} ${x(to)} ${bottom}${bottom === height ? tail : ""}`}
       />
     );
   };

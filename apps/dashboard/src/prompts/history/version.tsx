@@ -6,10 +6,11 @@ import { useCaller } from "../../shell/caller.js";
 import { Card } from "../../ui/layout.js";
 import { Loaded } from "../../ui/states.js";
 import { Name, Text, Time } from "../../ui/text.js";
-import { loadShown, type Subject, tabHref } from "../data.js";
-import { Promote } from "../moves.js";
+import { loadShown, type Subject, setOf, tabHref } from "../data.js";
+import { Move } from "../moves.js";
 import { examplesTitle, layoutTitle, partsOf } from "../parts.js";
 import { RolledBack } from "../rolled-back.js";
+import { SetChange } from "./set.js";
 
 export function VersionCard({ prompt, version }: { prompt: Subject; version: number }) {
   const { name, versions, standing, rollout, rollouts } = prompt;
@@ -35,7 +36,7 @@ export function VersionCard({ prompt, version }: { prompt: Subject; version: num
           {rolledBack}
         </StartRollout>
       )}
-      <Promote prompt={prompt} version={version} />
+      <Move kind="promote" {...{ name, version }} onClose={prompt.changed} />
     </>
   );
   return (
@@ -46,6 +47,7 @@ export function VersionCard({ prompt, version }: { prompt: Subject; version: num
           <Text text={entry.message} />
         </div>
       )}
+      <SetChange set={setOf(prompt, version)} />
       <Loaded state={contents}>{(shown) => <Contents prompt={shown} />}</Loaded>
       {parents.length > 0 && (
         <div class="row small">

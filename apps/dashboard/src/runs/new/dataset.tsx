@@ -1,6 +1,6 @@
-import { counted } from "@x/core";
+import { counted, sourceRowColumn } from "@x/core";
 import { useState } from "preact/hooks";
-import { send } from "../../lib/api.js";
+import { get, send } from "../../lib/api.js";
 import { textOf } from "../../lib/format.js";
 import { useAction } from "../../lib/use-action.js";
 import { Icon } from "../../ui/icon.js";
@@ -12,7 +12,9 @@ export interface Dataset {
   readonly name: string;
   readonly columns: readonly string[];
   readonly records: readonly Record<string, unknown>[];
+  /** Where each record stands in a file of text, or in a workbook. */
   readonly lines?: readonly number[];
+  readonly rows?: readonly number[];
   readonly warnings: readonly string[];
 }
 
@@ -20,10 +22,17 @@ export interface Dataset {
 const mostBytes = 2 ** 28;
 const shown = { rows: 3, columns: 5 };
 
-async function parse(file: File): Promise<Dataset> {
+/** By these the reader tells a table from a cover sheet or a title line. */
+async function variablesOf(prompt?: string): Promise<string[]> {
+  if (prompt === undefined) return [];
+  const { head } = await get(["prompts", prompt]);
+  return (await get(["prompts", prompt, "versions", head.number, "variables"])).items.map(({ name }) => name);
+}
+
+async function parse(file: File, prompt?: string): Promise<Dataset> {
   const tooLarge = {
     problem: "This file is too large to upload.",
-    hint: "Use a sample of its rows, or the command line.",
+    hint: "Use a sample of its rows.",
   };
   if (file.size > mostBytes) throw tooLarge;
   const content = await new Promise<string>((resolve, reject) => {
@@ -32,7 +41,7 @@ async function parse(file: File): Promise<Dataset> {
     reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(file);
   });
-  const body = { name: file.name, content, columns: ["expected"] };
+  const body = { name: file.name, content, columns: [...(await variablesOf(prompt)), "expected"] };
   const table = await send("POST", ["datasets", "parse"], body).catch((error) => {
     throw error.code === "LIMIT_EXCEEDED" && !error.hint
       ? { ...tooLarge, hint: `${error.problem} ${tooLarge.hint}` }
@@ -44,17 +53,19 @@ async function parse(file: File): Promise<Dataset> {
 interface PickerProps {
   readonly dataset?: Dataset;
   readonly onChange: (dataset?: Dataset) => void;
+  /** The name of the prompt that the rows are for. */
+  readonly prompt?: string;
   readonly withoutAnswers?: boolean;
 }
 
-export function DatasetPicker({ dataset, onChange, withoutAnswers }: PickerProps) {
+export function DatasetPicker({ dataset, onChange, prompt, withoutAnswers }: PickerProps) {
   const [over, setOver] = useState(false);
   const reading = useAction(async (input: HTMLInputElement) => {
     const [file] = input.files ?? [];
     if (!file) return;
     onChange(undefined);
     // Emptied, so that the same file can be chosen again once it is mended.
-    onChange(await parse(file).finally(() => Object.assign(input, { value: "" })));
+    onChange(await parse(file, prompt).finally(() => Object.assign(input, { value: "" })));
   });
   return (
     <>
@@ -99,9 +110,13 @@ export function DatasetPicker({ dataset, onChange, withoutAnswers }: PickerProps
   );
 }
 
-/** The server knows the records by their order, and the user by their lines. */
+/** The records, each with its place in the file. Errors, warnings and the table of rows then name that. */
+export const placed = ({ records, lines, rows }: Dataset) =>
+  records.map((record, at) => ({ ...record, [sourceRowColumn]: (rows ?? lines)?.[at] }));
+
 export function inFile(error: Fault, dataset?: Dataset): Fault {
   const { code, problem, message, hint, place } = error;
-  const line = place?.row && dataset?.lines?.[place.row - 1];
-  return line ? { code, problem, message, hint, place: { line, field: place.field } } : error;
+  return place?.row && dataset?.lines
+    ? { code, problem, message, hint, place: { line: place.row, field: place.field } }
+    : error;
 }

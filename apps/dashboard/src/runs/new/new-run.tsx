@@ -1,3 +1,4 @@
+import { counted } from "@x/core";
 import { useState } from "preact/hooks";
 import { getAll, send } from "../../lib/api.js";
 import type { At } from "../../lib/endpoints.js";
@@ -10,7 +11,7 @@ import { Choice, submitted } from "../../ui/form.js";
 import { Card, Page, Tabs } from "../../ui/layout.js";
 import { Empty, Failure, Loaded } from "../../ui/states.js";
 import { Name } from "../../ui/text.js";
-import { type Dataset, DatasetPicker, inFile } from "./dataset.js";
+import { type Dataset, DatasetPicker, inFile, placed } from "./dataset.js";
 import { Settings } from "./settings.js";
 import { VersionFields } from "./versions.js";
 
@@ -51,6 +52,13 @@ export function NewRun() {
   );
 }
 
+async function loadStored(name: string, signal: AbortSignal): Promise<Dataset> {
+  const rows = await getAll(["datasets", name, "rows"], signal);
+  const records = rows.map(({ values }) => values);
+  const columns = [...new Set(records.flatMap(Object.keys))];
+  return { name, columns, records, rows: rows.map(({ row }) => row), warnings: [] };
+}
+
 function RunForm({ names }: { names: readonly string[] }) {
   const { query } = useRoute();
   const { model } = useCaller();
@@ -58,13 +66,15 @@ function RunForm({ names }: { names: readonly string[] }) {
   const name = query.get("name") || (names[0] as string);
   const fromFeedback = query.get("data") === "feedback";
   const [file, setFile] = useState<Dataset>();
-  const dataset = fromFeedback ? undefined : file;
+  const stored = /^dataset:(.*)/s.exec(query.get("data") ?? "")?.[1];
+  const kept = useLoad(async (signal) => (stored ? loadStored(stored, signal) : null), [stored]);
+  const dataset = fromFeedback ? undefined : stored ? (kept.data ?? undefined) : file;
 
   const start = useAction(async ({ calls, ownScorer, ...fields }: Record<string, string | undefined>) => {
     if (!fromFeedback && !dataset) throw { problem: "There are no examples yet.", hint: "Choose a file above." };
     const given = Object.entries({ ...fields, scorer: ownScorer || fields.scorer }).filter(([, value]) => value);
     const budget = calls ? { calls: Number(calls) } : undefined;
-    const request = { kind, ...Object.fromEntries(given), budget, data: dataset?.records ?? "feedback" };
+    const request = { kind, ...Object.fromEntries(given), budget, data: dataset ? placed(dataset) : "feedback" };
     // The fields of the form are named as those of the request.
     const run = await send("POST", ["runs"], request as At<"POST", ["runs"]>["body"]).catch((error) =>
       Promise.reject(inFile(error, dataset)),
@@ -73,7 +83,8 @@ function RunForm({ names }: { names: readonly string[] }) {
   });
 
   const sources = [
-    { label: "A file", href: hrefWith({ data: undefined }), current: !fromFeedback },
+    { label: "A file", href: hrefWith({ data: undefined }), current: !fromFeedback && !stored },
+    ...(stored ? [{ label: stored, href: hrefWith({}), current: true }] : []),
     { label: "Feedback", href: hrefWith({ data: "feedback" }), current: fromFeedback },
   ];
   const tabs = kindIds.map((id) => ({ label: kinds[id][0], href: hrefWith({ kind: id }), current: id === kind }));
@@ -101,7 +112,10 @@ function RunForm({ names }: { names: readonly string[] }) {
         }
         actions={<Tabs label="Sources of examples" tabs={sources} />}
       >
-        {!fromFeedback && <DatasetPicker dataset={file} onChange={setFile} />}
+        {!fromFeedback && !stored && <DatasetPicker dataset={file} onChange={setFile} prompt={name} />}
+        {stored && (
+          <Loaded state={kept}>{(found) => <p>{counted(found?.records.length ?? 0, "stored row")}.</p>}</Loaded>
+        )}
       </Card>
       <Settings kind={kind} dataset={dataset} />
       <Failure error={start.error} />

@@ -1,4 +1,6 @@
 import type { RunKind } from "@x/client";
+import { useState } from "preact/hooks";
+import { useRoute } from "../../lib/route.js";
 import { Field } from "../../ui/form.js";
 import { Card } from "../../ui/layout.js";
 import type { Dataset } from "./dataset.js";
@@ -22,10 +24,12 @@ const optimizers: Options = [
 ];
 
 function Select({ label, name, hint, options }: { label: string; name: string; hint?: string; options: Options }) {
+  const [chosen, setChosen] = useState(useRoute().query.get(name));
+  const value = options.some(([each]) => each === chosen) ? (chosen ?? "") : "";
   return (
     <Field label={label} hint={hint}>
       {(field) => (
-        <select {...field} name={name}>
+        <select {...field} name={name} value={value} onChange={(event) => setChosen(event.currentTarget.value)}>
           {options.map(([value, text]) => (
             <option key={value} value={value} dir="auto">
               {text}
@@ -37,9 +41,14 @@ function Select({ label, name, hint, options }: { label: string; name: string; h
   );
 }
 
-/** An empty value leaves the choice to the server. */
+/** They start as the address has them. An empty value leaves the choice to the server. */
 export function Settings({ kind, dataset }: { kind: RunKind; dataset?: Dataset }) {
   const columns: Options = dataset?.columns.map((column) => [column, column]) ?? [];
+  const { query } = useRoute();
+  const given = (name: string, known: Options = []) =>
+    known.some(([value]) => value === query.get(name)) ? undefined : (query.get(name) ?? undefined);
+  const other = given("optimizer", optimizers);
+  const searches: Options = other ? [...optimizers, [other, other]] : optimizers;
   const usual = dataset?.columns.find((column) => /^(__)?expected/i.test(column.trim()));
   return (
     <Card title="Settings">
@@ -58,6 +67,7 @@ export function Settings({ kind, dataset }: { kind: RunKind; dataset?: Dataset }
             <input
               {...field}
               name="calls"
+              defaultValue={given("calls")}
               type="number"
               min={1}
               step={1}
@@ -66,10 +76,12 @@ export function Settings({ kind, dataset }: { kind: RunKind; dataset?: Dataset }
           )}
         </Field>
       </div>
-      <details>
+      <details
+        open={given("scorer", scorers) !== undefined || query.has("optimizer") || query.has("group") || undefined}
+      >
         <summary>More settings</summary>
         <div class="fields">
-          {kind === "improve" && <Select label="How to search" name="optimizer" options={optimizers} />}
+          {kind === "improve" && <Select label="How to search" name="optimizer" options={searches} />}
           {dataset && (
             <Select
               key={dataset.columns.join()}
@@ -79,8 +91,11 @@ export function Settings({ kind, dataset }: { kind: RunKind; dataset?: Dataset }
               options={[["", "None"], ...columns]}
             />
           )}
-          <Field label="Another scorer" hint="As --scorer takes it. It replaces the choice above.">
-            {(field) => <input {...field} name="ownScorer" dir="auto" />}
+          <Field
+            label="Another scorer"
+            hint="Such as “fields” or “rubric:Is it polite?”. It replaces the choice above."
+          >
+            {(field) => <input {...field} name="ownScorer" dir="auto" defaultValue={given("scorer", scorers)} />}
           </Field>
         </div>
       </details>

@@ -1,9 +1,11 @@
 import type { RunRow, RunSummary } from "@x/client";
 import { csvLine, downloadCsv } from "../../lib/csv.js";
 import { textOf } from "../../lib/format.js";
-import { matching, type RowFilter, type RowSource } from "./source.js";
+import { matching, numberOf, ownColumns, type RowFilter, type RowSource } from "./source.js";
 
 const parts = ["output", "score", "reason", "error", "failure"] as const;
+
+const cellsOf = (row: RunRow) => ({ ...row.input, ...ownColumns(row) });
 
 /** Saves every row that passes the filter, not only those on the page. */
 export async function exportRows(run: RunSummary, source: RowSource, filter: RowFilter): Promise<void> {
@@ -13,20 +15,22 @@ export async function exportRows(run: RunSummary, source: RowSource, filter: Row
   for await (const { items, missing } of matching(source, filter)) {
     whole &&= !missing;
     batches.push(items);
-    for (const { input } of items) for (const name of Object.keys(input)) names.add(name);
+    for (const row of items) for (const name of Object.keys(cellsOf(row))) names.add(name);
   }
   const sides = run.kind === "evaluate" ? [""] : ["baseline_", "candidate_"];
   const answerNames = sides.flatMap((side) => parts.map((part) => side + part));
   const own = ["row", "outcome", "expected", ...answerNames];
   const inputNames = [...names].map((name) => (own.includes(name) ? `input.${name}` : name));
-  const lineOf = ({ number, outcome, input, expected, answers }: RunRow) =>
-    csvLine([
-      number,
-      outcome,
-      ...[...names].map((name) => (Object.hasOwn(input, name) ? textOf(input[name]) : undefined)),
-      expected,
-      ...answers.flatMap((answer) => parts.map((part) => answer[part])),
+  const lineOf = (row: RunRow) => {
+    const cells = cellsOf(row);
+    return csvLine([
+      numberOf(row),
+      row.outcome,
+      ...[...names].map((name) => (Object.hasOwn(cells, name) ? textOf(cells[name]) : undefined)),
+      row.expected,
+      ...row.answers.flatMap((answer) => parts.map((part) => answer[part])),
     ]);
+  };
   const lines = [csvLine(["row", "outcome", ...inputNames, "expected", ...answerNames])];
   for (const batch of batches) {
     lines.push(batch.map(lineOf).join(""));

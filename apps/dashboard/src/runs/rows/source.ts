@@ -1,4 +1,5 @@
 import type { RunRow, RunRowOutcome, RunRows } from "@x/client";
+import { sourceRowOf } from "@x/core";
 import { textOf } from "../../lib/format.js";
 
 /** A run's rows, some hundreds at a time: from the server, or from within a report. */
@@ -8,6 +9,13 @@ export interface RowFilter {
   readonly outcome?: RunRowOutcome;
   readonly search: string;
 }
+
+/** Where the row stood in an uploaded file, else its place in the run. */
+export const numberOf = ({ number, columns }: RunRow) => sourceRowOf(columns) ?? number;
+
+/** The columns that the data had beside the input and the answer, such as an id. */
+export const ownColumns = ({ columns = {} }: RunRow) =>
+  Object.fromEntries(Object.entries(columns).filter(([name]) => !name.startsWith("whetstone_")));
 
 const mostRemembered = 40;
 
@@ -26,10 +34,13 @@ export function remembering(source: RowSource): RowSource {
 /** The rows that pass a filter. Between batches the browser gets its turn. */
 export async function* matching(source: RowSource, { outcome, search }: RowFilter, signal?: AbortSignal) {
   const wanted = search.trim().toLowerCase();
-  const matches = ({ input, expected, answers }: RunRow) =>
-    [...Object.values(input), expected, ...answers.flatMap(({ output, error }) => [output, error])].some((value) =>
-      textOf(value).toLowerCase().includes(wanted),
-    );
+  const matches = (row: RunRow) =>
+    [
+      ...Object.values(row.input),
+      ...Object.values(ownColumns(row)),
+      row.expected,
+      ...row.answers.flatMap(({ output, error }) => [output, error]),
+    ].some((value) => textOf(value).toLowerCase().includes(wanted));
   for (let cursor: string | undefined; ; ) {
     signal?.throwIfAborted();
     const { items, next, missing } = await source(outcome, cursor);

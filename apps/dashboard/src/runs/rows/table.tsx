@@ -1,8 +1,10 @@
 import type { RunAnswer, RunRow, RunRowOutcome } from "@x/client";
-import { none, percent, textOf, whole } from "../../lib/format.js";
+import { none, percent, whole } from "../../lib/format.js";
 import { Icon } from "../../ui/icon.js";
 import { Table } from "../../ui/table.js";
-import { Badge, Name, Text, type Tone } from "../../ui/text.js";
+import { Badge, Text, type Tone } from "../../ui/text.js";
+import { AnswerDetails, OtherColumns, Values } from "./details.js";
+import { numberOf, ownColumns } from "./source.js";
 
 export const outcomes: Record<RunRowOutcome, { readonly label: string; readonly tone: Tone }> = {
   fixed: { label: "Fixed", tone: "good" },
@@ -25,8 +27,17 @@ export function RowTable({ rows, paired }: { rows: readonly RunRow[]; paired: bo
       rows={rows}
       keyOf={({ number }) => number}
       columns={[
-        { label: "Row", kind: "tight", cell: ({ number }) => <span class="muted">{whole(number)}</span> },
-        { label: "Input", kind: "wide", cell: (row) => <Input input={row.input} /> },
+        { label: "Row", kind: "tight", cell: (row) => <span class="muted">{whole(numberOf(row))}</span> },
+        {
+          label: "Input",
+          kind: "wide",
+          cell: (row) => (
+            <>
+              <Values values={row.input} />
+              <OtherColumns columns={ownColumns(row)} />
+            </>
+          ),
+        },
         rows.some(({ expected }) => expected !== undefined) && {
           label: "Expected",
           cell: ({ expected }) => (expected === undefined ? none : <Text text={expected} most={200} />),
@@ -42,21 +53,7 @@ export function RowTable({ rows, paired }: { rows: readonly RunRow[]; paired: bo
   );
 }
 
-function Input({ input }: Pick<RunRow, "input">) {
-  const entries = Object.entries(input);
-  return entries.map(([name, value]) => (
-    <div key={name}>
-      {entries.length > 1 && (
-        <div class="muted small">
-          <Name>{name}</Name>
-        </div>
-      )}
-      <Text text={textOf(value)} most={240} />
-    </div>
-  ));
-}
-
-function Answer({ output, score, reason, failure, error, expected }: RunAnswer & Pick<RunRow, "expected">) {
+function Answer({ output, score, reason, failure, error, expected, ...more }: RunAnswer & Pick<RunRow, "expected">) {
   const tone = score === undefined ? "warn" : score === 1 ? "good" : score === 0 ? "bad" : "neutral";
   const said = { warn: "Error", good: "Right", bad: failure ? "Failed" : "Wrong", neutral: undefined }[tone];
   // A reason that only names the right answer repeats the column beside it.
@@ -73,6 +70,7 @@ function Answer({ output, score, reason, failure, error, expected }: RunAnswer &
             <Text text={why} most={120} />
           </div>
         )}
+        <AnswerDetails {...more} />
       </div>
     </div>
   );
