@@ -47,6 +47,10 @@ test("a double click and stray typing handle nothing unseen, and no correction i
   await other.press("Replace theirs with mine");
   await other.see("Correction saved");
   expect(await answers()).toEqual(["support", "Please add a card"]);
+  await whetstone.reviews.add({ target: { executionId: ids[3] ?? "" }, verdict: "correct", correction: "returns" });
+  await other.page.getByRole("button", { name: "Reopen the last" }).click();
+  await other.press("Save correction");
+  await other.see("They corrected it to: returns");
 });
 
 test("a row can be removed, a draft's new variable hides none, and a review that makes no row says so", async () => {

@@ -93,7 +93,10 @@ test("a dataset is made, mended from its suspect rows, kept from a stale edit, a
   await see("Somebody has changed row 1 meanwhile");
   await page.keyboard.press("Escape");
   await link("Use in a run");
-  await see("30 stored rows");
   await press("Start run");
   await see("scores 50.0% on 30 rows");
+  await see("dataset tickets, version 3");
+  await whetstone.evaluate("p", { data: "dataset:tickets" });
+  const [direct, queued] = (await whetstone.runs.list()).items;
+  expect(queued?.recipe?.data).toEqual(direct?.recipe?.data);
 });

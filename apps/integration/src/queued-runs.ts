@@ -1,7 +1,10 @@
-import { WhetstoneError } from "@x/core";
+import { sourceRowColumn, WhetstoneError } from "@x/core";
+import type { Datasets } from "@x/datasets";
+import { tableOf } from "@x/evaluator";
 import type { BareRequest, Outcome, Performing, PinRequest, Records } from "@x/runs";
 import type { Registry } from "@x/versioning";
 import { comparePrompts } from "./compare-prompts.js";
+import { withStored } from "./datasets.js";
 import { evaluatePrompt } from "./evaluate-prompt.js";
 import type { FeedbackRows, RecordsContext } from "./feedback/rows.js";
 import { answerColumn, authorColumn, feedbackRows, leftOutWarnings } from "./feedback/rows.js";
@@ -10,7 +13,7 @@ import { measuredImprove } from "./improve/measured.js";
 
 /** Pins a request's prompts to versions, and makes the rows for `data: "feedback"` unless they were `gathered`. */
 export function pinWith(
-  context: RecordsContext & { readonly registry: Pick<Registry, "get"> },
+  context: RecordsContext & { readonly registry: Pick<Registry, "get">; readonly datasets?: Pick<Datasets, "get"> },
   gathered?: FeedbackRows,
 ): PinRequest {
   return async (asked, source) => {
@@ -25,7 +28,10 @@ export function pinWith(
       ...(candidate && { candidate: `${candidate.name}@${candidate.id}` }),
       ...(found && { expected: answerColumn, group: authorColumn }),
     };
-    return { request, data: found?.rows ?? (source as Records), warnings };
+    const given = found?.rows ?? (context.datasets ? await withStored(context.datasets, source) : source);
+    if (typeof given === "string" || !("records" in given)) return { request, data: given as Records, warnings };
+    const data = given.records.map(({ values, place }) => ({ ...values, [sourceRowColumn]: place.row }));
+    return { request: { ...request, dataset: given.file }, data, warnings };
   };
 }
 
@@ -53,11 +59,13 @@ const spareShare = 0.05;
 /** Does what a request says. No text in it can name a file. */
 export async function perform(
   context: Parameters<typeof measuredImprove>[0],
-  request: BareRequest,
+  { dataset, ...request }: BareRequest,
   given: Performing,
 ): Promise<Outcome> {
   const { prompt, budget } = request;
-  const options = { ...request, ...given, noFiles: true };
+  // Runs also take a table that has been read, and record its name.
+  const data = dataset ? ({ ...tableOf(given.data), file: dataset } as unknown as Records) : given.data;
+  const options = { ...request, ...given, data, noFiles: true };
   if (options.kind === "evaluate") return evaluatePrompt(context, prompt, options);
   if (options.kind === "compare") return comparePrompts(context, [prompt, options.candidate], options);
   const calls = budget?.calls && Math.ceil(budget.calls * (1 - spareShare));

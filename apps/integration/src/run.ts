@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import type { Prompt, RunRecipe, Store } from "@x/core";
-import { shortHash } from "@x/core";
+import { shortHash, sourceRowColumn } from "@x/core";
 import type { Datasets } from "@x/datasets";
 import type { Scorer, Table } from "@x/evaluator";
 import { asSet, idOf } from "@x/evaluator";
@@ -136,7 +136,8 @@ function recipeOf(
 ): RunRecipe {
   const { members, primary } = asSet(scorer);
   const hash = createHash("sha256");
-  for (const { records } of tables) for (const { values } of records) hash.update(JSON.stringify(values));
+  for (const { records } of tables)
+    for (const { values } of records) hash.update(JSON.stringify({ ...values, [sourceRowColumn]: undefined }));
   const files = tables.flatMap(({ file }) =>
     file === undefined ? [] : file.startsWith("dataset:") ? file : basename(file),
   );

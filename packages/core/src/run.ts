@@ -232,8 +232,8 @@ export interface RunRows {
 interface RunRequestFields {
   /** A stored `name`, `name@label` or `name@id`. In a comparison, the baseline. */
   readonly prompt: string;
-  /** Records, or `"feedback"` for the prompt's screened corrections and approvals. */
-  readonly data: readonly Record<string, unknown>[] | "feedback";
+  /** Records, a stored dataset, or `"feedback"` for the prompt's screened corrections and approvals. */
+  readonly data: readonly Record<string, unknown>[] | "feedback" | `dataset:${string}`;
   readonly expected?: string;
   readonly group?: string;
   /** As `--scorer` takes it, but for those that read or run a file. */

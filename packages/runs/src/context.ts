@@ -8,7 +8,10 @@ export type Records = readonly Record<string, unknown>[];
 type Without<T, Key extends string> = T extends unknown ? Omit<T, Key> : never;
 
 /** A request without its rows. */
-export type BareRequest = Without<RunRequest, "data" | "holdout">;
+export type BareRequest = Without<RunRequest, "data" | "holdout"> & {
+  /** The version of a stored dataset that they came from, as `dataset:NAME@NUMBER`. */
+  readonly dataset?: string;
+};
 
 export interface Performing extends Watching {
   readonly data: Records;
@@ -21,7 +24,7 @@ export interface Performing extends Watching {
 /** Fixes what a request refers to, so that a worker does later what was checked now. */
 export type PinRequest = (
   request: BareRequest,
-  data: Records | "feedback",
+  data: RunRequest["data"],
 ) => Promise<{ readonly request: BareRequest; readonly data: Records; readonly warnings: readonly string[] }>;
 
 /** All that runs use of their host. */

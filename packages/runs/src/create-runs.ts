@@ -71,7 +71,7 @@ export interface RunKeeper extends Runs {
 }
 
 const pinAsGiven: PinRequest = async (request, data) => {
-  if (data !== "feedback") return { request, data, warnings: [] };
+  if (typeof data !== "string") return { request, data, warnings: [] };
   throw new WhetstoneError("INVALID_ARGUMENT", "There is no feedback here to make rows of.", {
     place: { field: "data" },
   });

@@ -10,7 +10,10 @@ const margin = z.number().min(0).lt(1);
 
 const common = {
   prompt: ref,
-  data: z.union([records, z.literal("feedback")], 'Give a list of records, or "feedback"'),
+  data: z.union(
+    [records, z.literal("feedback"), z.templateLiteral(["dataset:", z.string()])],
+    'Give a list of records, "dataset:NAME" or "feedback"',
+  ),
   expected: column.optional(),
   group: column.optional(),
   scorer: text.optional(),

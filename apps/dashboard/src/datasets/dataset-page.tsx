@@ -43,8 +43,8 @@ export function DatasetPage({ name }: { name: string }) {
     { keep: true },
   );
   const [news, setNews] = useState<string>();
-  function changed(text: string): void {
-    setNews(text);
+  function changed(text?: string): void {
+    if (text) setNews(text);
     state.reload();
   }
   const tabs = [
@@ -93,7 +93,7 @@ interface RowsProps {
   readonly items: readonly Row[];
   readonly inputs: readonly string[];
   readonly version: number;
-  readonly changed: (news: string) => void;
+  readonly changed: (news?: string) => void;
 }
 
 function Rows({ name, items, inputs, version: seen, changed }: RowsProps) {
@@ -113,7 +113,7 @@ function Rows({ name, items, inputs, version: seen, changed }: RowsProps) {
     const remove = () => send("DELETE", path, undefined, { seen }).then(() => changed(`Row ${row} is removed.`));
     return (
       <div class="row end">
-        <Confirm label="Edit" confirm="Save" title={`Row ${row}`} onConfirm={save}>
+        <Confirm label="Edit" confirm="Save" title={`Row ${row}`} onConfirm={save} onClose={() => changed()}>
           {editable.map((column, at) => (
             <Field key={column} label={column === "expected" ? "Right answer" : column}>
               {(field) => (
@@ -128,7 +128,7 @@ function Rows({ name, items, inputs, version: seen, changed }: RowsProps) {
             </Field>
           ))}
         </Confirm>
-        <Confirm label="Remove" tone="danger" title={`Remove row ${row}?`} onConfirm={remove}>
+        <Confirm label="Remove" tone="danger" title={`Remove row ${row}?`} onConfirm={remove} onClose={() => changed()}>
           <p>Earlier versions keep it, and adding the same file again does not bring it back.</p>
         </Confirm>
       </div>

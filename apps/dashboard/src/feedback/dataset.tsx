@@ -1,5 +1,5 @@
 import type { FeedbackDataset, Variables } from "@x/client";
-import { counted } from "@x/core";
+import { complaintColumns, counted } from "@x/core";
 import { get, send } from "../lib/api.js";
 import { csvLine, downloadCsv } from "../lib/csv.js";
 import { textOf, whole } from "../lib/format.js";
@@ -18,6 +18,12 @@ import { newest } from "./words.js";
 const shown = 25;
 /** It ties a row to its feedback, for erasure. The file has it, and the table does not. */
 const idColumn = "whetstone_feedback";
+
+const titles = new Map([
+  ["expected", "Right answer"],
+  [complaintColumns.comment, "Complaint"],
+  [complaintColumns.answer, "Rejected answer"],
+]);
 
 const columnsOf = (rows: readonly Variables[]) => [...new Set(rows.flatMap(Object.keys))];
 const cellOf = (row: Variables, column: string) => (Object.hasOwn(row, column) ? textOf(row[column]) : "");
@@ -75,7 +81,7 @@ export function Dataset({ name }: { name?: string }) {
         </a>
       </>
     );
-    const note = `Answers that were corrected or approved.${total > shown ? ` Here are the newest ${shown}.` : ""}`;
+    const note = `Answers that were corrected, approved or complained of.${total > shown ? ` Here are the newest ${shown}.` : ""}`;
     return (
       <Card title={`${isPartial ? "At least " : ""}${counted(total, "row")}`} note={note} actions={actions}>
         <Failure error={saving.error} />
@@ -94,7 +100,7 @@ export function Dataset({ name }: { name?: string }) {
             ...columnsOf(rows)
               .filter((column) => column !== idColumn)
               .map((column) => ({
-                label: column === "expected" ? "Right answer" : column,
+                label: titles.get(column) ?? column,
                 cell: (row: Variables) => <Text text={cellOf(row, column)} most={200} />,
               })),
             { label: "Action", kind: "number", cell: removal },

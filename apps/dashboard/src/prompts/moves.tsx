@@ -2,7 +2,7 @@
 // says is what the server is held to.
 import { isWhetstoneError } from "@x/client";
 import { useId, useState } from "preact/hooks";
-import { send } from "../lib/api.js";
+import { get, send } from "../lib/api.js";
 import { useLoad } from "../lib/use-load.js";
 import { Dialog, Opener } from "../ui/confirm.js";
 import { Field } from "../ui/form.js";
@@ -54,6 +54,14 @@ function MoveDialog({ kind, name, version, proof, ship, onClose, close, ...given
     return send("PUT", path, { version, expected: expected ?? null, reason });
   }
   async function onConfirm({ reason }: { reason?: string }): Promise<void> {
+    const { items } = await get(["rollouts"], { name, state: "running" });
+    if (items.some((each) => each.label === label && each.id !== state.data?.rollout?.id)) {
+      state.reload();
+      throw {
+        problem: "Somebody has started a rollout meanwhile, so nothing was changed.",
+        hint: "Confirm again to end it.",
+      };
+    }
     const { warning } = await move(reason || proof?.reason).catch((error) => {
       if (!isWhetstoneError(error, "CONFLICT") || !error.problem.startsWith("The label")) throw error;
       throw {

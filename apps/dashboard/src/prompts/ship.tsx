@@ -24,7 +24,7 @@ export function Ship({ children, ...props }: ShipProps) {
   return (
     <>
       <Move {...props} kind="promote" label="production" onClose={state.reload} />
-      {served !== version && children(served)}
+      {served !== undefined && served !== version && children(served)}
     </>
   );
 }

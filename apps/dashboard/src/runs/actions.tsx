@@ -42,7 +42,14 @@ function Again({ run: { kind, prompts, settings, budget, recipe } }: { run: Stor
   if (!first?.version) return null;
   const candidate = kind === "compare" && second?.name === first.name ? second?.number : undefined;
   const isFeedback = settings?.expected === "whetstone_answer";
-  const again = { kind, name: first.name, version: first.number, candidate, calls: budget?.calls };
+  const again = {
+    kind,
+    name: first.name,
+    version: first.number,
+    candidate,
+    calls: budget?.calls,
+    data: /^dataset:[^@ ]+/.exec(recipe?.data.source ?? "")?.[0],
+  };
   const asked = isFeedback ? { ...settings, expected: undefined, group: undefined, data: "feedback" } : settings;
   return (
     <a class="button primary" href={newRunHref({ ...again, ...(asked ?? { scorer: recipe?.primary }) })}>
@@ -57,7 +64,11 @@ function ShipCandidate({ run, name, number }: { run: StoredRun; name: string; nu
     <Ship name={name} version={number} proof={{ baseline, reason: `Proven better in run ${run.id}` }}>
       {(served) => (
         <StartRollout name={name} version={number} run={run.id}>
-          {served !== baseline && <Notice tone="warn">Applications get a version that this run did not test.</Notice>}
+          {served !== baseline && (
+            <Notice tone="warn">
+              Its rival will be version {served}, which is served now and was not in this run.
+            </Notice>
+          )}
         </StartRollout>
       )}
     </Ship>

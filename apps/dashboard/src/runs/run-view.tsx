@@ -16,9 +16,11 @@ import { Verdict } from "./verdict.js";
 import { isLive, subjectOf } from "./words.js";
 
 export function RunLead({ run }: { run: StoredRun }) {
+  const source = run.recipe?.data.source?.replace(/^dataset:(.*)@(\d+)$/, "dataset $1, version $2");
   return (
     <>
-      {subjectOf(run)} · <Name>{run.model}</Name> · <Time at={run.createdAt} exact />
+      {subjectOf(run)} · <Name>{run.model}</Name> · {source && <Name>{source} · </Name>}
+      <Time at={run.createdAt} exact />
     </>
   );
 }

@@ -74,7 +74,7 @@ function Failures({ outcomes = [] }: Pick<RunResult, "outcomes">) {
         <Notice tone="warn" key={sides[at]}>
           <p>
             Rows of the {sides[at]}: {whole(answered)} answered, {whole(failedByPrompt)} failed by the prompt and scored
-            0, {whole(failedByProvider)} failed by the provider and not scored.
+            0, {whole(failedByProvider)} failed for another cause and not scored.
           </p>
           {causes.map(({ cause, rows, problem, hint }) => (
             <p key={cause}>

@@ -13,13 +13,26 @@ interface ConfirmProps {
   readonly tone?: "primary" | "danger";
   /** Gets the named fields among `children`. If it throws, the dialog stays open and says why. */
   readonly onConfirm: (fields: Readonly<Record<string, string | undefined>>) => Promise<unknown>;
+  readonly onClose?: () => void;
   /** What will happen, and any fields. */
   readonly children: ComponentChildren;
 }
 
 /** A button that asks before it acts. */
 export function Confirm(props: ConfirmProps) {
-  return <Opener {...props}>{(onClose) => <Dialog {...props} onClose={onClose} />}</Opener>;
+  return (
+    <Opener {...props}>
+      {(onClose) => (
+        <Dialog
+          {...props}
+          onClose={() => {
+            onClose();
+            props.onClose?.();
+          }}
+        />
+      )}
+    </Opener>
+  );
 }
 
 /** A button for a `Dialog`, which exists only while it is open. */
@@ -38,7 +51,7 @@ export function Opener(
 }
 
 /** @param props.waiting What it has to say is not there yet, so nothing can be confirmed. */
-export function Dialog(props: ConfirmProps & { onClose: () => void; waiting?: boolean }) {
+export function Dialog(props: ConfirmProps & { waiting?: boolean }) {
   const { label, title, confirm = label, tone, onConfirm, onClose, waiting, children } = props;
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();

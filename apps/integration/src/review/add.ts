@@ -6,7 +6,7 @@ export interface Review {
   readonly target: ReviewItem["target"];
   /** `dismiss` makes no row, and `remove` takes away the one that there is. */
   readonly verdict: "correct" | "approve" | "dismiss" | "remove";
-  /** The item's `at`. If another reviewer has handled the answer since, this fails with CONFLICT. */
+  /** The `at` of the item, or of your own last review of it. If another reviewer has given it a row since, this fails with CONFLICT. */
   readonly seen?: number;
   /** The right answer, with `correct`. */
   readonly correction?: string;
@@ -34,8 +34,9 @@ export async function addReview(context: RecordsContext, review: Review): Promis
   // An answer's latest feedback makes its row, whatever the clocks of those who sent the rest.
   const [latest] = (await context.records.list({ executionIds: [subject], limit: 1 })).items;
   const before = (await marksOf(context, handledKind, [subject])).get(subject);
-  if (seen !== undefined && before && before.at > seen) {
-    const theirs = latest?.at === before.at ? latest.correction : undefined;
+  const ruling = rulingIn(before);
+  if (seen !== undefined && ruling && ruling.at > seen) {
+    const theirs = latest?.at === ruling.at ? latest.correction : undefined;
     throw new WhetstoneError("CONFLICT", "Another reviewer has handled this answer meanwhile, so nothing was saved.", {
       hint: theirs && `They corrected it to: ${theirs.slice(0, 500)}`,
     });
@@ -62,7 +63,7 @@ export async function addReview(context: RecordsContext, review: Review): Promis
         });
   const source = given ?? complaint;
   const mark = { group: name, at, user, sources: source && [source.id] };
-  const body: HandledMark = verdict === "dismiss" ? { verdict, ruling: rulingIn(before) } : { verdict };
+  const body: HandledMark = verdict === "dismiss" ? { verdict, ruling } : { verdict };
   const changes: DocumentChange[] = [{ ...mark, kind: handledKind, id: subject, body }];
   if (given)
     changes.push({

@@ -68,13 +68,14 @@ export const reviewRoutes = [
     }),
     reply: z.object({
       feedbackId: words.describe("Absent for a dismissal or a removal."),
+      at: time.optional(),
       missing: z.array(z.string()).optional().describe("The variables for want of which it makes no row."),
     }),
     status: 201,
     async handle({ body, caller }, { whetstone }) {
       const given = await whetstone.reviews.add({ ...body, reviewer: caller.key?.name });
       const missing = given ? await whetstone.reviews.missingIn(given).catch(unlessAbsent) : undefined;
-      return { feedbackId: given?.id, missing: missing?.length ? missing : undefined };
+      return { feedbackId: given?.id, at: given?.at, missing: missing?.length ? missing : undefined };
     },
   }),
   route({

@@ -18,7 +18,9 @@ async function requireUnchanged(whetstone: Whetstone, { name, row }: z.infer<typ
   const at = async (ref: string) =>
     canonicalJson((await rowsAt(whetstone, ref)).find((each) => each.row === row) ?? null);
   if ((await at(`${name}@${since}`)) === (await at(name))) return;
-  throw new WhetstoneError("CONFLICT", `Somebody has changed row ${row} meanwhile, so nothing was saved.`);
+  throw new WhetstoneError("CONFLICT", `Somebody has changed row ${row} meanwhile, so nothing was saved.`, {
+    hint: "Go back to see it as it is now.",
+  });
 }
 
 export const storedDatasetRoutes = [

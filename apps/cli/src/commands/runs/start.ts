@@ -41,7 +41,8 @@ export async function run(
       table?.warnings.forEach(status.warn);
       return table?.records.map(({ values }) => values);
     }
-    const rows = { data: (await recordsIn(flags.data)) ?? "feedback", holdout: await recordsIn(flags.holdout) };
+    const data = flags.data?.startsWith("dataset:") ? flags.data : await recordsIn(flags.data);
+    const rows = { data: data ?? "feedback", holdout: await recordsIn(flags.holdout) };
     const fields = {
       kind: kind === "eval" ? "evaluate" : kind,
       prompt,

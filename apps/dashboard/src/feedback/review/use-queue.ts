@@ -32,7 +32,7 @@ export function useQueue(name: string | undefined, view: "failures" | "unrated" 
   const [state, setState] = useState<State>({ items: [], at: 0, handled: [] });
   const { items, at, cursor, handled } = state;
   const seen = useRef(new Set<string>()).current;
-  const own = useRef(new Set<string>()).current;
+  const own = useRef(new Map<string, number>()).current;
   const forgetDraft = useForget("sessionStorage");
   const reading = useAction(async () => {
     const page = await get(["reviews", "queue"], {
@@ -52,15 +52,15 @@ export function useQueue(name: string | undefined, view: "failures" | "unrated" 
   const within = (wanted: number, { length }: readonly unknown[]) => Math.max(0, Math.min(wanted, length - 1));
   const saving = useAction(async (done: Handled) => {
     const { item, verdict, correction, shareable } = done;
-    const seen = done.overrules || own.has(item.subject) ? undefined : item.at;
-    const { missing } = await send("POST", ["reviews"], {
+    const seen = done.overrules ? undefined : (own.get(item.subject) ?? item.at);
+    const { missing, at } = await send("POST", ["reviews"], {
       target: item.target,
       verdict,
       correction,
       shareable,
       seen,
     }).catch((error) => Promise.reject(Object.assign(error, { done })));
-    own.add(item.subject);
+    if (at !== undefined) own.set(item.subject, at);
     forgetDraft(`review.${item.subject}`);
     setState((last) => {
       const left = last.items.filter(({ subject }) => subject !== item.subject);

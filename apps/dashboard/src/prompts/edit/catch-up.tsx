@@ -6,7 +6,7 @@ import { useAction } from "../../lib/use-action.js";
 import { Failure, Notice } from "../../ui/states.js";
 import { Name, Text } from "../../ui/text.js";
 import { type Entry, loadStored, tabHref } from "../data.js";
-import { type Draft, same, toSend } from "./draft.js";
+import { type Draft, isUnparsed, same, toSend } from "./draft.js";
 
 type Conflict = At<"POST", ["drafts", "merge"]>["reply"]["conflicts"][number];
 type Side = "ours" | "theirs";
@@ -24,6 +24,8 @@ export function CatchUp({ name, draft, theirs: { number, author }, onMerged }: C
   const [choices, setChoices] = useState<Record<string, Side>>({});
   const conflicts = found && same(found.of, draft.prompt) ? found.conflicts : [];
   const merging = useAction(async () => {
+    if (isUnparsed(draft))
+      throw { problem: "A field under “Tools and schemas” is not JSON yet.", hint: "Finish it first." };
     const { prompt: theirs } = await loadStored(name, number);
     const resolutions = conflicts.length > 0 ? choices : {};
     const merged = await send("POST", ["drafts", "merge"], {

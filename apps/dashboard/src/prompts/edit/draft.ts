@@ -38,3 +38,5 @@ export const toSend = ({ base, prompt }: Draft) => ({
   ...prompt,
   syntax: isSyntaxOpen(base) ? undefined : prompt.syntax,
 });
+
+export const isUnparsed = ({ unparsed = {} }: Draft) => Object.values(unparsed).some((text) => text !== undefined);

@@ -13,7 +13,7 @@ import { Name } from "../../ui/text.js";
 import { loadStored, numberIn, type Subject, tabHref } from "../data.js";
 import { PromptDiff } from "../prompt-diff.js";
 import { CatchUp } from "./catch-up.js";
-import { type Draft, same, toSend } from "./draft.js";
+import { type Draft, isUnparsed, same, toSend } from "./draft.js";
 import { Examples } from "./examples.js";
 import { PromptFields } from "./fields.js";
 import { JsonFields } from "./json-fields.js";
@@ -54,7 +54,12 @@ function Editor({ prompt: { name, standing, changed }, fresh }: { prompt: Subjec
     changed();
   }
   const prompt = toSend(draft);
-  const warnings = useWarnings(prompt);
+  const warnings = useWarnings(
+    prompt,
+    (prompt.examples?.pool ?? []).flatMap(({ output, toolCalls }, at) =>
+      output || toolCalls ? [] : `Example ${at + 1} has no answer.`,
+    ),
+  );
   const commit = useAction(async () => {
     if (!(await warnings.passes())) return;
     const body = { prompt, branch, parent, message: draft.message.trim() || undefined };
@@ -69,7 +74,6 @@ function Editor({ prompt: { name, standing, changed }, fresh }: { prompt: Subjec
     changed(`Version ${version.number} is committed.`);
   });
   const unchanged = same(base, draft.prompt);
-  const isBroken = Object.values(draft.unparsed ?? {}).some((text) => text !== undefined);
   const isLive = branch === "main" && standing.served && standing.labels.every(({ label }) => label !== "production");
   const start = draft.from === parent ? "" : `It starts from version ${draft.from}. `;
   const note = (
@@ -121,7 +125,7 @@ function Editor({ prompt: { name, standing, changed }, fresh }: { prompt: Subjec
             <button
               type="submit"
               class="button primary"
-              disabled={unchanged || !!theirs || isBroken}
+              disabled={unchanged || !!theirs || isUnparsed(draft)}
               aria-busy={commit.busy}
             >
               {warnings.isWarned ? "Commit anyway" : "Commit"}

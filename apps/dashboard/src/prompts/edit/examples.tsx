@@ -21,7 +21,7 @@ export function Examples({ prompt, onChange }: { prompt: Prompt; onChange: (prom
   const fieldsOf = (example: Example, at: number) => (
     <div key={at} class="section-field">
       <div class="fields">
-        {Object.entries(example.input).map(([name, value]) => (
+        {Object.entries({ ...blank().input, ...example.input }).map(([name, value]) => (
           <TextField
             key={name}
             label={`Example ${at + 1}: ${name}`}

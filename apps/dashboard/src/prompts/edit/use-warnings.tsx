@@ -6,14 +6,14 @@ import { Name } from "../../ui/text.js";
 import { same } from "./draft.js";
 
 /** A commit may be served at once, so its warnings come first, and a second press commits all the same. */
-export function useWarnings(prompt: PromptInput) {
+export function useWarnings(prompt: PromptInput, own: readonly string[] = []) {
   const [found, setFound] = useState<{ prompt: PromptInput; warnings: string[] }>();
   const shown = found && same(found.prompt, prompt) ? found.warnings : [];
   return {
     isWarned: shown.length > 0,
     async passes(): Promise<boolean> {
       if (shown.length > 0) return true;
-      const { warnings } = await send("POST", ["drafts", "check"], { prompt });
+      const warnings = [...(await send("POST", ["drafts", "check"], { prompt })).warnings, ...own];
       setFound({ prompt, warnings });
       return warnings.length === 0;
     },

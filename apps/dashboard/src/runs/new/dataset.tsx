@@ -66,6 +66,8 @@ export function DatasetPicker({ dataset, onChange, prompt, withoutAnswers }: Pic
     onChange(undefined);
     // Emptied, so that the same file can be chosen again once it is mended.
     onChange(await parse(file, prompt).finally(() => Object.assign(input, { value: "" })));
+    // The form may have complained of no file while this one was read.
+    dispatchEvent(new Event("input"));
   });
   return (
     <>

@@ -1,4 +1,3 @@
-import { counted } from "@x/core";
 import { useState } from "preact/hooks";
 import { getAll, send } from "../../lib/api.js";
 import type { At } from "../../lib/endpoints.js";
@@ -52,13 +51,6 @@ export function NewRun() {
   );
 }
 
-async function loadStored(name: string, signal: AbortSignal): Promise<Dataset> {
-  const rows = await getAll(["datasets", name, "rows"], signal);
-  const records = rows.map(({ values }) => values);
-  const columns = [...new Set(records.flatMap(Object.keys))];
-  return { name, columns, records, rows: rows.map(({ row }) => row), warnings: [] };
-}
-
 function RunForm({ names }: { names: readonly string[] }) {
   const { query } = useRoute();
   const { model } = useCaller();
@@ -67,14 +59,14 @@ function RunForm({ names }: { names: readonly string[] }) {
   const fromFeedback = query.get("data") === "feedback";
   const [file, setFile] = useState<Dataset>();
   const stored = /^dataset:(.*)/s.exec(query.get("data") ?? "")?.[1];
-  const kept = useLoad(async (signal) => (stored ? loadStored(stored, signal) : null), [stored]);
-  const dataset = fromFeedback ? undefined : stored ? (kept.data ?? undefined) : file;
+  const dataset = fromFeedback || stored ? undefined : file;
 
   const start = useAction(async ({ calls, ownScorer, ...fields }: Record<string, string | undefined>) => {
-    if (!fromFeedback && !dataset) throw { problem: "There are no examples yet.", hint: "Choose a file above." };
+    if (!fromFeedback && !stored && !dataset)
+      throw { problem: "There are no examples yet.", hint: "Choose a file above." };
     const given = Object.entries({ ...fields, scorer: ownScorer || fields.scorer }).filter(([, value]) => value);
     const budget = calls ? { calls: Number(calls) } : undefined;
-    const request = { kind, ...Object.fromEntries(given), budget, data: dataset ? placed(dataset) : "feedback" };
+    const request = { kind, ...Object.fromEntries(given), budget, data: dataset ? placed(dataset) : query.get("data") };
     // The fields of the form are named as those of the request.
     const run = await send("POST", ["runs"], request as At<"POST", ["runs"]>["body"]).catch((error) =>
       Promise.reject(inFile(error, dataset)),
@@ -113,9 +105,7 @@ function RunForm({ names }: { names: readonly string[] }) {
         actions={<Tabs label="Sources of examples" tabs={sources} />}
       >
         {!fromFeedback && !stored && <DatasetPicker dataset={file} onChange={setFile} prompt={name} />}
-        {stored && (
-          <Loaded state={kept}>{(found) => <p>{counted(found?.records.length ?? 0, "stored row")}.</p>}</Loaded>
-        )}
+        {stored && <p>The run takes the dataset’s latest version.</p>}
       </Card>
       <Settings kind={kind} dataset={dataset} />
       <Failure error={start.error} />

@@ -34,7 +34,16 @@ export function VersionFields({ name, kind }: { name: string; kind: RunKind }) {
         label={label}
         value={String(entry?.number)}
         options={options}
-        onChange={(number) => go(hrefWith({ [key]: number }), { replace: true })}
+        onChange={(number) =>
+          go(
+            hrefWith({
+              version: baseline?.number,
+              candidate: kind === "compare" ? candidate?.number : undefined,
+              [key]: number,
+            }),
+            { replace: true },
+          )
+        }
       />
       {entry && <input type="hidden" name={sent} value={`${name}@${entry.id}`} />}
     </>
