@@ -38,7 +38,8 @@ function damaged(sound: Buffer, random: () => number): Buffer {
       () => text.slice(0, at),
     ])();
   }
-  return Buffer.from(text, "latin1");
+  // The YAML library needs a few hundred times a text's size, so more would not fit this heap even if it were sound.
+  return Buffer.from(text.slice(0, 500_000), "latin1");
 }
 
 interface Target {

@@ -35,7 +35,7 @@ test("the queue is worked by keyboard, what is handled stays out, and the export
   await page.getByText("1 of 1 waiting").waitFor();
   await page.getByText("Left", { exact: true }).waitFor();
 
-  await page.getByRole("link", { name: "Dataset" }).click();
+  await page.getByRole("link", { name: "Dataset", exact: true }).click();
   const saved = page.waitForEvent("download");
   await page.getByRole("button", { name: "Export CSV" }).click();
   const lines = readFileSync(await (await saved).path(), "utf8").split("\r\n");

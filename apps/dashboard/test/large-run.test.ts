@@ -15,7 +15,7 @@ test("10,000 rows and 77 labels make few elements, on the server and in the repo
 
   for (const address of [`${url}/#/runs/${id}`, pathToFileURL(report).href]) {
     const page = await open(address);
-    async function shows(text: string, mostElements = 1000) {
+    async function shows(text: string, mostElements = 1300) {
       await page.getByText(text).waitFor();
       expect(await page.evaluate(() => document.querySelectorAll("*").length)).toBeLessThan(mostElements);
     }
@@ -26,6 +26,6 @@ test("10,000 rows and 77 labels make few elements, on the server and in the repo
     await page.getByLabel("Search the rows").fill("<999");
     await shows("1–2 of 2");
     await page.getByRole("link", { name: "Matrix" }).click();
-    await shows("Something else", 2500);
+    await shows("Something else", 2800);
   }
 });

@@ -47,7 +47,7 @@ test("a server with keys asks for one, says what a key may not do, and notices a
   }
   const signOut = () => page.getByRole("button", { name: "Sign out" }).click();
 
-  await signIn("wsk_wrong", "unknown or revoked");
+  await signIn("wsk_wrong", "does not know this key");
   await expectAccessible(page);
   await signIn(record.secret, "Your key may not see the dashboard");
   await signOut();

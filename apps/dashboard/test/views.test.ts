@@ -43,7 +43,7 @@ test("a run shows its weakest fields and its steps, beside another run, and amon
   await expectSound();
   await page.goto(`${url}/#/runs/${cells[1]?.run}/beside?other=${cells[0]?.run}`);
   await see("Fixed: 12 rows");
-  await see("scripted:large");
+  await page.getByRole("table", { name: "What differs" }).getByText("scripted:large").waitFor();
   await expectSound();
 
   const task = () => ({ output: "a", trace: [{ tool: "search", arguments: { q: "x" }, result: markup }] });

@@ -51,7 +51,8 @@ test("a proposal serves nothing until it is approved, and holds only for its bas
   expect(await rollouts.approve(approved.id)).toMatchObject({ state: "running", reason: "It won.", run: "r1" });
   await rollouts.stop(approved.id);
   await whetstone.commit("p", "Third: {{text}}");
-  await whetstone.promote("p");
+  // The registry alone knows nothing of rollouts, so this leaves the proposal open.
+  await whetstone.prompts.setLabel("p", "production", (await whetstone.prompts.get("p")).id);
   await expect(rollouts.approve(stale.id)).rejects.toThrow("is now version 3");
 
   const page = await rollouts.list({ name: "p", state: "stopped", limit: 1 });

@@ -17,7 +17,11 @@ export async function readYamlFile(given: string, file?: string, options: ReadOp
   /** The library would build all of a deep nest, at a thousand times its size, before anything could refuse it. */
   function* tokens() {
     for (const lexeme of new Lexer().lex(text)) {
-      yield* parser.next(lexeme);
+      for (const token of parser.next(lexeme)) {
+        yield token;
+        // Only the first fault is told, and each further one would cost an error with its stack.
+        if (token.type === "error") return;
+      }
       if (parser.stack.length > 2 * limits.nestingDepth) source.tooDeep(parser.offset);
     }
     yield* parser.end();

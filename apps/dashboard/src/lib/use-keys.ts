@@ -7,7 +7,7 @@ let [previous, latest]: (KeyboardEvent | undefined)[] = [];
 addEventListener(
   "keydown",
   (event) => {
-    if (event.key !== "Shift") [previous, latest] = [latest, event];
+    if (event.key !== "Shift" && !event.repeat) [previous, latest] = [latest, event];
   },
   true,
 );
@@ -25,9 +25,10 @@ export function useKeys(actions: Readonly<Record<string, (() => unknown) | false
       // On a keyboard with no Latin letters, the key in that place will do.
       const letter = /^[a-z]$/i.test(event.key) ? event.key : /^Key(.)$/.exec(event.code)?.[1];
       const action = letter && actions[letter.toUpperCase()];
-      if (!action) return;
+      if (action === undefined || action === "") return;
+      // Also where it is disabled, so that the next key is not taken for prose.
       event.preventDefault();
-      action();
+      if (action) action();
     }
     addEventListener("keydown", onKeyDown);
     return () => removeEventListener("keydown", onKeyDown);

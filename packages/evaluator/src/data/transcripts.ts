@@ -23,7 +23,9 @@ function turnsIn(cell: unknown): unknown[] | undefined {
   const list = typeof cell === "string" ? structureOf(cell) : cell;
   if (!Array.isArray(list)) return undefined;
   return list.map((turn) =>
-    isObject(turn) && "from" in turn ? { role: speakers[String(turn.from)] ?? turn.from, content: turn.value } : turn,
+    isObject(turn) && "from" in turn
+      ? { role: speakers[asText(turn.from ?? "")] ?? turn.from, content: turn.value }
+      : turn,
   );
 }
 

@@ -101,7 +101,7 @@ function rulingIn(reply: string): Ruling {
   if (!ruling) return refuse("holds no grade");
   // One of them may be quoted from the answer, and there is no telling which.
   if (others.some(({ score, pass }) => score !== ruling.score || pass !== ruling.pass)) refuse("holds several grades");
-  const { pass, score = Number(pass), reason } = ruling;
+  const { pass, score = Number(pass === true), reason } = ruling;
   if (pass !== undefined && typeof pass !== "boolean") return refuse('has a "pass" that is neither true nor false');
   if (typeof score !== "number" || !(score >= 0 && score <= 1)) return refuse('has no "score" from 0 to 1');
   return { pass: pass ?? score >= 0.5, score, reason: typeof reason === "string" ? reason : undefined };

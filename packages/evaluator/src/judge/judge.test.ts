@@ -21,6 +21,7 @@ test("a grade is found amid prose and fences", async () => {
 test.each([
   "Good!",
   '{"score": 7}',
+  '{"pass": {"toString": 1}}',
   '{"score": null}',
   '{"score": "high"}',
   '{"pass": "no"}',

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { type Embedder, isWhetstoneError, type Place, type Variables, WhetstoneError } from "@x/core";
+import { asText, type Embedder, isWhetstoneError, type Place, type Variables, WhetstoneError } from "@x/core";
 import { mean, sum } from "@x/stats";
 import type { Table } from "../data/table.js";
 import type { ScorerInput } from "../scorers/scorer.js";
@@ -65,7 +65,7 @@ export async function assertionScorer(tables: readonly Table[], options: Asserti
       if (isBlank(cell)) continue;
       try {
         if (field === "__threshold") threshold = amount(cell, "threshold");
-        else if (field === "__transform") transform = await transforming(String(cell));
+        else if (field === "__transform") transform = await transforming(asText(cell));
         else if (field === "__providerOutput" || field.startsWith("__config:")) throw unsupported(`column "${field}"`);
         else if (field === "__provider" || field === "__settings")
           throw unsupported(
@@ -146,7 +146,7 @@ export async function assertionScorer(tables: readonly Table[], options: Asserti
 /** In a CSV file, the column `__metric` names the metric of every assertion in its row. */
 function assertionIn(cell: unknown, columns: Variables): Assertion {
   const assertion = readAssertion(cell, columns);
-  return isBlank(columns.__metric) ? assertion : { ...assertion, metric: assertion.metric ?? String(columns.__metric) };
+  return isBlank(columns.__metric) ? assertion : { ...assertion, metric: assertion.metric ?? asText(columns.__metric) };
 }
 
 function names({ columns }: Pick<ScorerInput, "columns">): string[] {

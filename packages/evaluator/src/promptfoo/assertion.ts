@@ -84,7 +84,7 @@ export function readAssertion(cell: unknown, columns: Variables): Assertion {
     threshold: threshold === undefined ? undefined : amount(threshold, "threshold"),
     weight: amount(weight, "weight"),
     metric: metric === undefined ? undefined : asText(filled(metric, columns)),
-    transform: transform === undefined ? undefined : String(transform),
+    transform: transform === undefined ? undefined : asText(transform),
     config,
     members: Array.isArray(assert) ? assert.map((member) => readAssertion(member, columns)) : undefined,
   };

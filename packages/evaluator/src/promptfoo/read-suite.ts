@@ -45,7 +45,7 @@ export async function readSuite(suite: Suite, files: SuiteFiles, alsoRead: reado
 
   async function assertionOf(given: unknown): Promise<unknown> {
     const assertion = resolved(given);
-    if (!isObject(assertion) || /javascript|python/.test(String(assertion.type))) return assertion;
+    if (!isObject(assertion) || /javascript|python/.test(asText(assertion.type ?? ""))) return assertion;
     const { value, assert } = assertion;
     return {
       ...assertion,

@@ -123,6 +123,7 @@ test.each([
   ["{{role a}}", "a value chooses"],
   ["{{#if a}}<<<dotprompt:role:system>>>{{/if}}", "raw markers"],
   ["{{a", "not a valid template"],
+  ["{{#if a}}".repeat(65), "nested more than 64 deep"],
   ["{{#if a}}{{/each}}", "if doesn't match each"],
 ])("%s is refused by name", async (tag, name) => {
   await expect(read(`---\nname: a\n---\n\nHello\n${tag}`)).rejects.toMatchObject({

@@ -59,6 +59,16 @@ export async function inspect(
   const notRead = (feature: string) => `Whetstone does not render ${feature}.`;
 
   function parse(text: string, partial?: string): Program {
+    // The parser's time grows with the square of the depth.
+    let depth = 0;
+    for (const { 1: sign, index } of text.matchAll(/\{\{~?([#/])/g)) {
+      depth += sign === "#" ? 1 : -1;
+      if (depth <= limits.nestingDepth) continue;
+      throw new WhetstoneError("INVALID_PROMPT", `Blocks are nested more than ${limits.nestingDepth} deep.`, {
+        place: placeOf(text.slice(0, index).split("\n").length, partial),
+        hint: "Check that each block is closed.",
+      });
+    }
     try {
       return handlebars.parse(text);
     } catch (cause) {
