@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { createRequire } from "node:module";
+import { createRequire as requireFrom } from "node:module";
 import type { Store } from "@x/core";
 import { linkLocks } from "../feedback/add.js";
 import { executionRow, feedbackRow } from "../feedback/rows.js";
@@ -30,7 +30,7 @@ export function postgresAtExit({ client: address, schema }: Address): NonNullabl
       { text: link, values: [ids.map(toColumn)] },
       "commit",
     ];
-    const driver = createRequire(import.meta.url).resolve("pg");
+    const driver = requireFrom(import.meta.url).resolve("pg");
     const { status } = spawnSync(process.execPath, ["--eval", program], {
       input: JSON.stringify({ driver, address, statements }),
       env: { ...process.env, NODE_OPTIONS: "" },
