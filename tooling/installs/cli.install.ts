@@ -81,7 +81,7 @@ test("a local model without its runtime names a command, after which it runs", a
 });
 
 test("the command asks for the same versions as the packages in its bundle", () => {
-  const declared = ["@x/store", "@x/injection", "@x/integration"].map((name) => packageNamed(name).dependencies);
+  const declared = ["@x/store", "@x/injection", "@x/tasks"].map((name) => packageNamed(name).dependencies);
   expect(Object.assign({}, ...declared)).toMatchObject(cli.dependencies ?? {});
   // Prompt files need Jinja too, so the bundle has it.
   const { "@huggingface/jinja": _, ...peers } = packageNamed("@x/models").peerDependencies ?? {};
