@@ -328,10 +328,10 @@ importers:
       '@x/core':
         specifier: workspace:^
         version: link:../../packages/core
-    devDependencies:
       diff:
         specifier: ^10.0.0
         version: 10.0.1
+    devDependencies:
       preact:
         specifier: ^11.3.0
         version: 11.3.0
