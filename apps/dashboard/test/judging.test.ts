@@ -42,6 +42,7 @@ test("a test is judged to its verdict by keyboard on a phone, and its candidate 
   await page.getByText("The candidate is better").waitFor();
   await expectAccessible(page);
   await page.getByRole("button", { name: "Promote" }).press("Enter");
+  await page.locator(".from-to").waitFor();
   await page.getByRole("dialog").getByRole("button", { name: "Promote" }).press("Enter");
   await page.getByText("Version 2 is in production").waitFor();
 });

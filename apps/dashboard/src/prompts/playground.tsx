@@ -1,6 +1,6 @@
 import type { ApiTrial, ApiVariable, Variables } from "@x/client";
 import { counted } from "@x/core";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { get, send } from "../lib/api.js";
 import { dollars, duration } from "../lib/format.js";
 import { useRoute } from "../lib/route.js";
@@ -45,7 +45,7 @@ function Trials({ prompt }: { prompt: Subject }) {
   const [answered, setAnswered] = useState<{ asked?: string; outcomes: Record<number, Outcome> }>({ outcomes: {} });
   const stopping = useRef<AbortController>(undefined);
   // An answer to another input is of no use, and costs money.
-  useEffect(() => () => stopping.current?.abort(), [asked]);
+  useLayoutEffect(() => () => stopping.current?.abort(), [asked]);
   const trying = useAction(async (wanted: readonly ApiVariable[]) => {
     const body = { variables: valuesOf(wanted, typed), model: model === usual ? undefined : model };
     stopping.current = new AbortController();
