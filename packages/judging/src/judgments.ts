@@ -1,6 +1,6 @@
 import type { BlindSide, Judgment } from "@x/core";
 import type { Head, JudgingContext, Owners } from "./stored.js";
-import { allOf, kinds, stateOf } from "./stored.js";
+import { allOf, kinds, type State, stateOf } from "./stored.js";
 import { blinded, preferredIn, viewOf } from "./view.js";
 
 /** A judgment with what is needed to learn from it. */
@@ -11,9 +11,10 @@ export interface Lesson extends Judgment, Pick<Owners, "user" | "feedback"> {
   readonly best?: BlindSide & { readonly text: string };
 }
 
-export async function lessonsIn(context: JudgingContext, id: string): Promise<Lesson[]> {
-  const { head, pairs } = await stateOf(context, id);
-  const reviewers = new Map((await allOf<string>(context, kinds.reviewer, id)).map((each) => [each.id, each.body]));
+async function lessonsIn(context: JudgingContext, { head, pairs }: State): Promise<Lesson[]> {
+  const reviewers = new Map(
+    (await allOf<string>(context, kinds.reviewer, head.id)).map((each) => [each.id, each.body]),
+  );
   return pairs.flatMap(({ id: pairId, body: pair }) => {
     const { key, user, feedback, judged, answers } = pair;
     const preferred = preferredIn(head, pair);
@@ -27,12 +28,13 @@ export async function lessonsIn(context: JudgingContext, id: string): Promise<Le
 /** What people chose in all of a prompt's tests, the newest test first. */
 export async function lessonsOf(context: JudgingContext, name: string): Promise<Lesson[]> {
   const tests = (await allOf<Head>(context, kinds.test, name.normalize("NFC"))).filter(({ body }) => !body.judgedBy);
-  return (await Promise.all(tests.map(({ id }) => lessonsIn(context, id)))).flat();
+  return (await Promise.all(tests.map(async ({ id }) => lessonsIn(context, await stateOf(context, id))))).flat();
 }
 
 export async function judgmentsIn(context: JudgingContext, id: string): Promise<Judgment[]> {
-  const isOpen = viewOf(await stateOf(context, id)).state === "open";
-  return (await lessonsIn(context, id)).map(({ number, input, left, right, choice, preferred, reviewer, at }) => ({
+  const state = await stateOf(context, id);
+  const isOpen = viewOf(state).state === "open";
+  return (await lessonsIn(context, state)).map(({ number, input, left, right, choice, preferred, reviewer, at }) => ({
     ...{ number, input, left, right, choice, reviewer, at },
     preferred: isOpen ? undefined : preferred,
   }));

@@ -49,15 +49,21 @@ export function createRunner(given: Prompt, modelId: string, options: RunnerOpti
   let renderer: Renderer | undefined;
   let building: Promise<Renderer> | undefined;
 
+  /** What the renderer gets: the runner itself sees to a strategy, a context and roles. */
+  function bare(): Prompt {
+    if (!strategy && !prompt.context && !prompt.roles) return prompt;
+    return definePrompt({
+      ...prompt,
+      strategy: undefined,
+      context: undefined,
+      roles: undefined,
+      examples: examplesOf(prompt),
+    });
+  }
+
   /** After a failure, the next caller tries again. */
   async function build(): Promise<Renderer> {
-    const isBare = !strategy && !prompt.context && !prompt.roles;
-    const apart = { strategy: undefined, context: undefined, roles: undefined, examples: examplesOf(prompt) };
-    building ??= createRenderer(isBare ? prompt : definePrompt({ ...prompt, ...apart }), {
-      retrievers,
-      dotprompt,
-      signal,
-    })
+    building ??= createRenderer(bare(), { retrievers, dotprompt, signal })
       .then((render) => withContext(prompt, withRoles(prompt, render)))
       .finally(() => {
         building = undefined;

@@ -1,4 +1,4 @@
-import { canonicalJson, WhetstoneError } from "@x/core";
+import { asText, canonicalJson, WhetstoneError } from "@x/core";
 import type { Whetstone } from "@x/integration";
 import * as z from "zod";
 import { route } from "../route.js";
@@ -51,10 +51,7 @@ export const storedDatasetRoutes = [
     reply: pageOf(row),
     async handle({ params, query: { limit, cursor = 0, search = "" } }, { whetstone }) {
       const wanted = search.trim().toLowerCase();
-      const has = (value: unknown) =>
-        String(typeof value === "string" ? value : JSON.stringify(value))
-          .toLowerCase()
-          .includes(wanted);
+      const has = (value: unknown) => asText(value).toLowerCase().includes(wanted);
       const found = (await rowsAt(whetstone, params.name)).filter(
         (each) => each.row > cursor && Object.values(each.values).some(has),
       );
