@@ -56,7 +56,9 @@ test.each([
     return JSON.parse((await user.run(tool("tsx"), file)).stdout);
   }
 
-  const example = blocksOf(read("apps/docs/production.md")).find(({ code }) => code.includes("wrapLanguageModel"));
+  const example = blocksOf(read("apps/docs/reference/production.md")).find(({ code }) =>
+    code.includes("wrapLanguageModel"),
+  );
   const { id, executions } = await run("manual.mjs", example?.code + afterManualsExample);
   expect(executions).toMatchObject([{ id, user: "ann", output: "billing", success: true }]);
   expect(server.requests[0]?.messages.map(({ role }) => role)).toEqual(["system", "user"]);

@@ -63,7 +63,7 @@ function packedManifest(manifest: Manifest): object {
 function copyReadme(readme: string, stage: string): void {
   const places = new Map([[readme, join(stage, "README.md")]]);
   replaceLinks(readme, (target) => {
-    if (dirname(target) === manual) places.set(target, join(stage, "docs", basename(target)));
+    if (target.startsWith(manual)) places.set(target, join(stage, "docs", relative(manual, target)));
     return undefined;
   });
   for (const [page, place] of places) {

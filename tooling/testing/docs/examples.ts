@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
 import { type TestContext, test } from "vitest";
 import { hasPostgres, noPostgres, startPostgres } from "../postgres.js";
 import { blocksOf, pagesWithExamples, read } from "./pages.js";
 import { promisedBy, python } from "./programs.js";
 import { startReader } from "./reader.js";
-import { everywhere, setups } from "./setups.js";
+import { setups } from "./setups/index.js";
+import { everywhere } from "./setups/parts.js";
 
 const postgresUrl = "postgres://USER:PASSWORD@HOST:5432/app";
 
 test.concurrent.for(pagesWithExamples)("the examples of %s run", async (page, context) => {
   const isManual = page.startsWith("apps/docs/");
-  const { files = {}, before, given, after, prints = [] } = setups[isManual ? basename(page) : page] ?? {};
+  const { files = {}, before, given, after, prints = [] } = setups[page.replace("apps/docs/", "")] ?? {};
   let text = read(page);
   if (text.includes("```python") && !existsSync(python)) {
     skip(context, "Python is absent; tooling/scripts/install-python.sh installs it.");

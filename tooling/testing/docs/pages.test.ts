@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { anchorOf, blocksOf, isProgram, manual, pagesWithExamples, proseOf, read, readmes, root } from "./pages.js";
-import { setups } from "./setups.js";
+import { setups } from "./setups/index.js";
 
 const pages = ["README.md", "CONTRIBUTING.md", ...manual, ...readmes];
 
@@ -25,7 +25,7 @@ test("every link between pages leads to a file and a heading", () => {
 
 test("the index links to every page", () => {
   const index = read("apps/docs/README.md");
-  const names = manual.map((page) => basename(page));
+  const names = manual.map((page) => page.replace("apps/docs/", ""));
   expect(names.filter((name) => !index.includes(`](${name}`))).toEqual(["README.md"]);
 });
 
@@ -50,7 +50,7 @@ test("only a few examples are not run, and no block escapes by its language", ()
     .flatMap((page) => blocksOf(read(page)).map((block) => ({ page, ...block })));
   expect(blocks.filter(({ notRun }) => notRun).map(({ page }) => basename(page))).toEqual([
     ...Array(4).fill("install.md"),
-    "judging.md",
+    "few-labels.md",
     "local-models.md",
   ]);
   const isData = ({ language }) => /^(|text|diff|json|yaml|csv)$/.test(language);

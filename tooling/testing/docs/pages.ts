@@ -6,7 +6,9 @@ export const root = fileURLToPath(new URL("../../..", import.meta.url));
 export const read = (path: string) => readFileSync(join(root, path), "utf8").replaceAll("\r\n", "\n");
 const inside = (folder: string) => readdirSync(join(root, folder)).map((name) => `${folder}/${name}`);
 
-export const manual = inside("apps/docs").filter((page) => page.endsWith(".md"));
+export const manual = ["apps/docs", "apps/docs/guides", "apps/docs/reference"]
+  .flatMap(inside)
+  .filter((page) => page.endsWith(".md"));
 export const readmes = [...inside("packages"), ...inside("apps")]
   .filter((folder) => folder !== "apps/docs")
   .map((folder) => `${folder}/README.md`);

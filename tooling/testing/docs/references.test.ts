@@ -23,7 +23,7 @@ test("cli.md has every command with every flag, and no others", () => {
     );
   const program = createProgram(() => {});
 
-  const rows = rowsOf(read("apps/docs/cli.md")).filter(({ cells }) => cells[0].startsWith("`"));
+  const rows = rowsOf(read("apps/docs/reference/cli.md")).filter(({ cells }) => cells[0].startsWith("`"));
   const named = (cell) => codeIn(cell).flatMap((code) => /^--?\w[\w-]*/.exec(code) ?? []);
   const table = (anchor) => rows.filter(({ section }) => section === anchor).flatMap(({ cells }) => named(cells[0]));
   const linked = (cell) => [...cell.matchAll(/\(#([\w-]+-flags)\)/g)].flatMap(([, anchor]) => table(anchor));
@@ -42,7 +42,7 @@ test("config.md has every field with its default, and no others", () => {
   const literal = (code) => (/^(true|false|\[\]|\{\})$/.test(code) ? JSON.parse(code) : code);
   const defaultOf = (text) =>
     text === "none" ? undefined : /^`/.test(text) ? literal(codeIn(text)[0]) : amountOf(text);
-  const documented = rowsOf(read("apps/docs/config.md")).flatMap(({ section, cells: [names, defaults] }) => {
+  const documented = rowsOf(read("apps/docs/reference/config.md")).flatMap(({ section, cells: [names, defaults] }) => {
     const values = defaults.split(", ");
     return codeIn(names).map((name, at) => [`${section}.${name}`, defaultOf(values[at] ?? values[0])]);
   });
@@ -53,7 +53,7 @@ test("config.md has every field with its default, and no others", () => {
   expect(Object.fromEntries(documented)).toStrictEqual(Object.fromEntries(fields));
 });
 
-const errorRows = (anchor) => rowsOf(read("apps/docs/errors.md")).filter(({ section }) => section === anchor);
+const errorRows = (anchor) => rowsOf(read("apps/docs/reference/errors.md")).filter(({ section }) => section === anchor);
 
 test("errors.md has every limit with its value, and no others", () => {
   const documented = errorRows("limits").flatMap(({ cells: [, amount, name] }) =>

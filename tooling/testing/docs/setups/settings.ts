@@ -1,0 +1,5 @@
+import type { Setups } from "./parts.js";
+
+export const settings: Setups = {
+  "reference/config.md": { prints: ["input: 'record'", "trusted: [ 'policy' ]"] },
+};
