@@ -1,4 +1,4 @@
-import { committed, example, field, firstTickets, type Setups, shipped } from "./parts.js";
+import { committed, field, firstTickets, type Setups, shipped } from "./parts.js";
 
 export const prompts: Setups = {
   "reference/prompt-files.md": {
@@ -6,11 +6,10 @@ export const prompts: Setups = {
     prints: ["dotprompt", "fields", "front-matter", "support/triage"],
   },
   "reference/versions.md": {
-    files: { ...example, "policy.txt": "Never promise a refund.", "sql.txt": "{{schema}}\n{{question}}" },
-    before: `whetstone commit shorter.yaml --name triage; whetstone commit sql.txt
-      whetstone commit policy.txt --db shop.db; whetstone commit policy.txt; whetstone promote policy`,
-    after: "whetstone render billing.yaml --var text=Hello",
-    prints: ["Never promise a refund."],
+    // Any SQLite file serves as the reader's own database.
+    before: "echo Hello > hello.txt; whetstone commit hello.txt --db shop.db",
+    after: "whetstone render billing --var text=Hello",
+    prints: ["Never promise a refund.", "How many users are there?"],
   },
   "reference/strategies.md": {
     files: {
@@ -18,17 +17,9 @@ export const prompts: Setups = {
       "sums.csv": `question,expected\n${Array.from({ length: 100 }, (_, n) => `What is ${n} + 1?,${n + 1}\n`).join("")}`,
     },
     after: "whetstone commit voting.yaml",
-    prints: ["List objections first."],
+    prints: ["List objections first.", "Review rental contracts."],
   },
-  "reference/search.md": {
-    ...shipped,
-    given: {
-      model: 'await (await import("@x/models")).resolveModel("openai:scripted")',
-      small: "model",
-      isValid: "async () => true",
-    },
-    prints: ["7 13"],
-  },
+  "reference/search.md": { ...shipped, prints: ["7 13", "select count(*) from users"] },
   "reference/store.md": committed,
   "reference/postgresql.md": { ...committed, after: "whetstone list", prints: ["triage"] },
   "reference/server.md": {
