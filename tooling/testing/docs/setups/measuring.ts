@@ -1,22 +1,14 @@
-import { asked, committed, example, field, questions, type Setups } from "./parts.js";
+import { asked, committed, example, questions, type Setups } from "./parts.js";
 
 export const measuring: Setups = {
   "reference/evaluating.md": {
-    files: {
-      ...example,
-      "chat.yaml": "messages: [{ slot: history }, { role: user, content: '{{text}}' }]",
-    },
-    before: committed.before,
-    after: "whetstone eval chat.yaml --data chats.jsonl; cat rows.csv drafts.csv",
+    files: example,
+    after: "cat rows.csv drafts.csv",
     prints: ["model-labelled"],
   },
   "reference/datasets.md": { prints: ["I was charged twice"] },
   "reference/stored-datasets.md": {
     files: example,
-    given: {
-      ID: `$(whetstone runs list --json | ${field("runs.at(-1).id")})`,
-      LATER: `$(whetstone runs list --json | ${field("runs[0].id")})`,
-    },
     prints: ["dataset:tickets@1", "scorers"],
   },
   "reference/scorers.md": {
@@ -27,14 +19,12 @@ export const measuring: Setups = {
       ...asked("quiz"),
       ...asked("help"),
       ...asked("post"),
-      "graded.csv": "output,label\nThank you for asking.,pass\nGo away.,fail\n",
     },
   },
   "reference/optimizers.md": committed,
   "reference/optimizer-methods.md": {
     files: { ...example, "reply.md": "Answer the customer: {{question}}", "questions.csv": questions },
-    before: committed.before,
-    after: "whetstone improve triage --data tickets.csv --optimizer cot-distillation --traces traces.jsonl",
+    after: "whetstone improve triage.yaml --data tickets.csv --optimizer cot-distillation --traces traces.jsonl",
     prints: ["target [ 0, 0.5, 1 ]"],
   },
   "reference/prices.md": {
