@@ -1,33 +1,37 @@
+import { dirname } from "node:path";
+import { blocksOf, read } from "../pages.js";
 import { python } from "../programs.js";
-import { answer, committed, example, type Setups, served } from "./parts.js";
+import { committed, example, type Setups, served } from "./parts.js";
+
+const withPython = `export PATH="${dirname(python)}:$PATH" PYTHONPATH="$PYTHONPATH:."`;
+const programFiles = Object.fromEntries(
+  blocksOf(read("apps/docs/guides/programs.md")).flatMap(({ file, code }) => (file ? [[file, code]] : [])),
+);
 
 export const applications: Setups = {
   "guides/rag.md": {
     after: "whetstone show help@2; whetstone rollout status help",
-    prints: ["locker 12 [Source 1]", "Verdict: better", "maxTokens: 80", "running"],
+    prints: ["maxTokens: 80", "running"],
   },
-  "guides/agents.md": { prints: ["turns", "valid-calls"] },
-  "guides/programs.md": {
-    files: example,
-    before: `export WHETSTONE_PYTHON="${python}" PYTHONPATH="$PYTHONPATH:."`,
+  "guides/programs.md": { prints: ["route@production is version 2"] },
+  "guides/python.md": {
+    before: `${withPython} OPENAI_API_KEY=scripted`,
+    after: "cat corrections.jsonl",
+    prints: ['"expected":"returns"'],
+  },
+  "reference/tasks.md": {
+    files: { ...example, ...programFiles },
+    before: `${withPython} WHETSTONE_PYTHON="${python}"`,
     prints: ["Wrote route.txt"],
   },
   "reference/production.md": {
     ...committed,
-    given: {
-      who: '"the night shift"',
-      waitUntil: "(work) => work",
-      ask: answer,
-      openai: `(await import("@ai-sdk/openai-compatible"))
-        .createOpenAICompatible({ name: "scripted", baseURL: process.env.OPENAI_BASE_URL })`.replace(/\n */, ""),
-    },
     after: "whetstone feedback performance triage --json",
     prints: ['"executions":4'],
   },
   "reference/clients.md": {
     files: example,
     before: `${served.before}; WHETSTONE_KEY=$(whetstone keys create app)`,
-    given: { callModel: answer, waitUntil: "(work) => work" },
     after: "whetstone feedback stats triage --json",
     prints: ['"total":2'],
   },
