@@ -4,7 +4,7 @@ import type { RolloutContext } from "./context.js";
 import { reportGaps } from "./gaps.js";
 import { outcomesById } from "./outcomes.js";
 import { seenIn, takeRequests } from "./read-executions.js";
-import { findRunning, type Running } from "./stored.js";
+import { findRunning, type Running, save } from "./stored.js";
 import { windowMs } from "./unit.js";
 import { arrivalKind, usersByKey } from "./users.js";
 
@@ -77,7 +77,12 @@ export async function readArrivals(context: RolloutContext, running: Running, no
       entries.flatMap(({ execution, ...feedback }) => (execution ? { execution, feedback } : [])),
     );
   }
-  for (const ids of inPages(notes)) await store.documents.write(ids.map((id) => ({ kind: arrivalKind, id, at: 0 })));
+  // A note goes only together with a write of the rollout. Otherwise another check, which read before these records
+  // came, could still move the cursor past them, with no note left to bring them back.
+  for (const ids of inPages(notes)) {
+    const deletions = ids.map((id) => ({ kind: arrivalKind, id, at: 0 }));
+    if (!(await save(context, running, deletions))) return false;
+  }
   return true;
 }
 
