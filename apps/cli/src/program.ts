@@ -4,6 +4,7 @@ import { defineDatasetCommands } from "./dataset-commands.js";
 import type { Load } from "./define.js";
 import { defineFeedbackCommands } from "./feedback-commands.js";
 import { collect, maxCost, wholeNumber, withModelFlags } from "./flags.js";
+import { arrangeHelp } from "./help.js";
 import { defineJudgingCommands } from "./judging-commands.js";
 import { printOutcome } from "./print/outcome.js";
 import { withoutSecrets } from "./print/secrets.js";
@@ -132,5 +133,6 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--fail-on <condition>", "injection: exit with 1 if anything is flagged");
 
   refuseRepeatedFlags(program);
+  arrangeHelp(program);
   return program;
 }
