@@ -55,6 +55,13 @@ test("a prompt with the same contents under another name has tests of its own", 
   expect((await whetstone.judge("q@1", "q@2", { data: inputs(20) })).candidate.name).toBe("q");
 });
 
+test("inputs that are all rows of the search are refused before any call", async () => {
+  const { whetstone, model } = await setUp();
+  const data = inputs(40).map(({ text }) => ({ text, expected: labelOf(numberIn(text)) }));
+  await expect(whetstone.improve("p@1", { data, inputs: inputs(40) })).rejects.toThrow("Every input is among");
+  expect(model.requests).toEqual([]);
+});
+
 test("a test never goes on with another model", async () => {
   const { whetstone } = await setUp();
   const { id } = await whetstone.judge("p@1", "p@2", { data: inputs(20) });

@@ -7,7 +7,7 @@ import { rolloutKind } from "./stored.js";
 import { newTally } from "./tally.js";
 import { figuresOf } from "./view.js";
 
-/** An id, a label or a branch; a number; or the version itself. */
+/** An id, a label or a branch, with or without `name@`; a number; or the version itself. */
 export type RolloutVersion = string | number | Pick<Version, "id">;
 
 /** A rollout that is not stored yet, and the sentences that explain it in its first event. */
@@ -70,7 +70,7 @@ export async function draft(
 }
 
 function refOf(name: string, version: RolloutVersion) {
-  if (typeof version === "string") return `${name}@${version}`;
+  if (typeof version === "string") return version.startsWith(`${name}@`) ? version : `${name}@${version}`;
   if (typeof version === "number") return { name, number: version };
   if (typeof version?.id === "string") return { name, id: version.id };
   throw new WhetstoneError("INVALID_ARGUMENT", "A rollout needs a version.", {

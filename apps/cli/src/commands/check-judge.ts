@@ -50,13 +50,15 @@ export async function run(flags: Flags): Promise<Outcome> {
     const all = disagreements.filter((each) => each.label === label);
     const examples = all
       .slice(0, shownRows)
-      .flatMap(({ place, output, reason }) => [
-        `  ${describePlace(place)}: ${excerpt(output, 80)}`,
+      .flatMap(({ place, output, other, reason }) => [
+        `  ${describePlace(place)}: ${excerpt(output, 80)}${other === undefined ? "" : ` or ${excerpt(other, 80)}`}`,
         ...(reason ? [paint("dim", `    ${excerpt(reason, 110)}`)] : []),
       ]);
-    return all.length === 0
-      ? []
-      : [`${title} ${counted(all.length, "answer")} labelled ${label ? "pass" : "fail"}:`, ...examples, ""];
+    const heading =
+      all[0]?.other === undefined
+        ? `${title} ${counted(all.length, "answer")} labelled ${label ? "pass" : "fail"}:`
+        : `In ${counted(all.length, "pair")}, the label prefers the ${label ? "first" : "second"} answer and the judge does not:`;
+    return all.length === 0 ? [] : [heading, ...examples, ""];
   };
   const lines = [
     ...section("Passed", false),

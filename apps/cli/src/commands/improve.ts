@@ -162,6 +162,9 @@ function baselineLines({ baselines }: ImproveResult): string[] {
     interval[0] > 0
       ? `The candidate beats the best of these (${lead}).`
       : `The candidate ${standing} ${name} (${lead}), which costs far less to run.`,
+    ...(nearestNeighbour.retriever === "lexical"
+      ? ["These compared the texts by their words. With --embedder they may score much higher."]
+      : []),
   ];
 }
 

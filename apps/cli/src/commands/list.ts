@@ -2,7 +2,7 @@ import type { ListOptions } from "@x/versioning";
 import type { StoreFlags } from "../flags.js";
 import { withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
-import { excerpt, paint } from "../print/text.js";
+import { excerpt, paint, shortId } from "../print/text.js";
 
 export async function run(
   prefix: string | undefined,
@@ -14,7 +14,9 @@ export async function run(
   );
   const width = prompts.reduce((widest, { name }) => Math.max(widest, name.length), 0);
   const lines = prompts.map(({ name, head, labels, tags, description }) => {
-    const refs = Object.keys(labels).join(", ");
+    const refs = Object.entries(labels)
+      .map(([label, id]) => (id === head.id ? label : `${label} is ${shortId(id)}`))
+      .join(", ");
     const cells = [
       name.padEnd(width),
       `version ${head.number}`,

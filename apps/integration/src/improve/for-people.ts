@@ -2,7 +2,7 @@ import { type BlindTest, WhetstoneError } from "@x/core";
 import type { DataSource, RunReport } from "@x/improve";
 import { searchRows } from "@x/improve";
 import { diffPrograms } from "@x/versioning";
-import { type JudgingContext, loadInputs, startJudging } from "../judging/start.js";
+import { type JudgingContext, loadInputs, startJudging, unlearntInputs } from "../judging/start.js";
 import type { PromptSource } from "../sources.js";
 import { type ImproveContext, limitsOf, setUp } from "./improve.js";
 import { loadProgram } from "./load-program.js";
@@ -58,7 +58,8 @@ export async function searchForPeople(
     // Only a scorer that is right or wrong about a whole answer says when two are the same.
     scorer: typeof scorer === "string" && /(^|\| )(exact|number|choice|fields)$/.test(scorer) ? scorer : undefined,
   };
-  await loadInputs(context, [part], { ...judging, onWarning: undefined });
+  // Inputs that could prove nothing are refused before the search is paid for.
+  unlearntInputs((await loadInputs(context, [part], { ...judging, onWarning: undefined })).rows, setup.rows);
 
   let changes: Change[] = [];
   const { found, train, validation } = await searchRows(run, prompts, {

@@ -64,6 +64,19 @@ export async function loadInputs(context: JudgingContext, prompts: LoadedPrompt[
   };
 }
 
+/** The inputs that are neither among the rows that a search learns from, nor copies of them. */
+export function unlearntInputs(inputs: readonly Row[], seen: readonly Row[]): Row[] {
+  const linked = linkCopies([...inputs, ...seen.map((row) => ({ ...row, expected: undefined }))]);
+  const keys = new Set(seen.map(({ key }) => key));
+  const learnt = withCopies(linked, ({ key }) => keys.has(key));
+  const others = linked.slice(0, inputs.length).filter((row) => !learnt.has(row));
+  if (others.length > 0) return others;
+  throw new WhetstoneError("TOO_FEW_ROWS", "Every input is among the rows that the search learns from.", {
+    place: { field: "inputs" },
+    hint: "Give --inputs other texts than --data has.",
+  });
+}
+
 /** @param seen Rows that a search learnt from, whose copies must judge nothing. */
 export async function startJudging(
   context: JudgingContext,
@@ -90,10 +103,7 @@ export async function startJudging(
       hint: "Name the models with --model and --candidate-model.",
     });
 
-  const linked = linkCopies([...all, ...seen.map((row) => ({ ...row, expected: undefined }))]);
-  const keys = new Set(seen.map(({ key }) => key));
-  const learnt = withCopies(linked, ({ key }) => keys.has(key));
-  const others = linked.slice(0, all.length).filter((row) => !learnt.has(row));
+  const others = unlearntInputs(all, seen);
   if (others.length < all.length)
     run.warn(`Left out ${counted(all.length - others.length, "input")} for being like a row that the search saw.`);
   const rows = await unseenRows(context, run, sides, others);

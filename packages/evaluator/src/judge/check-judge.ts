@@ -15,7 +15,9 @@ export interface JudgeCheckOptions extends CaseOptions {
 export interface Disagreement {
   readonly row: Row;
   readonly output: string;
-  /** Whether the label passes the answer. The judge said otherwise. */
+  /** The answer that `output` was compared with, where the rows are pairs. */
+  readonly other?: string;
+  /** Whether the label passes the answer, or prefers it to `other`. The judge said otherwise, or saw a tie. */
   readonly label: boolean;
   readonly score: number;
   readonly reason?: string;
@@ -55,8 +57,8 @@ export async function checkJudge(table: Table, options: JudgeCheckOptions): Prom
   });
   const graded = cases.flatMap((each, at) => {
     const { score, reason } = results[at] ?? {};
-    const { row, output, label } = each;
-    return score === undefined ? [] : [{ row, output, label, score, reason, passes: said.get(each) }];
+    const { row, output, other, label } = each;
+    return score === undefined ? [] : [{ row, output, other, label, score, reason, passes: said.get(each) }];
   });
   const disagreements = graded.flatMap(({ passes, ...rest }) => (passes === rest.label ? [] : rest));
   const agreed = graded.length - disagreements.length;

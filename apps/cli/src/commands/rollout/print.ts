@@ -30,6 +30,7 @@ export function rolloutOutcome(rollout: Rollout): Outcome {
     `  Lift        ${liftText(rollout)}${level}`,
     `  Guardrails  ${guardrails.map((each) => `${each.name} ${each.state}`).join(", ")}`,
     `  Candidate   ${split}${sampleRatio.mismatch ? `: ${paint("red", "a mismatch")}` : ""}`,
+    ...(state === "running" ? [`  Timing      ${timingText(rollout.settings)}`] : []),
     ...(dropped > 0 ? [`  Dropped     ${counted(dropped, "record")}, lost or too late`] : []),
     ...(unassigned > 0
       ? [`  Left out    ${counted(unassigned, "execution")} with no user, or not of this rollout`]
@@ -40,6 +41,13 @@ export function rolloutOutcome(rollout: Rollout): Outcome {
     ),
   ];
   return { json: rollout, text: lines.join("\n") };
+}
+
+/** Without this, a rollout that has just had its first users looks as if nothing were recorded. */
+function timingText({ windowSeconds, graceSeconds }: Rollout["settings"]): string {
+  const scoredAfter = windowSeconds + graceSeconds;
+  const wait = scoredAfter < 120 ? `${scoredAfter} s` : `${whole(Math.round(scoredAfter / 60))} min`;
+  return `a new user can take 15 s to show here, and is scored ${wait} after their first request`;
 }
 
 function armCells(title: string, arm: RolloutArm): string[] {
