@@ -181,25 +181,142 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+overrides:
+  better-sqlite3: workspace:@x/sqlite@*
+
 importers:
 
   .:
     dependencies:
+      '@ai-sdk/anthropic':
+        specifier: ^3.0.146
+        version: 3.0.146(zod@4.6.7)
+      '@ai-sdk/openai-compatible':
+        specifier: ^2.0.92
+        version: 2.0.92(zod@4.6.7)
+      '@ai-sdk/provider':
+        specifier: ^3.0.0
+        version: 3.0.19
+      '@hono/node-server':
+        specifier: ^2.1.0
+        version: 2.1.13(hono@4.13.28)
+      '@huggingface/jinja':
+        specifier: ^0.5.13
+        version: 0.5.13
+      '@huggingface/tokenizers':
+        specifier: ^0.2.0
+        version: 0.2.0
+      '@noble/hashes':
+        specifier: ^1.8.0
+        version: 1.8.2
+      '@opentelemetry/api':
+        specifier: ~1.9.0
+        version: 1.9.1
+      '@pydantic/genai-prices':
+        specifier: ~0.1.13
+        version: 0.1.13
+      ai:
+        specifier: ^5.0.0 || ^6.0.0 || ^7.0.0
+        version: 6.0.347(zod@4.6.7)
+      ajv:
+        specifier: ^8.17.0
+        version: 8.20.0
+      ajv-formats:
+        specifier: ^3.0.1
+        version: 3.0.1(ajv@8.20.0)
       better-sqlite3:
-        specifier: ^12.6.0
-        version: 12.11.1
+        specifier: workspace:@x/sqlite@*
+        version: link:tooling/sqlite
+      chardet:
+        specifier: ^2.2.0
+        version: 2.2.0
+      csv-parse:
+        specifier: ^7.0.0
+        version: 7.0.3
+      diff:
+        specifier: ^10.0.0
+        version: 10.0.1
+      dotprompt:
+        specifier: ^1.1.2
+        version: 1.1.2
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      fflate:
+        specifier: ^0.8.3
+        version: 0.8.4
+      gpt-tokenizer:
+        specifier: ^4.1.2
+        version: 4.1.2
+      handlebars:
+        specifier: ^4.7.8
+        version: 4.7.10
+      hono:
+        specifier: ^4.13.0
+        version: 4.13.28
+      htmlparser2:
+        specifier: ^10.1.0
+        version: 10.1.0
+      hyparquet:
+        specifier: ^1.35.0
+        version: 1.35.0
+      hyparquet-compressors:
+        specifier: ^1.1.2
+        version: 1.1.2
+      iconv-lite:
+        specifier: ^1.1.0
+        version: 1.1.0
       jiti:
         specifier: ^2.7.0
         version: 2.7.0
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      kysely:
+        specifier: ^0.28.0
+        version: 0.28.21
+      munkres:
+        specifier: ^2.0.4
+        version: 2.0.4
+      numfmt:
+        specifier: ^4.1.5
+        version: 4.1.5
+      onnxruntime-node:
+        specifier: ~1.30.0
+        version: 1.30.0
       pg:
         specifier: ^8.16.3
         version: 8.23.1
       pg-boss:
         specifier: ~10.4.2
         version: 10.4.2
+      pg-connection-string:
+        specifier: ^2.9.1
+        version: 2.14.1
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
+      protobufjs:
+        specifier: ^8.8.0
+        version: 8.8.1
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
+      simple-statistics:
+        specifier: ^8.0.0
+        version: 8.0.0
+      tinyglobby:
+        specifier: ^0.2.17
+        version: 0.2.17
+      undici:
+        specifier: ^7.16.0
+        version: 7.30.5
+      yaml:
+        specifier: ^2.9.0
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.0
+        version: 4.6.7
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: ~0.18.5
@@ -245,13 +362,13 @@ importers:
         version: 5.9.3
       vitest:
         specifier: ~4.1.0
-        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
+        version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
 
   apps/cli:
     dependencies:
       better-sqlite3:
-        specifier: ^12.6.0
-        version: 12.11.1
+        specifier: workspace:@x/sqlite@*
+        version: link:../../tooling/sqlite
       jiti:
         specifier: ^2.7.0
         version: 2.7.0
@@ -261,9 +378,6 @@ importers:
       pg-boss:
         specifier: ~10.4.2
         version: 10.4.2
-      re2js:
-        specifier: ^2.10.0
-        version: 2.10.0
     devDependencies:
       '@huggingface/tokenizers':
         specifier: ^0.2.0
@@ -643,7 +757,7 @@ importers:
         specifier: ^4.1.2
         version: 4.1.2
       protobufjs:
-        specifier: ^8.0.0
+        specifier: ^8.8.0
         version: 8.8.1
       undici:
         specifier: ^7.16.0
@@ -760,6 +874,7 @@ importers:
       '@x/formats':
         specifier: workspace:^
         version: link:../formats
+    devDependencies:
       zod:
         specifier: ^4.6.0
         version: 4.6.7
@@ -793,6 +908,9 @@ importers:
       '@x/versioning':
         specifier: workspace:^
         version: link:../versioning
+      ai:
+        specifier: ^5.0.0 || ^6.0.0 || ^7.0.0
+        version: 6.0.347(zod@4.6.7)
       zod:
         specifier: ^4.6.0
         version: 4.6.7
@@ -812,8 +930,8 @@ importers:
         specifier: workspace:^
         version: link:../core
       better-sqlite3:
-        specifier: ^12.6.0
-        version: 12.11.1
+        specifier: workspace:@x/sqlite@*
+        version: link:../../tooling/sqlite
       kysely:
         specifier: ^0.28.0
         version: 0.28.21
@@ -845,6 +963,9 @@ importers:
       '@x/rag':
         specifier: workspace:^
         version: link:../rag
+      ai:
+        specifier: ^5.0.0 || ^6.0.0 || ^7.0.0
+        version: 6.0.347(zod@4.6.7)
       zod:
         specifier: ^4.6.0
         version: 4.6.7
@@ -865,6 +986,9 @@ importers:
       '@x/evaluator':
         specifier: workspace:^
         version: link:../evaluator
+      ai:
+        specifier: ^5.0.0 || ^6.0.0 || ^7.0.0
+        version: 6.0.347(zod@4.6.7)
       jiti:
         specifier: ^2.7.0
         version: 2.7.0
@@ -892,6 +1016,19 @@ importers:
       yaml:
         specifier: ^2.9.0
         version: 2.9.1
+      zod:
+        specifier: ^4.6.0
+        version: 4.6.7
+
+  tooling/sqlite:
+    dependencies:
+      better-sqlite3-12:
+        specifier: npm:better-sqlite3@^12.6.0
+        version: better-sqlite3@12.11.1
+    optionalDependencies:
+      better-sqlite3-13:
+        specifier: npm:better-sqlite3@^13.2.0
+        version: better-sqlite3@13.2.0
 
   tooling/testing: {}
 
@@ -1450,10 +1587,6 @@ packages:
     resolution: {integrity: sha512-oGB+UxlgWcgQkgwo8GcEGwemoTFt3FIO9ababBmaGwXIoBKZ+GTy0pP185beGg7Llih/NSHSV2XAs1lnznocSg==}
     engines: {node: '>= 8'}
 
-  '@opentelemetry/api@1.10.0':
-    resolution: {integrity: sha512-lMkyes8iHrG+mk6WH7X70MdCLI2RS0FwNBY1PyQ8UemaijE2m5mv5A0Niy3HtbYTFrgkUEQjFMXmSAk2hQDuPQ==}
-    engines: {node: '>=8.0.0'}
-
   '@opentelemetry/api@1.9.1':
     resolution: {integrity: sha512-gLyJlPHPZYdAk1JENA9LeHejZe1Ti77/pTeFm/nMXmQH/HFZlcS/O2XJB+L8fkbrNSqhdtlvjBVjxwUYanNH5Q==}
     engines: {node: '>=8.0.0'}
@@ -1909,6 +2042,10 @@ packages:
   better-sqlite3@12.11.1:
     resolution: {integrity: sha512-dq9AtApgg5PGFtBzPFSBl3HZQjHok5gaQCM6zh2Yk0aSmDCs1CbnVI8/HgASQkNKsWFpseIO9beg5xxpYhbIfA==}
     engines: {node: 20.x || 22.x || 23.x || 24.x || 25.x || 26.x}
+
+  better-sqlite3@13.2.0:
+    resolution: {integrity: sha512-Z8Q/9x/uNyKxA1v4FNodyItRVRw1TeKBrmj32JhxhR0ceNcBY+wMobt/Bv7M7TzwPAXjnZRtNaEsATnUZSKWZQ==}
+    engines: {node: '>=22'}
 
   bindings@1.5.0:
     resolution: {integrity: sha512-p2q/t/mhvuOj/UeLlV6566GD/guowlr0hHxClI0W9m7MWYkL1F0hLo+0Aexs9HSPCtR1SXQ0TD3MMKrXZajbiQ==}
@@ -2597,6 +2734,10 @@ packages:
   node-abi@3.107.0:
     resolution: {integrity: sha512-9rVZaxaRpY989jQiFYX0MApfv+WClSEQRf3iVk0fDCRmXLvhDhs8JxY0pW7YZZTkuTFeTpteCUAYWnx23w4IBA==}
     engines: {node: '>=10'}
+
+  node-addon-api@8.9.2:
+    resolution: {integrity: sha512-VijLXbi3UACN69I0JVXJsX4tjACjNoQDgv2gTF6sx2wWEi8tkSg2eX8p5gSIFi8z2+DL3oHmY6OyKce38SDolg==}
+    engines: {node: ^18 || ^20 || >= 21}
 
   node-emoji@2.2.0:
     resolution: {integrity: sha512-Z3lTE9pLaJF47NyMhd4ww1yFTAP8YhYI8SleJiHzM46Fgpm5cnNzSl9XfzFNqbaz+VlJrIj3fXQ4DeN1Rjm6cw==}
@@ -3786,8 +3927,6 @@ snapshots:
       '@nodelib/fs.scandir': 2.1.5
       fastq: 1.20.5
 
-  '@opentelemetry/api@1.10.0': {}
-
   '@opentelemetry/api@1.9.1': {}
 
   '@oxc-project/types@0.163.0': {}
@@ -4047,7 +4186,7 @@ snapshots:
       '@ai-sdk/gateway': 3.0.252(zod@4.6.7)
       '@ai-sdk/provider': 3.0.19
       '@ai-sdk/provider-utils': 4.0.69(zod@4.6.7)
-      '@opentelemetry/api': 1.10.0
+      '@opentelemetry/api': 1.9.1
       zod: 4.6.7
 
   ajv-formats@3.0.1(ajv@8.20.0):
@@ -4099,6 +4238,11 @@ snapshots:
     dependencies:
       bindings: 1.5.0
       prebuild-install: 7.1.3
+
+  better-sqlite3@13.2.0:
+    dependencies:
+      node-addon-api: 8.9.2
+    optional: true
 
   bindings@1.5.0:
     dependencies:
@@ -4743,6 +4887,9 @@ snapshots:
     dependencies:
       semver: 7.8.6
 
+  node-addon-api@8.9.2:
+    optional: true
+
   node-emoji@2.2.0:
     dependencies:
       '@sindresorhus/is': 4.6.0
@@ -4921,7 +5068,7 @@ snapshots:
 
   prom-client@15.1.3:
     dependencies:
-      '@opentelemetry/api': 1.10.0
+      '@opentelemetry/api': 1.9.1
       tdigest: 0.1.3
 
   prompts@2.4.2:
@@ -5324,7 +5471,7 @@ snapshots:
       tsx: 4.23.16
       yaml: 2.9.1
 
-  vitest@4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)):
+  vitest@4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)):
     dependencies:
       '@vitest/expect': 4.1.12
       '@vitest/mocker': 4.1.12(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
@@ -5347,7 +5494,7 @@ snapshots:
       vite: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)
       why-is-node-running: 2.3.0
     optionalDependencies:
-      '@opentelemetry/api': 1.10.0
+      '@opentelemetry/api': 1.9.1
       '@types/node': 20.19.43
     transitivePeerDependencies:
       - msw

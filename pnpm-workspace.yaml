@@ -1,9 +1,13 @@
 packages:
   - packages/*
   - apps/*
+  - tooling/sqlite
   - tooling/testing
 
 engineStrict: true
+
+overrides:
+  better-sqlite3: workspace:@x/sqlite@*
 
 allowBuilds:
   better-sqlite3: true

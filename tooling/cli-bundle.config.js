@@ -1,13 +1,12 @@
 // The command as one bundle: Node starts much sooner on a few files than on hundreds, and no `@x/*` is left to install.
 // Rolldown, unlike tsup, sees through the packages' index files, so that a command loads only what it uses.
-import { cpSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "rolldown";
+import { licencesOf } from "./packaging/licences.js";
 
 const at = (/** @type {string} */ path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
-const manifestOf = (/** @type {string} */ folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-const { dependencies, peerDependencies } = manifestOf(at("apps/cli"));
+const { dependencies, peerDependencies } = JSON.parse(readFileSync(at("apps/cli/package.json"), "utf8"));
 
 export default defineConfig({
   input: at("apps/cli/src/index.ts"),
@@ -36,19 +35,3 @@ export default defineConfig({
     },
   ],
 });
-
-/**
- * The licences of the libraries that these files belong to.
- * @param {string[]} files
- */
-function licencesOf(files) {
-  const folders = new Set(files.flatMap((file) => /^.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(file) ?? []));
-  const sections = [...folders].map((folder) => {
-    const { name, version, license } = manifestOf(folder);
-    const texts = readdirSync(folder)
-      .filter((file) => /^(licen[cs]e|notice)/i.test(file))
-      .map((file) => readFileSync(join(folder, file), "utf8").trim());
-    return [`## ${name} ${version} (${license})`, ...texts].join("\n\n");
-  });
-  return `# Libraries in this bundle\n\n${sections.sort().join("\n\n")}\n`;
-}

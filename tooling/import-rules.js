@@ -72,7 +72,7 @@ export default {
     {
       name: "free-of-node",
       severity: "error",
-      from: { path: "^packages/(core|client)/" },
+      from: { path: "^packages/(core|client|feedback|injection|rag|stats)/" },
       to: { dependencyTypes: ["core"] },
     },
     {

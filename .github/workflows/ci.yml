@@ -16,13 +16,17 @@ jobs:
   ci:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        node: [20, 24]
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 20
+          node-version: ${{ matrix.node }}
           # The scripts install the pinned pnpm themselves.
           package-manager-cache: false
       # The job is not root. The image has PostgreSQL, Chrome and Python; what else is needed goes into .tools.

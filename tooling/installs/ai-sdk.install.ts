@@ -5,27 +5,34 @@ import { expect, onTestFinished, test } from "vitest";
 import { root } from "../packaging/workspace.js";
 import { startChatServer } from "../testing/chat-server.js";
 import { blocksOf, read } from "../testing/docs/pages.js";
-import { stranger, tarballsFor } from "./stranger.js";
+import { stranger, suiteTarball, tarballsFor } from "./stranger.js";
 
 const start = (url: string) => `
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import { createWhetstone } from "@x/integration";
+import { createWhetstone } from "whetstone";
 const openai = createOpenAICompatible({ name: "scripted", baseURL: "${url}" });
 const whetstone = await createWhetstone({ db: ":memory:", model: openai("main"), env: {} });
 await whetstone.commit("triage", { system: "Route it.", template: "{{text}}" });
 const [user, text] = ["ann", "A refund, please"];
 `;
 
+const beforeManualsExample = `
+await createWhetstone().then(async (own) => {
+  await own.commit("triage", { system: "Route it.", template: "{{text}}" });
+  await own.close();
+});
+`;
+
 const afterManualsExample = `
-await whetstone.flush();
-const executions = (await whetstone.records.executions({ name: "triage" })).items;
+const reopened = await createWhetstone();
+const executions = (await reopened.records.executions({ name: "triage" })).items;
 console.log(JSON.stringify({ id, executions }));
-await whetstone.close();
+await reopened.close();
 `;
 
 /** It has no cast but the one that the manual names, so the compiler checks that each function takes the model. */
 const typedProgram = `
-import { runStrategy } from "@x/strategies";
+import { runStrategy } from "whetstone/strategies";
 import { type ModelMessage, streamText, wrapLanguageModel } from "ai";
 const resolved = await whetstone.resolve("triage", { user });
 const messages = (await resolved.render({ text })).messages as ModelMessage[];
@@ -48,22 +55,22 @@ test.each([
 ])("%s gives models to Whetstone and takes its middleware", async (...sdk) => {
   const server = await startChatServer(() => "billing");
   onTestFinished(server.close);
-  const user = await stranger();
-  await user.run("npm", "install", ...tarballsFor("@x/integration"), ...sdk, "@types/node@20", "@types/json-schema");
+  const user = await stranger({ more: { OPENAI_BASE_URL: server.url, OPENAI_API_KEY: "none" } });
+  await user.run("npm", "install", suiteTarball(), ...sdk, "@types/node@20", "@types/json-schema");
   const tool = (name: string) => join(root, "node_modules", ".bin", name);
   async function run(file: string, code: string) {
-    writeFileSync(join(user.folder, file), start(server.url) + code);
+    writeFileSync(join(user.folder, file), code);
     return JSON.parse((await user.run(tool("tsx"), file)).stdout);
   }
 
   const example = blocksOf(read("apps/docs/reference/production.md")).find(({ code }) =>
     code.includes("wrapLanguageModel"),
   );
-  const { id, executions } = await run("manual.mjs", example?.code + afterManualsExample);
-  expect(executions).toMatchObject([{ id, user: "ann", output: "billing", success: true }]);
+  const { id, executions } = await run("manual.mjs", beforeManualsExample + example?.code + afterManualsExample);
+  expect(executions).toMatchObject([{ id, user: "u-17", output: "billing", success: true }]);
   expect(server.requests[0]?.messages.map(({ role }) => role)).toEqual(["system", "user"]);
 
-  expect(await run("typed.mts", typedProgram)).toEqual({
+  expect(await run("typed.mts", start(server.url) + typedProgram)).toEqual({
     streamed: "billing",
     recorded: "string",
     executed: "billing",

@@ -1,19 +1,19 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { tinyFiles } from "../../packages/models/src/local/test/tiny-llama.js";
-import { manifestOf, packageNamed, root } from "../packaging/workspace.js";
+import { manifestOf, packageNamed, packages, root, suite } from "../packaging/workspace.js";
 import { startChatServer } from "../testing/chat-server.js";
 import { tempFolder } from "../testing/files.js";
-import { brokenLinks, type Stranger, stranger, tarballsFor } from "./stranger.js";
+import { brokenLinks, newestNode, type Stranger, stranger, suiteTarball, tarballsFor } from "./stranger.js";
 
 const cli = packageNamed("@x/cli");
 const commandOf = (user: Stranger) => join(user.folder, "node_modules", ".bin", "whetstone");
 
 async function expectToWork(user: Stranger): Promise<void> {
   expect(user.asked).toEqual([]);
-  expect(user.installed().filter((name) => /^@x\/(?!cli)|onnx|huggingface/.test(name))).toEqual([]);
+  expect(user.installed().filter((name) => /^@x\/(?!cli)|onnx|tokenizers/.test(name))).toEqual([]);
   const whetstone = async (...args: string[]) => (await user.run(commandOf(user), ...args)).stdout;
   expect(await whetstone("--version")).toBe(`${cli.version}\n`);
   await whetstone("init");
@@ -41,28 +41,69 @@ async function expectToWork(user: Stranger): Promise<void> {
   expect(await get(script)).toBe(readFileSync(join(root, "apps/dashboard/dist/web", script), "utf8"));
 }
 
-test("the command, from its tarball, improves a prompt, writes a report and serves", async () => {
-  const user = await stranger();
-  await user.install(...tarballsFor("@x/cli"));
-  await expectToWork(user);
-});
+/** The library, as an ES module and as CommonJS, on the store that the command has left. */
+async function expectLibraryToWork(user: Stranger): Promise<void> {
+  const use = `createWhetstone().then(async (whetstone) => {
+    console.log((await whetstone.prompts.get("triage@production")).number, typeof createDetector);
+    await whetstone.close();
+  });`;
+  for (const [type, start] of Object.entries({
+    module: 'import { createWhetstone } from "whetstone"; import { createDetector } from "whetstone/injection";',
+    commonjs: 'const { createWhetstone } = require("whetstone"), { createDetector } = require("whetstone/injection");',
+  })) {
+    const printed = await user.run("node", `--input-type=${type}`, "--eval", start + use);
+    expect(printed).toMatchObject({ stdout: "2 function\n", stderr: "" });
+  }
+}
 
-test("the command, from a git URL, improves a prompt, writes a report and serves", async () => {
-  const user = await stranger();
-  // A repository of its own, so that what is tried is the work tree, committed or not.
+/** A repository of its own, so that what is tried is the work tree, committed or not. */
+async function gitUrl(user: Stranger): Promise<string> {
   const repository = tempFolder();
   const git = (...args: string[]) => user.run("git", "--git-dir", repository, "--work-tree", root, ...args);
   await user.run("git", "init", "--bare", repository);
   await git("add", "--all");
   await git("-c", "user.name=test", "-c", "user.email=", "commit", "--no-gpg-sign", "--no-verify", "--message=Try");
-  await user.install(`git+${pathToFileURL(repository)}`);
+  return `git+${pathToFileURL(repository)}`;
+}
 
-  const installed = join(user.folder, "node_modules", "whetstone");
-  expect(readdirSync(installed)).toEqual(expect.arrayContaining(["LICENSE", "README.md"]));
-  expect(brokenLinks(installed).filter((link) => link.startsWith("README.md"))).toEqual([]);
-  expect(manifestOf(installed)).toMatchObject({ version: cli.version });
-  expect(manifestOf(installed).dependencies).toEqual(cli.dependencies);
-  await expectToWork(user);
+describe.each([
+  // One build from nothing is enough, so this one takes what the workspace has built.
+  { name: "this Node", more: { TURBO_CACHE_DIR: join(root, ".turbo", "cache") } },
+  // With a compiler that always fails, an install shows that it needs none.
+  { name: "Node 24 with npm 12", node: newestNode, more: { CC: "false", CXX: "false" } },
+])("on $name, what is installed improves a prompt, writes a report and serves", (machine) => {
+  test("the command's tarball", async () => {
+    const user = await stranger(machine);
+    await user.install(...tarballsFor("@x/cli"));
+    await expectToWork(user);
+  });
+
+  test("the suite's tarball", async () => {
+    const user = await stranger(machine);
+    await user.install(suiteTarball());
+    await expectToWork(user);
+    await expectLibraryToWork(user);
+  });
+
+  test("a git URL", async () => {
+    const user = await stranger(machine);
+    await user.install("--allow-git=root", await gitUrl(user));
+    const installed = join(user.folder, "node_modules", "whetstone");
+    expect(readdirSync(installed)).toEqual(expect.arrayContaining(["LICENSE", "README.md"]));
+    expect(brokenLinks(installed).filter((link) => link.startsWith("README.md"))).toEqual([]);
+    expect(manifestOf(installed)).toMatchObject({ version: cli.version });
+    await expectToWork(user);
+    await expectLibraryToWork(user);
+  });
+});
+
+test.runIf(Number(process.versions.napi) < 10)("a SQLite driver that does not fit Node 20 is named", async () => {
+  const user = await stranger();
+  const failure = () => user.run(commandOf(user), "commit", join(root, "apps/cli/example/triage.yaml")).catch((e) => e);
+  await user.install("--ignore-scripts", ...tarballsFor("@x/cli"));
+  expect((await failure()).stderr).toContain("npm rebuild better-sqlite3");
+  await user.run("npm", "install", "better-sqlite3@13");
+  expect((await failure()).stderr).toContain("npm install better-sqlite3@12");
 });
 
 test("a local model without its runtime names a command, after which it runs", async () => {
@@ -81,9 +122,19 @@ test("a local model without its runtime names a command, after which it runs", a
 });
 
 test("the command asks for the same versions as the packages in its bundle", () => {
-  const declared = ["@x/store", "@x/injection", "@x/tasks"].map((name) => packageNamed(name).dependencies);
+  const declared = ["@x/store", "@x/tasks"].map((name) => packageNamed(name).dependencies);
   expect(Object.assign({}, ...declared)).toMatchObject(cli.dependencies ?? {});
-  // Prompt files need Jinja too, so the bundle has it.
-  const { "@huggingface/jinja": _, ...peers } = packageNamed("@x/models").peerDependencies ?? {};
+  // Prompt files need Jinja too, so the bundle has it. No AI SDK model can be handed to a command.
+  const { "@huggingface/jinja": _, ai: __, ...peers } = packageNamed("@x/models").peerDependencies ?? {};
   expect(cli.peerDependencies).toEqual(peers);
+});
+
+test("the suite asks for all that its packages do, in the same versions", () => {
+  const foreign = (field: "dependencies" | "peerDependencies") =>
+    packages.flatMap((each) => Object.entries(each[field] ?? {})).filter(([name]) => !name.startsWith("@x/"));
+  const distinct = (entries: string[][]) => [...new Set(entries.map(String))].sort();
+  const { dependencies = {}, peerDependencies = {} } = suite;
+  expect(distinct(Object.entries(dependencies))).toEqual(distinct(foreign("dependencies")));
+  const peers = foreign("peerDependencies").filter(([name]) => !(name in dependencies));
+  expect(distinct(Object.entries(peerDependencies))).toEqual(distinct(peers));
 });

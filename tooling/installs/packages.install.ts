@@ -12,9 +12,9 @@ const tool = (name: string) => join(root, "node_modules", ".bin", name);
 
 /** The packages that the built code and types import. */
 function importsOf(folder: string): string[] {
-  const files = readdirSync(join(folder, "dist")).filter((file) => /\.(js|d\.ts)$/.test(file));
+  const files = readdirSync(join(folder, "dist")).filter((file) => /\.(c?js|d\.c?ts)$/.test(file));
   return files
-    .flatMap((file) => ts.preProcessFile(readFileSync(join(folder, "dist", file), "utf8")).importedFiles)
+    .flatMap((file) => ts.preProcessFile(readFileSync(join(folder, "dist", file), "utf8"), true, true).importedFiles)
     .flatMap(({ fileName }) => (isBuiltin(fileName) ? [] : (/^(@[^/]+\/)?[^./][^/]*/.exec(fileName)?.[0] ?? [])));
 }
 
@@ -49,7 +49,7 @@ test.each(names(packages))("the tarball of %s is whole, and passes publint and a
 
   const complaint = ({ stdout, stderr }: { stdout: string; stderr: string }) => expect.fail(stdout + stderr);
   await run(tool("publint"), "--strict", tarball).catch(complaint);
-  await run(tool("attw"), "--profile", "esm-only", "--no-definitely-typed", tarball).catch(complaint);
+  await run(tool("attw"), "--no-definitely-typed", tarball).catch(complaint);
 });
 
 test("@x/rag brings no database driver, provider SDK or model runtime", async () => {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { TestProject } from "vitest/node";
 import { pack } from "../packaging/pack.js";
 import { offerPrebuiltSqlite } from "../packaging/prebuilt-sqlite.js";
-import { packages } from "../packaging/workspace.js";
+import { packages, suite } from "../packaging/workspace.js";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -15,7 +15,7 @@ declare module "vitest" {
 
 export default function setup(project: TestProject): () => void {
   const folder = mkdtempSync(join(tmpdir(), "whetstone-tarballs-"));
-  pack(packages, folder);
+  pack([...packages, suite], folder);
   project.provide("tarballs", folder);
   project.provide("prebuilt", offerPrebuiltSqlite(folder));
   return () => rmSync(folder, { recursive: true });

@@ -8,15 +8,21 @@ import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { inject, onTestFinished } from "vitest";
 import { replaceLinks, tarballOf } from "../packaging/pack.js";
-import { root, withImports } from "../packaging/workspace.js";
+import { root, suite, withImports } from "../packaging/workspace.js";
 import { tempFolder } from "../testing/files.js";
 
 export type Stranger = Awaited<ReturnType<typeof stranger>>;
 
 export const tarballsFor = (name: string) => withImports(name).map((each) => join(inject("tarballs"), tarballOf(each)));
 
+export const suiteTarball = () => join(inject("tarballs"), tarballOf(suite));
+
+/** The folder of Node 24 and npm 12, which tooling/scripts/install-node.sh makes. */
+export const newestNode = join(root, ".tools", "node-24", "bin");
+
 /** An empty project that knows nothing of the checkout. Its registry for `@x` has nothing, and notes what is `asked`. */
-export async function stranger() {
+export async function stranger({ node, more }: { node?: string; more?: NodeJS.ProcessEnv } = {}) {
+  if (node && !existsSync(node)) throw new Error(`${node} is absent; tooling/scripts/install-node.sh installs it.`);
   const asked: string[] = [];
   const registry = createServer((request, response) => {
     asked.push(decodeURIComponent(request.url ?? ""));
@@ -31,8 +37,9 @@ export async function stranger() {
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !ofTheCheckout.test(name))),
     ...inject("prebuilt"),
-    PATH: process.env.PATH?.split(delimiter)
-      .filter((path) => !path.startsWith(root))
+    ...more,
+    PATH: [node ?? [], process.env.PATH?.split(delimiter).filter((path) => !path.startsWith(root)) ?? []]
+      .flat()
       .join(delimiter),
     // As a variable, it also holds for the installs that npm starts in order to prepare a git dependency.
     "npm_config_@x:registry": `http://127.0.0.1:${(registry.address() as AddressInfo).port}`,

@@ -2,21 +2,28 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { type Manifest, manifestOf, type Package, packageNamed, root } from "./workspace.js";
+import { type Manifest, manifestOf, type Package, packageNamed, root, suite } from "./workspace.js";
 
 const manual = join(root, "apps", "docs");
 
 export function tarballOf({ name, version }: Package): string {
-  return `${name.slice(1).replace("/", "-")}-${version}.tgz`;
+  return `${name.replace("@x/", "x-")}-${version}.tgz`;
 }
 
 /** Writes the tarballs of packages that have been built. */
 export function pack(chosen: readonly Package[], destination: string): void {
   const stage = mkdtempSync(join(tmpdir(), "whetstone-pack-"));
   try {
-    const folders = chosen.map((each) => gather(each, join(stage, basename(each.folder))));
+    const folders = chosen.map((each) => (each === suite ? root : gather(each, join(stage, basename(each.folder)))));
     mkdirSync(destination, { recursive: true });
-    const args = ["pack", "--loglevel=error", "--pack-destination", resolve(destination), ...folders];
+    const args = [
+      "pack",
+      "--ignore-scripts",
+      "--loglevel=error",
+      "--pack-destination",
+      resolve(destination),
+      ...folders,
+    ];
     execFileSync("npm", args, { cwd: stage, stdio: ["ignore", "ignore", "inherit"] });
   } finally {
     rmSync(stage, { recursive: true });

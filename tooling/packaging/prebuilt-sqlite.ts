@@ -8,7 +8,9 @@ import { manifestOf, root } from "./workspace.js";
  * install script finds that. For any other version or platform the script still downloads or compiles one.
  */
 export function offerPrebuiltSqlite(folder: string): Record<string, string> {
-  const driver = join(root, "packages", "store", "node_modules", "better-sqlite3");
+  // Newer versions of Node get a driver that ships its binaries.
+  if (Number(process.versions.napi) >= 10) return {};
+  const driver = join(root, "tooling", "sqlite", "node_modules", "better-sqlite3-12");
   const platform = `node-v${process.versions.modules}-${process.platform}-${process.arch}`;
   const file = join(folder, `better-sqlite3-v${manifestOf(driver).version}-${platform}.tar.gz`);
   mkdirSync(folder, { recursive: true });

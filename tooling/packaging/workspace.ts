@@ -29,6 +29,9 @@ export const packages: readonly Package[] = ["packages", "apps"]
   .filter((folder) => existsSync(join(folder, "package.json")))
   .map((folder) => ({ ...manifestOf(folder), folder }));
 
+/** The root, which is one package of the command and all the libraries. */
+export const suite: Package = { ...manifestOf(root), folder: root };
+
 /** Those that are imported, which the command is not. */
 export const libraries = packages.filter((each) => each.exports);
 

@@ -49,12 +49,19 @@ function installPnpm() {
 
 function install() {
   installPnpm();
-  run("pnpm", ["install", "--frozen-lockfile"], "stderr");
+  // Only Node 20 needs an install script, that of its SQLite driver. See tooling/sqlite.
+  const scripts = Number(process.versions.napi) < 10 ? [] : ["--ignore-scripts"];
+  run("pnpm", ["install", "--frozen-lockfile", ...scripts], "stderr");
+}
+
+function buildInstalled() {
+  run("turbo", ["run", "build", "--output-logs=errors-only", "--concurrency=100%"], "stderr");
+  runScript("tooling/packaging/suite.ts");
 }
 
 function build() {
   install();
-  run("turbo", ["run", "build", "--output-logs=errors-only", "--concurrency=100%"], "stderr");
+  buildInstalled();
 }
 
 /** @param {string[]} args A TypeScript file, and its arguments. */
@@ -68,15 +75,17 @@ const tasks = {
   prepare() {
     // npm installs from git by packing a throw-away clone in its cache, and runs this twice on the way.
     if (!root.includes("_cacache")) return build();
-    if (existsSync(join(root, "apps", "cli", "dist"))) return;
-    // Only the command is packed, and it is bundled from source, so no types are built and no native module.
+    if (existsSync(join(root, "dist"))) return;
+    // Building opens no store, so the SQLite driver needs no binary here.
     installPnpm();
     run("pnpm", ["install", "--frozen-lockfile", "--ignore-scripts"], "stderr");
-    run("pnpm", ["--filter", "@x/dashboard", "run", "build:pages"], "stderr");
-    run("pnpm", ["--filter", "@x/cli", "run", "build"], "stderr");
+    buildInstalled();
   },
   start() {
-    build();
+    // The command is bundled from source, so it need not wait for the libraries and their types.
+    install();
+    run("pnpm", ["--silent", "--filter", "@x/dashboard", "run", "build:pages"], "stderr");
+    run("pnpm", ["--silent", "--filter", "@x/cli", "run", "build", "--logLevel=warn"], "stderr");
     const example = ["apps/cli/example/triage.yaml", "--data", "apps/cli/example/tickets.csv"];
     run(process.execPath, ["apps/cli/bin/whetstone.js", "improve", ...example, ...extra]);
   },

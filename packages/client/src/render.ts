@@ -63,7 +63,7 @@ function requireModel(prompt: Prompt): void {
   try {
     forModel(prompt, undefined);
   } catch (error) {
-    const hint = 'Give resolve the "model" that you will call, such as "openai:gpt-4o".';
+    const hint = 'Give resolve the "model" that you will call, such as "openai:gpt-5.4-mini".';
     throw new WhetstoneError("INVALID_ARGUMENT", (error as WhetstoneError).problem, { hint });
   }
 }

@@ -10,7 +10,7 @@ export interface Choice extends CallOptions {
 export interface ResolveOptions extends Choice {
   /** Keeps a user on one side of a rollout, and lets their records be erased. */
   readonly user?: string;
-  /** The id of the model that you will call, such as `openai:gpt-4o`. A prompt with variants by model needs it. */
+  /** The id of the model that you will call, such as `openai:gpt-5.4-mini`. A prompt with variants by model needs it. */
   readonly model?: string;
   /** Conversations that may hold system messages. */
   readonly trusted?: readonly string[];

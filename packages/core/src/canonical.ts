@@ -2,6 +2,11 @@ import { sha256 } from "@noble/hashes/sha2";
 import { WhetstoneError } from "./error.js";
 import { limits } from "./limits.js";
 
+interface NodeCrypto {
+  createHash(name: string): { update(text: string): { digest(as: "hex"): string } };
+}
+
+const nodeCrypto: NodeCrypto | undefined = Object(globalThis).process?.getBuiltinModule?.("node:crypto");
 const encoder = new TextEncoder();
 const hexOfByte = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 
@@ -12,7 +17,14 @@ export function canonicalJson(value: unknown): string {
 
 /** The SHA-256 of a value's canonical JSON, in hex. */
 export function hashOf(value: unknown): string {
-  const digest = sha256(encoder.encode(canonicalJson(value)));
+  return hashOfText(canonicalJson(value));
+}
+
+/** The SHA-256 of a text's UTF-8 bytes, in hex. */
+export function hashOfText(text: string): string {
+  // Every record that is read or written is hashed, and Node's own code takes half the time.
+  if (nodeCrypto) return nodeCrypto.createHash("sha256").update(text).digest("hex");
+  const digest = sha256(encoder.encode(text));
   // Joined, not added up: V8 keeps a sum of strings as a tree of its pieces, which is ten times the size of the hash.
   return Array.from(digest, (byte) => hexOfByte[byte]).join("");
 }

@@ -1,10 +1,11 @@
 export { isStop, onAbort, untilAborted } from "./abort.js";
 export type * from "./api.js";
 export type * from "./api-views.js";
+export { fromBase64, toBase64Url } from "./base64.js";
 export type * from "./blind-test.js";
 export { breathe } from "./breathe.js";
 export { type Budget, type BudgetLimits, createBudget, type Spend } from "./budget.js";
-export { canonicalJson, hashOf, shortHash } from "./canonical.js";
+export { canonicalJson, hashOf, hashOfText, shortHash } from "./canonical.js";
 export {
   type ChatHead,
   type ChatRequest,

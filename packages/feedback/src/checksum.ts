@@ -1,12 +1,6 @@
-import { createHash } from "node:crypto";
-import { canonicalJson, type SealedRecord, WhetstoneError } from "@x/core";
+import { hashOf, type SealedRecord, WhetstoneError } from "@x/core";
 
-/** Equal to core's `hashOf`, and several times as fast: every record that is read passes through it. */
-function checksumOf(record: object): string {
-  return createHash("sha256")
-    .update(canonicalJson({ ...record, checksum: undefined }))
-    .digest("hex");
-}
+const checksumOf = (record: object) => hashOf({ ...record, checksum: undefined });
 
 export function seal<T extends object>(record: T): T & { checksum: string } {
   return { ...record, checksum: checksumOf(record) };

@@ -1,5 +1,5 @@
 import type { Page, PageOptions } from "@x/core";
-import { limits, type RecordPage, type SealedRecord, WhetstoneError } from "@x/core";
+import { fromBase64, limits, type RecordPage, type SealedRecord, toBase64Url, WhetstoneError } from "@x/core";
 import * as z from "zod";
 import { key, time } from "./check.js";
 import { verified } from "./checksum.js";
@@ -14,14 +14,14 @@ export async function readPage<T extends SealedRecord>(
   const found = await read({ limit: limit + 1, after: cursor === undefined ? undefined : positionOf(cursor) });
   const items = verified(found.slice(0, limit));
   const last = found.length > limit && items.at(-1);
-  return last ? { items, next: Buffer.from(JSON.stringify([last.at, last.id])).toString("base64url") } : { items };
+  return last ? { items, next: toBase64Url(JSON.stringify([last.at, last.id])) } : { items };
 }
 
 const position = z.tuple([time, key]);
 
 function positionOf(cursor: string): RecordPage["after"] {
   try {
-    const [at, id] = position.parse(JSON.parse(Buffer.from(cursor, "base64url").toString()));
+    const [at, id] = position.parse(JSON.parse(fromBase64(cursor)));
     return { at, id };
   } catch (cause) {
     throw new WhetstoneError("INVALID_ARGUMENT", "This is not a cursor.", {

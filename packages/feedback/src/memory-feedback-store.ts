@@ -107,7 +107,14 @@ export function memoryFeedbackStore(): FeedbackStore {
 }
 
 function newestFirst(a: Pick<SealedRecord, "at" | "id">, b: Pick<SealedRecord, "at" | "id">): number {
-  return b.at - a.at || Buffer.compare(Buffer.from(b.id), Buffer.from(a.id));
+  return b.at - a.at || byCodePoints(b.id, a.id);
+}
+
+/** The order of UTF-8 bytes, which the databases use. JavaScript's own order differs for characters such as emoji. */
+function byCodePoints(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
 function insert<T extends SealedRecord>(table: Map<string, T>, records: readonly T[] = []): number {

@@ -109,7 +109,8 @@ function complete<T extends { id?: string; at?: number }>(
   row?: number,
 ): T & SealedRecord {
   const json = asText({ ...given, id: given.id ?? newId(), at: given.at ?? Math.floor(clock()) });
-  if (Buffer.byteLength(json) > limits.recordBytes) {
+  // A character takes at most three bytes, so most records need no encoding.
+  if (json.length * 3 > limits.recordBytes && new TextEncoder().encode(json).length > limits.recordBytes) {
     throw new WhetstoneError("LIMIT_EXCEEDED", `A record may be at most ${limits.recordBytes / 2 ** 20} MiB as JSON.`, {
       place: { row },
       hint: "Shorten its input or output, or leave them out.",

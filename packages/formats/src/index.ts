@@ -1,7 +1,2 @@
-export { interruptible } from "./interruptible.js";
-export { parseJson, readJsonFile } from "./json.js";
-export { jsonOf, jsonValuesIn, stretchesIn, unfenced } from "./reply.js";
-export { type Check, compileSchema, type Fault, faultsText } from "./schema.js";
-export type { Parsed, ReadOptions } from "./source.js";
+export * from "./edge.js";
 export { decodeText, withoutFence } from "./text.js";
-export { parseYaml, readYamlFile } from "./yaml.js";

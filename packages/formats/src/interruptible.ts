@@ -1,4 +1,4 @@
-import { type Context, createContext, Script } from "node:vm";
+import type { Context, Script } from "node:vm";
 import { WhetstoneError } from "@x/core";
 
 let runner: { readonly context: Context; readonly script: Script } | undefined;
@@ -6,9 +6,12 @@ let runner: { readonly context: Context; readonly script: Script } | undefined;
 /**
  * Stops work on a schema that a pattern or a reference has made endless, which would hold up a whole server.
  * The work must be safe to repeat: it gets another try where the time went by while the process was not running.
+ * A host without Node's `vm` module, such as an edge host, has no way to stop it other than its own limit on CPU time.
  */
 export function interruptible<T>(what: string, ms: number, work: () => T): T {
-  runner ??= { context: createContext({}), script: new Script("work()") };
+  const vm = globalThis.process?.getBuiltinModule?.("node:vm");
+  if (!vm) return work();
+  runner ??= { context: vm.createContext({}), script: new vm.Script("work()") };
   const { context, script } = runner;
   const start = process.cpuUsage();
   for (;;) {

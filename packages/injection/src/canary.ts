@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { WhetstoneError } from "@x/core";
 import { joinOverlaps } from "./score.js";
 import { type Folded, foldTerm, type Span, spanOf } from "./text/fold.js";
@@ -12,8 +11,11 @@ export interface Canary {
   findLeaks(response: string): Span[];
 }
 
+const randomToken = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+
 /** Pass a stored `token` to share one canary between processes; otherwise a random one is made. */
-export function createCanary({ token = randomBytes(12).toString("hex") }: { readonly token?: string } = {}): Canary {
+export function createCanary({ token = randomToken() }: { readonly token?: string } = {}): Canary {
   const wanted = typeof token === "string" ? foldTerm(token) : "";
   if (wanted.length < 12 || wanted.length > 128) {
     throw new WhetstoneError("INVALID_ARGUMENT", "A canary needs from 12 to 128 letters and digits.", {

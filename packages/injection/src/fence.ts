@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hashOfText } from "@x/core";
 import { checkText } from "./text/search.js";
 
 export interface Fenced {
@@ -15,6 +15,6 @@ const instruction =
 /** The tag holds 128 bits of the text's own hash, so no text can contain the tag that closes it. */
 export function fence(text: string): Fenced {
   checkText(text);
-  const tag = `untrusted-${createHash("sha256").update(text).digest("hex").slice(0, 32)}`;
+  const tag = `untrusted-${hashOfText(text).slice(0, 32)}`;
   return { text: `<${tag}>\n${text}\n</${tag}>`, instruction };
 }

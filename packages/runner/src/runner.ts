@@ -41,7 +41,7 @@ export interface Runner {
   ): Promise<Response>;
 }
 
-/** @param modelId Chooses the variant, as in `openai:gpt-4o`. */
+/** @param modelId Chooses the variant, as in `openai:gpt-5.4-mini`. */
 export function createRunner(given: Prompt, modelId: string, options: RunnerOptions = {}): Runner {
   const prompt = forModel(given, modelId);
   const { strategy, outputSchema } = prompt;

@@ -76,7 +76,7 @@ export interface ExecutionStream extends AsyncIterable<ExecutionPart> {
 }
 
 export interface ResolveOptions extends Pick<ExecuteOptions, "user" | "trusted"> {
-  /** The id of the model that you will call, such as `openai:gpt-4o`, to choose its variant. Default: the facade's model. */
+  /** The id of the model that you will call, such as `openai:gpt-5.4-mini`, to choose its variant. Default: the facade's model. */
   readonly model?: string;
 }
 

@@ -1,16 +1,17 @@
-import { type DatabaseSnapshot, messageOf, WhetstoneError } from "@x/core";
+import { type DatabaseSnapshot, isWhetstoneError, messageOf, WhetstoneError } from "@x/core";
 import type Sqlite from "better-sqlite3";
 
 const modules = { "full-text search": /\busing\s+fts[345]\b/i, "spatial index": /\busing\s+rtree/i };
 
 /** Describes any SQLite file, which it opens read-only. Counting reads every table; `rowCounts: false` skips it. */
 export async function readSqliteSchema(file: string, { rowCounts = true } = {}): Promise<DatabaseSnapshot> {
-  const { default: Driver } = await import("better-sqlite3");
+  const { openDatabase } = await import("./sqlite/driver.js");
   let connection: Sqlite.Database | undefined;
   try {
-    connection = new Driver(file, { readonly: true, fileMustExist: true });
+    connection = openDatabase(file, { readonly: true, fileMustExist: true });
     return connection.transaction(snapshotOf)(connection, rowCounts);
   } catch (cause) {
+    if (isWhetstoneError(cause)) throw cause;
     throw new WhetstoneError("FILE_UNREADABLE", `This cannot be read as a SQLite database: ${messageOf(cause)}.`, {
       place: { file },
       cause,

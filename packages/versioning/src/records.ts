@@ -4,21 +4,20 @@ import {
   type PromptDetails,
   type PromptRecord,
   type PromptStore,
+  parsed,
   WhetstoneError,
 } from "@x/core";
 import { compileSchema } from "@x/formats";
+import * as z from "zod";
 import type { Context } from "./context.js";
 import { checkName } from "./names.js";
 
-const detailsSchema = {
-  type: "object",
-  additionalProperties: false,
-  properties: {
-    description: { type: "string" },
-    tags: { type: "array", items: { type: "string" } },
-    metadata: { type: "object" },
-  },
-};
+// Not a JSON Schema: checking against one generates code, which some edge hosts forbid.
+const detailsSchema = z.strictObject({
+  description: z.string().optional(),
+  tags: z.array(z.string()).optional(),
+  metadata: z.record(z.string(), z.unknown()).optional(),
+});
 
 /** Refuses to add to an archived prompt. Its labels still move, so that a rollback never has to wait. */
 export async function requireOpen(store: PromptStore, name: string): Promise<void> {
@@ -35,14 +34,11 @@ export async function checkDetails({ metadataSchema }: Context, details: PromptD
     throw new WhetstoneError("LIMIT_EXCEEDED", `A prompt's details may have at most ${most} characters of JSON.`);
   }
   const copy: PromptDetails = JSON.parse(json);
-  if (json === "{}") return copy;
-  const faults = (await compileSchema(detailsSchema))(copy);
-  if (faults.length === 0 && metadataSchema && copy.metadata) {
-    const found = (await compileSchema(metadataSchema))(copy.metadata);
-    faults.push(...found.map((fault) => ({ ...fault, path: ["metadata", ...fault.path] })));
-  }
-  if (faults[0]) {
-    throw new WhetstoneError("INVALID_ARGUMENT", faults[0].problem, { place: { field: faults[0].path.join(".") } });
+  parsed(detailsSchema, copy, "details");
+  const [fault] = metadataSchema && copy.metadata ? (await compileSchema(metadataSchema))(copy.metadata) : [];
+  if (fault) {
+    const field = ["metadata", ...fault.path].join(".");
+    throw new WhetstoneError("INVALID_ARGUMENT", fault.problem, { place: { field } });
   }
   return copy.tags ? { ...copy, tags: [...new Set(copy.tags.map((tag) => checkName(tag, "tag")))] } : copy;
 }

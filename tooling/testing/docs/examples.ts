@@ -5,12 +5,10 @@ import { blocksOf, pagesWithExamples, read } from "./pages.js";
 import { promisedBy, python } from "./programs.js";
 import { startReader } from "./reader.js";
 import { setups } from "./setups/index.js";
-import { everywhere } from "./setups/parts.js";
 
 const postgresUrl = "postgres://USER:PASSWORD@HOST:5432/app";
 
 test.concurrent.for(pagesWithExamples)("the examples of %s run", async (page, context) => {
-  const isManual = page.startsWith("apps/docs/");
   const { files = {}, before, given, after, prints = [] } = setups[page.replace("apps/docs/", "")] ?? {};
   let text = read(page);
   if (text.includes("```python") && !existsSync(python)) {
@@ -30,8 +28,7 @@ test.concurrent.for(pagesWithExamples)("the examples of %s run", async (page, co
       continue;
     }
     const where = `${page}:${block.line}`;
-    // A README's example stands alone.
-    const printed = await reader.run(block, where, isManual ? { ...everywhere(block.language), ...given } : {});
+    const printed = await reader.run(block, where, given);
     for (const line of promisedBy(block)) context.expect(printed, where).toContain(line);
     all += printed;
   }

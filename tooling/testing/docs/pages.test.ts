@@ -45,12 +45,12 @@ test("every README has an example that is run, and every set-up a page", () => {
 });
 
 test("only a few examples are not run, and no block escapes by its language", () => {
-  const blocks = [...manual, ...readmes]
+  const blocks = ["README.md", ...manual, ...readmes]
     .filter((page) => page !== "apps/docs/benchmarks.md")
     .flatMap((page) => blocksOf(read(page)).map((block) => ({ page, ...block })));
   expect(blocks.filter(({ notRun }) => notRun).map(({ page }) => basename(page))).toEqual([
+    ...Array(2).fill("README.md"),
     ...Array(4).fill("install.md"),
-    "few-labels.md",
     "local-models.md",
   ]);
   const isData = ({ language }) => /^(|text|diff|json|yaml|csv)$/.test(language);

@@ -59,7 +59,7 @@ export function rowsOf(text: string): { section: string; cells: string[] }[] {
 export const isProgram = ({ language, file }: Block) => !file && /^(js|ts|python|sh|console)$/.test(language);
 
 /** The benchmarks' commands take hours, and are no examples. */
-export const pagesWithExamples = [...manual, ...readmes].filter(
+export const pagesWithExamples = ["README.md", ...manual, ...readmes].filter(
   (page) =>
     page !== "apps/docs/benchmarks.md" &&
     blocksOf(read(page)).some((block) => block.file || (isProgram(block) && !block.notRun)),

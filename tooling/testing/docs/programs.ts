@@ -9,7 +9,7 @@ export interface Program {
   readonly source: string;
 }
 
-/** For each name that an example may use without declaring it, the expression that gives it in that language. */
+/** For each shell variable that a reader would fill in, such as an id, the expression that gives it. */
 export type Given = Readonly<Record<string, string>>;
 
 // curl counts an HTTP error as success unless told otherwise. A block's variables are kept for the next.
@@ -23,10 +23,6 @@ const shellStart = [
 /** Makes a program of a block. Its lines keep their numbers, so that a stack trace points into the page. */
 export function programOf({ language, code, line }: Block, given: Given): Program | undefined {
   const after = (start: string, rest = code) => `${start}${"\n".repeat(Math.max(line - 1, 1))}${rest}`;
-  const needed = (declares: (name: string) => string) =>
-    Object.entries(given).filter(
-      ([name]) => RegExp(`\\b${name}\\b`).test(code) && !RegExp(declares(name), "m").test(code),
-    );
 
   if (language === "sh") {
     const variables = Object.entries(given).filter(([name]) => code.includes(`"$${name}"`));
@@ -37,15 +33,10 @@ export function programOf({ language, code, line }: Block, given: Given): Progra
     const commands = code.replace(/^(?:\$ (.*)|.*)$/gm, "$1");
     return { command: ["bash"], extension: "sh", source: after(shellStart, commands) };
   }
-  if (language === "python") {
-    const start = needed((name) => `^${name} =`).map(([name, value]) => `${name} = ${value}`);
-    return { command: [python], extension: "py", source: after(start.join("; ")) };
-  }
+  if (language === "python") return { command: [python], extension: "py", source: after("") };
   if (language === "js" || language === "ts") {
-    const start = needed((name) => `^const ${name} =`).map(([name, value]) => `globalThis.${name} = ${value};`);
-    const source = `${after(start.join(" "))}\nif (typeof whetstone === "object") await whetstone.close();`;
     const command = [process.execPath, ...(language === "ts" ? ["--import", "tsx"] : [])] as const;
-    return { command, extension: `m${language}`, source };
+    return { command, extension: `m${language}`, source: after("") };
   }
   return undefined;
 }

@@ -12,6 +12,7 @@ import { type Given, programOf } from "./programs.js";
 
 const installed = {
   ...Object.fromEntries(readmes.map(dirname).map((folder) => [folder.replace(/.*\//, "@x/"), folder])),
+  whetstone: ".",
   "@ai-sdk/openai-compatible": "packages/models/node_modules/@ai-sdk/openai-compatible",
   ai: "packages/models/node_modules/ai",
   tsx: "node_modules/tsx",

@@ -50,7 +50,7 @@ class Chosen:
     def _request(self, variables: Variables) -> ModelRequest:
         if depends_on_model(self.prompt):
             problem = "This prompt has variants, so its text depends on the model."
-            hint = 'Give resolve the "model" that you will call, such as "openai:gpt-4o".'
+            hint = 'Give resolve the "model" that you will call, such as "openai:gpt-5.4-mini".'
             raise WhetstoneError("INVALID_ARGUMENT", problem, hint=hint)
         refuse_system_turns(self.prompt, variables, self._trusted)
         if strategy := self.prompt.get("strategy"):

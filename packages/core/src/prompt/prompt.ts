@@ -105,7 +105,7 @@ export interface PromptContext {
 
 /** Which models are meant. Of a list, any word will do. */
 export interface ModelMatch {
-  /** One model's whole id, such as `openai:gpt-4o`. */
+  /** One model's whole id, such as `openai:gpt-5.4-mini`. */
   readonly model?: string;
   /** A word of the model's name, such as `gpt` or `deepseek`. */
   readonly family?: string | readonly string[];

@@ -1,6 +1,5 @@
-import { createRequire } from "node:module";
 import { messageOf, WhetstoneError } from "@x/core";
-import type { RE2JS } from "re2js";
+import { RE2JS } from "re2js";
 import { type Hit, weights } from "./rule.js";
 
 export interface CustomPattern {
@@ -29,11 +28,9 @@ export function compileCustom(patterns: readonly CustomPattern[]) {
     if (typeof weight !== "number" || !(weight > 0 && weight <= 1)) {
       throw refuse(`The weight is ${weight}.`, "Give a number above 0, up to 1.");
     }
-    // Loaded here, so that a detector without custom patterns never pays for it.
-    const engine: typeof RE2JS = createRequire(import.meta.url)("re2js").RE2JS;
     let regex: RE2JS;
     try {
-      regex = engine.compile(pattern, engine.CASE_INSENSITIVE);
+      regex = RE2JS.compile(pattern, RE2JS.CASE_INSENSITIVE);
     } catch (error) {
       throw refuse(
         `"${name}" is invalid: ${messageOf(error)}.`,

@@ -1,3 +1,4 @@
+import { fromBase64 } from "@x/core";
 import type { Folded, Span } from "./fold.js";
 
 export type Encoding = "base64" | "hex" | "escapes";
@@ -26,10 +27,18 @@ const named: Record<string, string> = {
   "\\t": "\t",
 };
 
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+function fromHex(digits: string): string {
+  const bytes = new Uint8Array(digits.length >> 1);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = Number.parseInt(digits.slice(2 * at, 2 * at + 2), 16);
+  return decoder.decode(bytes);
+}
+
 function readEscape(written: string): string {
   if (written.length === 1) return written > "\uff00" ? written.normalize("NFKC") : "";
   if (written.includes("[")) return "";
-  if (written[0] === "%") return Buffer.from(written.replaceAll("%", ""), "hex").toString();
+  if (written[0] === "%") return fromHex(written.replaceAll("%", ""));
   const lower = written.toLowerCase();
   const point = Number.parseInt(lower.replace(/^(&#x?|\\.)/, ""), /^&#\d/.test(lower) ? 10 : 16);
   return named[lower] ?? (point <= 0x10ffff ? String.fromCodePoint(point) : written);
@@ -64,8 +73,7 @@ function escapedLayer(outer: string): Layer {
 }
 
 /** Hashes, keys and images decode to noise, which is not worth a scan. */
-function asText(bytes: Buffer): string | undefined {
-  const text = bytes.toString();
+function unlessNoise(text: string): string | undefined {
   let noise = 0;
   for (let at = 0; at < text.length && noise * 5 <= text.length; at++) {
     const code = text.charCodeAt(at);
@@ -99,7 +107,7 @@ export function* layersOf(folded: Folded): Generator<Layer> {
       const digits = block.replace(/[\r\n]/g, "");
       // A prefix, such as a URL's path, shifts the groups of digits.
       for (let shift = 0; shift < (encoding === "hex" ? 2 : 4); shift++) {
-        const decoded = asText(Buffer.from(digits.slice(shift), encoding));
+        const decoded = unlessNoise((encoding === "hex" ? fromHex : fromBase64)(digits.slice(shift)));
         if (decoded) yield { encoding, text: decoded, locate };
       }
     }

@@ -11,8 +11,9 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
 import { busyTimeoutMs } from "./connection.js";
+import { openDatabase } from "./driver.js";
 import { noStore } from "./failure.js";
 import { holdsData, inspectBeforeOpening } from "./format.js";
 
@@ -28,14 +29,14 @@ export function connect(file: string, create: boolean): Opened {
   // The driver trims the name, and the file that is inspected must be the one that it opens.
   const path = resolve(file.trim());
   if (!create && !holdsData(path)) throw noStore(file);
-  if (file === ":memory:") return { driver: new Sqlite(file), isAlone: true, isReadOnly: false };
+  if (file === ":memory:") return { driver: openDatabase(file), isAlone: true, isReadOnly: false };
   const isReadOnly = holdsData(path) && ![path, dirname(path)].every(isWritable);
   if (isReadOnly && !existsSync(`${path}-shm`)) return { driver: copyOf(path), isAlone: true, isReadOnly };
   inspectBeforeOpening(path, file, busyTimeoutMs);
   mkdirSync(dirname(path), { recursive: true });
   // It will hold what users wrote, so it is for its owner alone. SQLite gives its other files the same mode.
   if (!existsSync(path)) writeFileSync(path, "", { flag: "a", mode: 0o600 });
-  return { driver: new Sqlite(path, { timeout: 0, readonly: isReadOnly }), isAlone: false, isReadOnly };
+  return { driver: openDatabase(path, { timeout: 0, readonly: isReadOnly }), isAlone: false, isReadOnly };
 }
 
 function isWritable(path: string): boolean {
@@ -56,7 +57,7 @@ function copyOf(path: string): Sqlite.Database {
       copyFileSync(path + suffix, copy + suffix);
       chmodSync(copy + suffix, 0o600);
     }
-    return new Sqlite(copy).exec("pragma journal_mode = memory");
+    return openDatabase(copy).exec("pragma journal_mode = memory");
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -1,8 +1,7 @@
-// Under another name, since the banner that bundles commonly get declares this one.
-import { createRequire as requireFrom } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type Sqlite from "better-sqlite3";
+import { driverFile } from "./driver.js";
 import { codeOf } from "./failure.js";
 
 /** A statement that is run once for each list of values. With no `runs`, it may be several statements. */
@@ -62,7 +61,7 @@ export function onOwnThread(path: string): { connection: Connection; close(): Pr
   let thread: Worker | undefined;
 
   function start(): Worker {
-    const workerData = { path, driver: requireFrom(import.meta.url).resolve("better-sqlite3") };
+    const workerData = { path, driver: driverFile() };
     const started = new Worker(program, { eval: true, workerData, execArgv: [], env: {} });
     started.on("message", ({ result, error }: { result: Result; error?: Error }) => {
       const first = waiting.shift();

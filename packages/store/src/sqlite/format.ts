@@ -1,8 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { WhetstoneError } from "@x/core";
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
 import type { Queries } from "../database.js";
 import { migrations, refuseNewerFormat } from "../migrations.js";
+import { openDatabase } from "./driver.js";
 import { notAStore } from "./failure.js";
 
 /** "Whet" in ASCII, kept in the field of SQLite's header that says whose file it is. */
@@ -43,7 +44,7 @@ export function inspectBeforeOpening(path: string, file: string, timeout: number
   if (!found.isFile() || (found.size > 0 && found.size < smallestDatabaseBytes)) throw notAStore(file);
   // Closing a writable connection folds a left-over write-ahead log into the file.
   if (!existsSync(`${path}-wal`)) return;
-  const reader = new Sqlite(path, { readonly: true, timeout });
+  const reader = openDatabase(path, { readonly: true, timeout });
   try {
     formatOf(reader, file);
   } finally {

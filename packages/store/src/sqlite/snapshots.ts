@@ -1,6 +1,7 @@
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
 import { Kysely, SqliteDialect, sql } from "kysely";
 import type { Queries, Tables } from "../database.js";
+import { openDatabase } from "./driver.js";
 import { storeFailure } from "./failure.js";
 import { formatOf } from "./format.js";
 
@@ -17,7 +18,7 @@ export function sqliteSnapshots(connection: Sqlite.Database, isAlone: boolean, r
     let reader: Sqlite.Database | undefined;
     try {
       const db = await run(() => {
-        reader = new Sqlite(connection.name, { readonly: true });
+        reader = openDatabase(connection.name, { readonly: true });
         reader.exec("begin");
         formatOf(reader, file); // The first read fixes the state that the transaction sees.
         return over(reader);

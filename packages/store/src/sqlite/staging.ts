@@ -1,9 +1,10 @@
 import { messageOf } from "@x/core";
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
 import { Kysely, SqliteDialect } from "kysely";
 import type { Queries, Tables } from "../database.js";
 import { migrations } from "../migrations.js";
 import type { Loader } from "../transfer/export-file.js";
+import { openDatabase } from "./driver.js";
 import { codeOf } from "./failure.js";
 
 export interface Staging extends Loader {
@@ -18,7 +19,7 @@ export interface Staging extends Loader {
  */
 export function openStaging(): Staging {
   // With no name, SQLite spills to a file that it has already unlinked, so even a kill leaves nothing behind.
-  const connection = new Sqlite("");
+  const connection = openDatabase("");
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: connection }) });
   const loaders = new Map<unknown, (row: Record<string, unknown>) => string | undefined>();
   let pending = migrations;

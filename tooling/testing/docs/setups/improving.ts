@@ -1,5 +1,5 @@
 import { blocksOf, read } from "../pages.js";
-import { example, type Setups } from "./parts.js";
+import { example, type Setups, tickets } from "./parts.js";
 
 const [candidate] = blocksOf(read("apps/docs/guides/few-labels.md")).filter(({ file }) => file === "candidate.yaml");
 
@@ -17,6 +17,7 @@ await whetstone.close();
 `;
 
 export const improving: Setups = {
+  "README.md": { files: { "tickets.csv": tickets }, after: "whetstone show triage@production", prints: ["version 2"] },
   "tutorial.md": { prints: ["Verdict: better", "billing"] },
   "guides/labels.md": { prints: ["macro-f1", "With no language model"] },
   "guides/extraction.md": { prints: ["fields.supplier", "Verdict:"] },

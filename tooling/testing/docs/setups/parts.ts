@@ -15,13 +15,6 @@ interface Setup {
 /** By a page's path in the manual, or a README's in the repository. */
 export type Setups = Readonly<Record<string, Setup>>;
 
-/** The names that the manual's index tells the reader to expect. */
-export function everywhere(language: string): Given {
-  const values = { text: '"I was charged twice"', user: '"u-17"' };
-  if (language === "python") return { ...values, call_model: 'lambda messages: "billing"' };
-  return { ...values, whetstone: 'await (await import("@x/integration")).createWhetstone()' };
-}
-
 export const triage = read("apps/cli/example/triage.yaml");
 export const tickets = read("apps/cli/example/tickets.csv");
 export const firstTickets = (count: number) => `${tickets.split("\n", count + 1).join("\n")}\n`;

@@ -1,4 +1,5 @@
 import { limits, messageOf, type Place, WhetstoneError } from "@x/core";
+import type Handlebars from "handlebars";
 
 type Program = hbs.AST.Program;
 type Path = hbs.AST.PathExpression;
@@ -35,8 +36,10 @@ const unsupported = new Set(["media", "section", "log"]);
 export const helperNames = [...blocks.keys(), ...helpers.keys(), ...unsupported];
 export const roles = { system: "system", user: "user", model: "assistant", assistant: "assistant" } as const;
 
-export async function loadHandlebars() {
-  return (await import("handlebars")).default;
+export async function loadHandlebars(): Promise<typeof Handlebars> {
+  // The package's main file also hooks into Node's `require`, and needs Node's modules for it.
+  // @ts-expect-error Its types describe only the main file.
+  return (await import("handlebars/dist/cjs/handlebars.js")).default;
 }
 
 /**

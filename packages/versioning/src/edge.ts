@@ -1,0 +1,26 @@
+// What runs with no module of Node. A bundler that does not target Node gets this file in place of index.ts.
+export type { Move, Version } from "@x/core";
+export type { BranchOptions } from "./branches.js";
+export type { ListOptions, PromptInfo } from "./catalog.js";
+export type { CommitOptions } from "./commit.js";
+export { diffPrograms, diffPrompts, diffValues } from "./diff/diff-prompts.js";
+export type { DiffOptions } from "./diff/diff-text.js";
+export { applyPatch, type Change, createPatch, type Patch } from "./diff/patch.js";
+export { dotpromptEngine } from "./files/dotprompt/engine.js";
+export { formatPrompt } from "./files/format-prompt.js";
+export { compileJinja } from "./files/jinja/compile.js";
+export type { Use } from "./includes/used-by.js";
+export { labelBaseline } from "./label-baseline.js";
+export type { RollbackOptions } from "./labels.js";
+export type { LogEntry, LogOptions } from "./log.js";
+export { memoryPromptStore } from "./memory-prompt-store.js";
+export type { Conflict } from "./merge/conflict.js";
+export type { MergeOptions, MergeResult } from "./merge/merge.js";
+export { mergePrompts } from "./merge/merge-prompts.js";
+export { createRegistry, type Registry } from "./registry.js";
+export { schemaContext } from "./schema-context.js";
+export { memberOf, type PromptSet } from "./sets.js";
+export { checkInput } from "./validate/check-input.js";
+export type { Finding } from "./validate/finding.js";
+export { slipWarnings } from "./validate/slips.js";
+export { validatePrompt } from "./validate/validate-prompt.js";

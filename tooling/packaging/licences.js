@@ -1,0 +1,18 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+
+/**
+ * The licences of the libraries that these files belong to.
+ * @param {string[]} files
+ */
+export function licencesOf(files) {
+  const folders = new Set(files.flatMap((file) => /^.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(file) ?? []));
+  const sections = [...folders].map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const texts = readdirSync(folder)
+      .filter((file) => /^(licen[cs]e|notice)/i.test(file))
+      .map((file) => readFileSync(join(folder, file), "utf8").trim());
+    return [`## ${name} ${version} (${license})`, ...texts].join("\n\n");
+  });
+  return `# Libraries in this bundle\n\n${sections.sort().join("\n\n")}\n`;
+}
