@@ -1,4 +1,4 @@
-import { sourceRowColumn, WhetstoneError } from "@x/core";
+import { answerColumn, sourceRowColumn, WhetstoneError } from "@x/core";
 import type { Datasets } from "@x/datasets";
 import { tableOf } from "@x/evaluator";
 import type { BareRequest, Outcome, Performing, PinRequest, Records } from "@x/runs";
@@ -7,7 +7,7 @@ import { comparePrompts } from "./compare-prompts.js";
 import { withStored } from "./datasets.js";
 import { evaluatePrompt } from "./evaluate-prompt.js";
 import type { FeedbackRows, RecordsContext } from "./feedback/rows.js";
-import { answerColumn, authorColumn, feedbackRows, leftOutWarnings } from "./feedback/rows.js";
+import { authorColumn, feedbackRows, leftOutWarnings } from "./feedback/rows.js";
 import { improvePrompt } from "./improve/improve.js";
 import { measuredImprove } from "./improve/measured.js";
 

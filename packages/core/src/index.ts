@@ -16,7 +16,7 @@ export {
   chatTextEvent,
   readChatRequest,
 } from "./chat-completions.js";
-export { complaintColumns, complaintIn } from "./complaint.js";
+export { answerColumn, complaintColumns, complaintIn } from "./complaint.js";
 export { csvCell } from "./csv-cell.js";
 export {
   describePlace,
@@ -72,6 +72,7 @@ export type * from "./run.js";
 export { sourceRowColumn, sourceRowOf } from "./run.js";
 export { scriptedModel } from "./scripted-model.js";
 export { getsCandidate, type Served, type ServedVersion } from "./serving.js";
+export { tooManyErrors } from "./too-many-errors.js";
 export { messagesOfRounds, runToolLoop, type ToolOutcome, type ToolRound, toolLoop } from "./tool-loop.js";
 export { reservedReplyTokens, withBudget } from "./with-budget.js";
 export { within } from "./within.js";

@@ -1,4 +1,4 @@
-import { type Outcomes, WhetstoneError } from "@x/core";
+import { type Outcomes, tooManyErrors, WhetstoneError } from "@x/core";
 import { type Interval, mean, type PairedUnit, rowsNeeded } from "@x/stats";
 import type { Evaluation } from "./evaluate.js";
 import type { Row } from "./row.js";
@@ -7,7 +7,6 @@ import { exactMatch } from "./scorers/exact.js";
 import type { Scorer } from "./scorers/scorer.js";
 import { asSet } from "./scorers/scorer-set.js";
 import { doubtAbout } from "./summary/doubt.js";
-import { tooManyErrors } from "./summary/errors.js";
 import { type HarmedSlice, harmedScores, harmedSlices } from "./summary/harm.js";
 import type { LabelScores } from "./summary/label-scores.js";
 import { labelScoresOf } from "./summary/label-scores.js";

@@ -1,8 +1,8 @@
+import { tooManyErrors } from "@x/core";
 import type { Interval } from "@x/stats";
 import { type CompareOptions, compareEvaluations } from "./compare.js";
 import type { Evaluation } from "./evaluate.js";
 import type { GateResult } from "./report/gates.js";
-import { tooManyErrors } from "./summary/errors.js";
 import { liftInterval } from "./summary/lift.js";
 import { bothScored, pairUp } from "./summary/pairs.js";
 

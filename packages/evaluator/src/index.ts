@@ -1,5 +1,6 @@
+export { usualSteps } from "@x/runner";
 export { lessonOf } from "./agent/example.js";
-export { isResultsColumn, resultsIn, usualSteps } from "./agent/tool-results.js";
+export { isResultsColumn, resultsIn } from "./agent/tool-results.js";
 export { askAgain, askBothAgain } from "./ask-again.js";
 export { atRow, checkNames } from "./check-names.js";
 export { type ChangedRow, type Comparison, checkComparison, compareEvaluations, type Verdict } from "./compare.js";
@@ -63,7 +64,6 @@ export { toolCallMatch, turnMatch, validCalls } from "./scorers/tool-calls.js";
 export { wordsOf } from "./scorers/words.js";
 export { type Split, splitRows } from "./split.js";
 export { confusionOf } from "./summary/confusion.js";
-export { tooManyErrors } from "./summary/errors.js";
 export type { HarmedSlice } from "./summary/harm.js";
 export { labelMeasures } from "./summary/label-scores.js";
 export { lowestScores, namedScore } from "./summary/named-scores.js";

@@ -4,4 +4,4 @@ export { outputOf, schemaFor } from "./output.js";
 export { createRunner, type Reply, type Runner, type RunnerOptions, runPrompt } from "./runner.js";
 export { type Spending, totalSpending } from "./spending.js";
 export { callsToRun } from "./strategy.js";
-export { faultOfCall, type Response, type ToolRunner } from "./tools.js";
+export { faultOfCall, type Response, stepLimitError, type ToolRunner, usualSteps } from "./tools.js";

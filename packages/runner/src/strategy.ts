@@ -2,7 +2,7 @@ import type { Prompt } from "@x/core";
 import { type CallOptions, type Model, type ModelRequest, type PromptStrategy, WhetstoneError } from "@x/core";
 import { mostCalls, runStrategy } from "@x/strategies";
 import { totalSpending } from "./spending.js";
-import type { Response, ToolRunner } from "./tools.js";
+import { type Response, stepLimitError, type ToolRunner } from "./tools.js";
 
 /**
  * The calls of a strategy as one response, whose text is the final answer.
@@ -51,10 +51,7 @@ export async function respondBy(
     calls: [{ ...step, id: `step-${at + 1}`, name: tool }],
   }));
   const last = { text: answer, finishReason: responses.at(-1)?.finishReason };
-  if (finish === "step-limit") {
-    const problem = "The model was still calling tools when its steps ran out.";
-    throw new WhetstoneError("MODEL_FAILED", problem, { promptFailure: "step-limit" });
-  }
+  if (finish === "step-limit") throw stepLimitError(toolSteps?.length ?? 0);
   if (!outputSchema || finish === "cut-off") return { ...last, rounds, ...totalSpending(responses) };
   // A model that is held to a schema from its first word has no room to reason, so the schema gets a call of its own.
   const closing = [

@@ -1,5 +1,6 @@
 import {
   type CallOptions,
+  counted,
   type Model,
   type ModelRequest,
   type ModelResponse,
@@ -9,6 +10,7 @@ import {
   type ToolCall,
   type ToolOutcome,
   type ToolRound,
+  WhetstoneError,
 } from "@x/core";
 import { faultsText } from "@x/formats";
 import { checkOf } from "./output.js";
@@ -20,6 +22,14 @@ export interface ToolRunner {
   readonly maxSteps: number;
   /** Gets only calls that name one of the prompt's tools and fit its parameters. */
   run(call: ToolCall): ToolOutcome | Promise<ToolOutcome>;
+}
+
+/** The `maxSteps` of production, and of an evaluation that names no other. The strategy `react` has its own `steps`. */
+export const usualSteps = 5;
+
+export function stepLimitError(steps: number): WhetstoneError {
+  const problem = `The model was still calling tools after ${counted(steps, "step")}.`;
+  return new WhetstoneError("MODEL_FAILED", problem, { promptFailure: "step-limit" });
 }
 
 /** The last reply, with the spending of all. If it still has `toolCalls`, the steps ran out or no tools were run. */

@@ -1,5 +1,5 @@
 import { type ModelResponse, messageOf, untilAborted, WhetstoneError } from "@x/core";
-import type { Runner, ToolRunner } from "@x/runner";
+import { type Runner, stepLimitError, type ToolRunner, usualSteps } from "@x/runner";
 import type { ServingConfig } from "./config.js";
 import type { Draft } from "./draft.js";
 import { blocked, screen } from "./screen.js";
@@ -11,9 +11,6 @@ interface Call {
   readonly draft: Draft;
   readonly screening: ServingConfig["screening"];
 }
-
-/** As in an evaluation. The strategy `react` has its own `steps`. */
-const maxSteps = 5;
 
 /** Runs the caller's functions, and screens what they return as it does chunks. */
 export function toolsOf({ given: { tools, signal }, runner, draft, screening }: Call): ToolRunner | undefined {
@@ -27,7 +24,7 @@ export function toolsOf({ given: { tools, signal }, runner, draft, screening }: 
     });
   }
   return {
-    maxSteps,
+    maxSteps: usualSteps,
     async run({ name, arguments: input }) {
       const call = async () => JSON.parse(JSON.stringify((await tools[name]?.(input as never, { signal })) ?? null));
       const outcome = await untilAborted(call(), signal).then(
@@ -49,6 +46,5 @@ export function toolsOf({ given: { tools, signal }, runner, draft, screening }: 
 /** With the caller's functions, calls that are left over mean that the steps ran out. */
 export function requireAnswer<Reply extends Pick<ModelResponse, "toolCalls">>(reply: Reply): Reply {
   if (!reply.toolCalls?.length) return reply;
-  const problem = `The model was still calling tools after ${maxSteps} steps.`;
-  throw new WhetstoneError("MODEL_FAILED", problem, { promptFailure: "step-limit" });
+  throw stepLimitError(usualSteps);
 }

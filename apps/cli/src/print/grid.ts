@@ -1,5 +1,5 @@
-import { percent } from "@x/core";
-import { gridTable, tooManyErrors } from "@x/evaluator";
+import { percent, tooManyErrors } from "@x/core";
+import { gridTable } from "@x/evaluator";
 import type { GridResult } from "@x/integration";
 import type { Outcome } from "../outcome.js";
 import { gateFailures } from "../report.js";

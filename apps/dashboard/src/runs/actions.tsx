@@ -1,4 +1,5 @@
 import type { StoredRun } from "@x/client";
+import { answerColumn } from "@x/core";
 import { send } from "../lib/api.js";
 import { newBlindTestHref, newRunHref } from "../lib/links.js";
 import { Ship } from "../prompts/ship.js";
@@ -41,7 +42,7 @@ function Again({ run: { kind, prompts, settings, budget, recipe } }: { run: Stor
   const [first, second] = prompts;
   if (!first?.version) return null;
   const candidate = kind === "compare" && second?.name === first.name ? second?.number : undefined;
-  const isFeedback = settings?.expected === "whetstone_answer";
+  const isFeedback = settings?.expected === answerColumn;
   const again = {
     kind,
     name: first.name,

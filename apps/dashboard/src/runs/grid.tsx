@@ -1,5 +1,5 @@
 import type { RunSummary } from "@x/client";
-import { plainPercent } from "@x/core";
+import { plainPercent, tooManyErrors } from "@x/core";
 import { Dots } from "../chart/marks.js";
 import { Plot } from "../chart/plot.js";
 import { rangeOf } from "../chart/scale.js";
@@ -11,7 +11,7 @@ import { Card, Page } from "../ui/layout.js";
 import { Empty, Loaded } from "../ui/states.js";
 import { Table } from "../ui/table.js";
 import { Name } from "../ui/text.js";
-import { isUnsound, titleOf } from "./words.js";
+import { titleOf } from "./words.js";
 
 const testOf = ({ recipe }: RunSummary) =>
   JSON.stringify([recipe?.data.hash, recipe?.scorers, recipe?.primary, recipe?.judge]);
@@ -68,7 +68,7 @@ function Cells({ runs }: { runs: readonly RunSummary[] }) {
   function cellOf(run?: RunSummary) {
     if (!run?.result) return none;
     const { score, interval, perRow } = run.result;
-    if (isUnsound(run.result)) return <a href={runHref(run.id)}>Many rows failed</a>;
+    if (tooManyErrors(run.result)) return <a href={runHref(run.id)}>Many rows failed</a>;
     return (
       <>
         <a href={runHref(run.id)}>{percent(score)}</a>
@@ -100,7 +100,7 @@ function ScoreAndCost({ runs }: { runs: readonly RunSummary[] }) {
   const format = isPriced ? dollars : whole;
   const points = runs.flatMap((run) => {
     const { score: y, perRow } =
-      run.result && !isUnsound(run.result) ? run.result : { score: undefined, perRow: undefined };
+      run.result && !tooManyErrors(run.result) ? run.result : { score: undefined, perRow: undefined };
     const x = isPriced ? 1000 * (perRow?.cost ?? 0) : perRow?.tokens;
     return x && y !== undefined ? { x, y, text: `${nameOf(run)}\n${run.model}\n${percent(y)}, ${format(x)}` } : [];
   });

@@ -1,4 +1,5 @@
 import type { RunResult, RunSummary } from "@x/client";
+import { tooManyErrors } from "@x/core";
 import { MiniInterval } from "../chart/interval.js";
 import { get } from "../lib/api.js";
 import { none, percent, points, whole } from "../lib/format.js";
@@ -12,7 +13,7 @@ import { OlderPager, OnePrompt } from "../ui/list-parts.js";
 import { Empty, Loaded } from "../ui/states.js";
 import { Table } from "../ui/table.js";
 import { Name, Time } from "../ui/text.js";
-import { foundNothing, isLive, isUnsound, RunBadge, subjectOf, titleOf, toneOf } from "./words.js";
+import { foundNothing, isLive, RunBadge, subjectOf, titleOf, toneOf } from "./words.js";
 
 export function RunList() {
   const { query } = useRoute();
@@ -55,7 +56,8 @@ function RunTable({ runs }: { runs: readonly RunSummary[] }) {
   const reach = Math.max(0.05, ...runs.flatMap(({ result }) => (result?.verdict ? result.interval.map(Math.abs) : [])));
   function liftOf(run: RunSummary) {
     const { result } = run;
-    if (result?.lift === undefined || foundNothing(run) || isUnsound(result)) return <span class="muted">{none}</span>;
+    if (result?.lift === undefined || foundNothing(run) || tooManyErrors(result))
+      return <span class="muted">{none}</span>;
     return (
       <span class="gauge">
         <span>{points(result.lift)}</span>
@@ -83,7 +85,7 @@ function RunTable({ runs }: { runs: readonly RunSummary[] }) {
         {
           label: "Score",
           kind: "number",
-          cell: ({ result }) => (result && !isUnsound(result) ? percent(result.score ?? result.candidate) : none),
+          cell: ({ result }) => (result && !tooManyErrors(result) ? percent(result.score ?? result.candidate) : none),
         },
         { label: "Rows", kind: "number", cell: ({ result }) => (result ? rowsScored(result) : none) },
         { label: "Started", kind: "number", cell: (run) => <Time at={run.createdAt} /> },

@@ -1,4 +1,5 @@
 import type { RunKind, RunResult, RunSummary } from "@x/client";
+import { tooManyErrors } from "@x/core";
 import { Badge, type Tone } from "../ui/text.js";
 
 const kindNames: Record<RunKind, string> = {
@@ -12,8 +13,6 @@ const tones = { better: "good", worse: "bad", mixed: "bad", "not-proven": "warn"
 
 export const isLive = ({ state }: RunSummary) => state === "queued" || state === "running";
 export const titleOf = (run: RunSummary) => run.name ?? "Unnamed prompt";
-/** Past a tenth of the rows, those that have a score are no fair sample. */
-export const isUnsound = ({ errors, rows }: RunResult) => errors > 0.1 * rows;
 export const toneOf = ({ verdict }: RunResult): Tone => (verdict ? tones[verdict] : "info");
 
 /** An improvement that ended with the prompt that it began with. */
@@ -42,7 +41,7 @@ export function RunBadge({ run }: { run: RunSummary }) {
   }
   if (state === "failed") return <Badge tone="bad">Failed</Badge>;
   if (!result) return <Badge>Cancelled</Badge>;
-  if (isUnsound(result)) return <Badge tone="bad">Many rows failed</Badge>;
+  if (tooManyErrors(result)) return <Badge tone="bad">Many rows failed</Badge>;
   if (foundNothing(run)) return <Badge>No change</Badge>;
   return result.verdict ? <Badge tone={toneOf(result)}>{verdicts[result.verdict]}</Badge> : <Badge>Scored</Badge>;
 }

@@ -1,5 +1,6 @@
 import type { Store } from "@x/core";
 import {
+  answerColumn,
   asText,
   complaintColumns,
   hashOf,
@@ -27,7 +28,6 @@ export interface RecordsContext {
 
 /** Holds a hash of who supplied a row. As the run's group it keeps a person on one side of the split. */
 export const authorColumn = "whetstone_author";
-export const answerColumn = "whetstone_answer";
 
 export interface FeedbackRows {
   readonly rows: Records;

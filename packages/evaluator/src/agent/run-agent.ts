@@ -1,5 +1,5 @@
-import { type CallOptions, counted, type Model, type ModelRequest, type Variables, WhetstoneError } from "@x/core";
-import { faultOfCall, type Runner } from "@x/runner";
+import type { CallOptions, Model, ModelRequest, Variables } from "@x/core";
+import { faultOfCall, type Runner, stepLimitError } from "@x/runner";
 import { type Answer, answerOf } from "../task/run-task.js";
 import { replayingTools, resultsIn } from "./tool-results.js";
 
@@ -28,6 +28,5 @@ export async function runAgent(runner: Runner, request: ModelRequest, options: A
   );
   const answer = answerOf({ ...response, toolCalls });
   if (!tools) return answer;
-  const problem = `The model was still calling tools after ${counted(tools.maxSteps, "step")}.`;
-  return { ...answer, failure: new WhetstoneError("MODEL_FAILED", problem, { promptFailure: "step-limit" }) };
+  return { ...answer, failure: stepLimitError(tools.maxSteps) };
 }

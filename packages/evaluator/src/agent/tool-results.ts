@@ -1,11 +1,8 @@
 import { type Prompt, type Variables, WhetstoneError } from "@x/core";
-import type { ToolRunner } from "@x/runner";
+import { type ToolRunner, usualSteps } from "@x/runner";
 import { isObject, quoted } from "../data/table.js";
 import { isBlank } from "../promptfoo/columns.js";
 import { type Call, fits, readCalls, valueIn } from "./calls.js";
-
-/** The replies with calls that a row may take, unless the run says otherwise. */
-export const usualSteps = 5;
 
 export const isResultsColumn = (name: string) => /^tool[ _-]?results$/i.test(name.trim());
 

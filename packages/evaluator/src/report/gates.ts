@@ -1,9 +1,8 @@
-import { percent, points, WhetstoneError } from "@x/core";
+import { percent, points, tooManyErrors, WhetstoneError } from "@x/core";
 import type { Comparison } from "../compare.js";
 import { verdictOf } from "../compare.js";
 import type { Evaluation } from "../evaluate.js";
 import { answersOf } from "../row-result.js";
-import { tooManyErrors } from "../summary/errors.js";
 import { labelMeasures } from "../summary/label-scores.js";
 import { bothScored } from "../summary/pairs.js";
 import { harmText } from "./verdict.js";
