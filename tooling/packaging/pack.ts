@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { type Manifest, manifestOf, type Package, packageNamed, root, suite } from "./workspace.js";
 
 const manual = join(root, "apps", "docs");
@@ -14,16 +14,9 @@ export function tarballOf({ name, version }: Package): string {
 export function pack(chosen: readonly Package[], destination: string): void {
   const stage = mkdtempSync(join(tmpdir(), "whetstone-pack-"));
   try {
-    const folders = chosen.map((each) => (each === suite ? root : gather(each, join(stage, basename(each.folder)))));
+    const folders = chosen.map((each, at) => (each === suite ? gatherSuite : gather)(each, join(stage, String(at))));
     mkdirSync(destination, { recursive: true });
-    const args = [
-      "pack",
-      "--ignore-scripts",
-      "--loglevel=error",
-      "--pack-destination",
-      resolve(destination),
-      ...folders,
-    ];
+    const args = ["pack", "--loglevel=error", "--pack-destination", resolve(destination), ...folders];
     execFileSync("npm", args, { cwd: stage, stdio: ["ignore", "ignore", "inherit"] });
   } finally {
     rmSync(stage, { recursive: true });
@@ -35,6 +28,20 @@ function gather({ folder, files }: Package, stage: string): string {
   cpSync(join(root, "LICENSE"), join(stage, "LICENSE"));
   copyReadme(join(folder, "README.md"), stage);
   writeFileSync(join(stage, "package.json"), `${JSON.stringify(packedManifest(manifestOf(folder)), null, 2)}\n`);
+  return stage;
+}
+
+/** What an install from git gets, but without the script that builds it, of which npm would warn. */
+function gatherSuite({ folder }: Package, stage: string): string {
+  const env = { ...process.env, WHETSTONE_BOOTSTRAP: "1" };
+  const args = ["pack", "--dry-run", "--json", "--ignore-scripts", "--loglevel=error"];
+  const listed: Record<string, { files: { path: string }[] }> = JSON.parse(
+    execFileSync("npm", args, { cwd: folder, env, encoding: "utf8" }),
+  );
+  for (const { path } of Object.values(listed).flatMap(({ files }) => files))
+    cpSync(join(folder, path), join(stage, path));
+  const manifest = { ...manifestOf(folder), scripts: undefined, devDependencies: undefined };
+  writeFileSync(join(stage, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
   return stage;
 }
 

@@ -1,6 +1,6 @@
 // Every root npm script comes here, so that a clone needs nothing but Node and npm.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -44,6 +44,9 @@ function run(command, args, output = "stdout") {
 
 function installPnpm() {
   if (existsSync(join(tools, "node_modules", ".bin", "pnpm"))) return;
+  // npm 12 runs only approved install scripts, and pnpm's puts in place the binary that turbo starts.
+  mkdirSync(tools, { recursive: true });
+  writeFileSync(join(tools, "package.json"), JSON.stringify({ private: true, allowScripts: { [pnpm]: true } }));
   run("npm", ["install", "--prefix", tools, "--no-save", "--no-audit", "--no-fund", "--global=false", pnpm], "stderr");
 }
 

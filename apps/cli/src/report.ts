@@ -44,6 +44,10 @@ export async function prepareReport(flags: Partial<DataFlags>, inputs: readonly 
         await writeReport(path, result, { gates }).catch((error) => unwritten.push(messageOf(error)));
       return {
         ...outcome,
+        text: [
+          outcome.text,
+          ...gates.flatMap(({ condition, failure }) => (failure ? [] : `Passed --fail-on ${condition}.`)),
+        ].join("\n"),
         failure: [outcome.failure, ...gateFailures(gates), ...unwritten].filter(Boolean).join("\n") || undefined,
       };
     },

@@ -1,4 +1,4 @@
-import { type Model, WhetstoneError } from "@x/core";
+import { hashOf, type Model, WhetstoneError } from "@x/core";
 import {
   answerRows,
   askBothAgain,
@@ -87,12 +87,23 @@ export async function comparePrompts(
   });
   const unused = run.task?.isOpaque && run.name !== undefined && unusedWarning([run.name], before.results);
   if (unused) run.warn(unused);
+  const comparison = compareEvaluations(before, after, { margin, by, keep, scorer: run.scorer });
+  const isSame = model === run.model && hashOf(baseline.prompt) === hashOf(candidate.prompt);
   return {
-    ...gated(compareEvaluations(before, after, { margin, by, keep, scorer: run.scorer }), gates),
+    ...gated(isSame ? asUnchanged(comparison) : comparison, gates),
     ...run.report(),
     run: options.hooks.id,
     candidateModel: model.id,
   };
+}
+
+/** A prompt loses nothing to itself, however few the rows, so an edit to a file's comments is within any margin. */
+function asUnchanged(comparison: Comparison): Comparison {
+  const { margin, doubt, errors, fixed, broken, harmed } = comparison;
+  if (margin === 0 || doubt || errors + fixed.length + broken.length + harmed.length > 0) return comparison;
+  const interval = [0, 0] as const;
+  const scores = Object.entries(comparison.scores).map(([name, score]) => [name, { ...score, interval }]);
+  return { ...comparison, interval, scores: Object.fromEntries(scores), noWorse: true, moreRows: undefined };
 }
 
 /** The rows that none of the prompts has learnt from, as an example or in a search. */

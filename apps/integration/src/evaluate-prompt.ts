@@ -1,3 +1,4 @@
+import type { Version } from "@x/core";
 import { WhetstoneError } from "@x/core";
 import type { Comparison, GateResult, Gates, Row } from "@x/evaluator";
 import { callsPerRow, createGates, type Evaluation, evaluate, linkCopies, unusedWarning } from "@x/evaluator";
@@ -56,11 +57,21 @@ export async function evaluatePrompt(
   const rows = linkCopies(await loadRows(run, options.data, { ...options, prompts: [prompt], gated: gates.names }));
   warnOfCopies(rows, run.warn);
   await warnOfSeenRows(context, run, loaded, rows);
+  if (source === loaded.version?.name) await warnIfNotServed(context, run, loaded.version);
   await beginEvaluating(run, rows.length, [loaded], options);
   const evaluation = await run.onCurrentModels(() => evaluate(prompt, { ...run.running(), rows, by: options.by }));
   const unused = run.task?.isOpaque && run.name !== undefined && unusedWarning([run.name], evaluation.results);
   if (unused) run.warn(unused);
   return { ...gated(evaluation, gates), ...run.report(), run: options.hooks.id };
+}
+
+/** After a rollback, a bare name is the version that was taken back, and not the one that applications get. */
+async function warnIfNotServed({ registry }: EvaluateContext, run: DataRun, { name, id, number }: Version) {
+  const { production = id } = await registry.labels(name);
+  if (production === id) return;
+  run.warn(
+    `This scores version ${number}, the newest on main. To score what applications get, name ${name}@production.`,
+  );
 }
 
 export async function warnOfSeenRows(

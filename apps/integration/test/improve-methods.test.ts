@@ -58,7 +58,7 @@ test("many copies of one holdout row count once", async () => {
     holdout: [...rows.holdout, ...Array(80).fill(rows.holdout[0])],
   });
   expect(result).toMatchObject({ rows: 200, verdict: "better" });
-  expect(result.warnings).toContain("80 holdout rows repeat another, and count once.");
+  expect(result.warnings).toContain("Left out 80 holdout rows for repeating another.");
 });
 
 test("one provider's key and address are not used for another's rewriter", async () => {

@@ -31,7 +31,7 @@ describe("with every ticket there three times", () => {
       optimizer: "knn-few-shot",
     });
     expect(result).toMatchObject({ verdict: "not-proven", lift: 0 });
-    expect(result.warnings.join()).toMatch(/Near copies .* 600 rows, such as row \d+ of row \d+/);
+    expect(result.warnings.join()).toMatch(/Near copies .* 600 rows; for example, row \d+ nearly repeats row \d+/);
   });
 
   test("a real gain is proven on as many tickets as without the copies, and earlier looks count", async () => {

@@ -32,7 +32,7 @@ export async function compileSchema(given: JsonSchema, { strict = false } = {}):
   const Draft = await draftOf(String($schema ?? (key.includes('"prefixItems":') && "2020-12")));
   const judge = judges.get(Draft) ?? new Draft(options);
   judges.set(Draft, judge);
-  const [fault] = judge.validateSchema(schema) ? [] : (judge.errors ?? []).map(faultOf);
+  const [fault] = isSchema(judge, schema) ? [] : (judge.errors ?? []).map(faultOf);
   if (fault) throw invalid(fault.problem, fault.path.join("."));
 
   const ajv = new Draft({ ...options, strictSchema: strict, meta: false, validateSchema: false });
@@ -49,6 +49,22 @@ export async function compileSchema(given: JsonSchema, { strict = false } = {}):
   if (checks.size >= mostCached) checks.clear();
   checks.set(`${strict}${key}`, check);
   return check;
+}
+
+function isSchema(judge: Ajv, schema: JsonSchema): boolean {
+  try {
+    return judge.validateSchema(schema) === true;
+  } catch (cause) {
+    if (Object(cause).name !== "EvalError") throw cause;
+    throw new WhetstoneError(
+      "RUNTIME_MISSING",
+      "This host forbids making code from text, which checking a schema needs.",
+      {
+        hint: "Commit and check prompts that have schemas or tools on a server that runs Node.",
+        cause,
+      },
+    );
+  }
 }
 
 async function draftOf(uri: string): Promise<typeof Ajv> {

@@ -7,9 +7,9 @@ export function warnOfCopies(rows: readonly Row[], warn: (warning: string) => vo
   const [copy] = copies;
   const original = copy && rows.find((row) => row.key === familyOf(copy));
   if (!original) return;
-  const example = `${describePlace(copy.place)} of ${describePlace(original.place)}`;
+  const example = `${describePlace(copy.place)} nearly repeats ${describePlace(original.place)}`;
   warn(
-    `Near copies are one piece of evidence with their originals: ${counted(copies.length, "row")}, such as ${example}.`,
+    `Near copies are scored, but count as one with their originals in an interval. This concerns ${counted(copies.length, "row")}; for example, ${example}.`,
   );
 }
 

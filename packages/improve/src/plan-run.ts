@@ -1,5 +1,5 @@
 import type { Prompt } from "@x/core";
-import { hashOf, WhetstoneError } from "@x/core";
+import { counted, hashOf, WhetstoneError } from "@x/core";
 import { callsPerRow, checkNames, familyOf, type Row, splitRows } from "@x/evaluator";
 import { alphaForLook, detectableLift } from "@x/stats";
 import { warnOfCopies, withCopies } from "./copies.js";
@@ -49,7 +49,7 @@ export async function planRun(
 
   const holdout = distinct(unseen);
   if (holdout.length < unseen.length)
-    run.warn(`${unseen.length - holdout.length} holdout rows repeat another, and count once.`);
+    run.warn(`Left out ${counted(unseen.length - holdout.length, "holdout row")} for repeating another.`);
 
   const divide = (perRow: Method["perRow"], besides: number) =>
     divideBudget(

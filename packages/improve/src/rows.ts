@@ -19,6 +19,7 @@ import {
 } from "@x/evaluator";
 import { misfitWarning } from "./misfits.js";
 import type { Run } from "./run.js";
+import { unreachableWarning } from "./unreachable.js";
 
 /** The path of a data file, or its records. */
 export type DataSource = string | readonly Record<string, unknown>[];
@@ -81,9 +82,10 @@ export async function bindRows(run: Run, table: Table, given: Binding): Promise<
   faultWarnings(rows).forEach(warn);
   const absent = optional.filter((name) => !rows.some((row) => Object.hasOwn(row.input, name)));
   if (absent.length > 0) warn(`No row has a value for "${absent.join('", "')}", so the prompt does without.`);
-  for (const warning of new Set(await Promise.all(prompts.map((prompt) => misfitWarning(prompt, rows))))) {
-    if (warning) warn(warning);
-  }
+  // A task may turn the prompt's answer into anything.
+  const checks = task || !needsExpected ? [misfitWarning] : [misfitWarning, unreachableWarning];
+  const warnings = await Promise.all(checks.flatMap((check) => prompts.map((prompt) => check(prompt, rows))));
+  for (const warning of new Set(warnings)) if (warning) warn(warning);
   return rows;
 }
 

@@ -19,7 +19,7 @@ import type { AnsweredBy } from "./answered-by.js";
 import { watchAnsweredBy } from "./answered-by.js";
 
 const cutAnswers =
-  'Some answers reached their limit of tokens, and are scored as they stand. If they need more room, raise "maxTokens".';
+  'Some answers reached their limit of tokens, and are scored as they stand. If they need more room, raise "maxTokens" in the settings.';
 
 export interface Progress extends RunProgress {
   /** Present while the provider's rate limit slows the calls, or an outage pauses them. */

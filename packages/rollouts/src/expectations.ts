@@ -33,7 +33,7 @@ export function expectations(settings: RolloutSettings, proof: Measured = {}) {
     return {
       name,
       isPast,
-      sentence: `Its proof measured ${rounded(measured)} times the baseline's ${name}, ${bearing}.`,
+      sentence: `The run that proved the candidate measured ${rounded(measured)} times the baseline's ${name}, ${bearing}.`,
     };
   });
 }

@@ -64,7 +64,7 @@ export async function rollback(
       : (await resolveId(store, name, versionId)).id;
   if (to === undefined) {
     throw new WhetstoneError("NOT_FOUND", `The label "${label}" of "${name}" has no earlier version to go back to.`, {
-      hint: "Name the version that it should point at.",
+      hint: "To move it anyway, promote the version that you want.",
     });
   }
   const move: Move = { name, ...ref, from, to, at: clock(), reason, author, rollback: true };

@@ -15,6 +15,7 @@ import {
 } from "../print/comparison.js";
 import { dashboardLines } from "../print/dashboard.js";
 import { estimateLines } from "../print/estimate.js";
+import { failureLines } from "../print/failures.js";
 import { duration, shellWord, shortId } from "../print/text.js";
 import type { Given } from "../project/with-suite.js";
 import { oneOfSuite } from "../project/with-suite.js";
@@ -96,13 +97,16 @@ export async function run(named: string[], given: Given<Flags>): Promise<Outcome
     ...changedRows("Broke", result.broken),
     "",
   ];
+  const isUnchanged = !result.diff && !result.candidateModel && !result.withheld && !result.doubt;
   const lines = [
     ...(result.diff ? changes : []),
     `On ${counted(result.rows, "holdout row")} that the search never saw${result.stoppedEarly ? `, after which the other ${result.stoppedEarly.of - result.rows} were not needed` : ""}:`,
-    ...scoreLines(result),
+    ...(isUnchanged
+      ? [`  the prompt scores ${percent(result.baseline)}`, ...failureLines(result)]
+      : scoreLines(result)),
     ...baselineLines(result),
     "",
-    verdictLine(result),
+    isUnchanged ? unchangedLine(result) : verdictLine(result),
     ...(Object.keys(result.versions).length === 1 && result.version !== result.baselineVersion
       ? judgingOffer(
           result,
@@ -166,6 +170,12 @@ function baselineLines({ baselines }: ImproveResult): string[] {
       ? ["These compared the texts by their words. With --embedder they may score much higher."]
       : []),
   ];
+}
+
+function unchangedLine({ history, split }: ImproveResult): string {
+  const tried = counted(Math.max(0, history.filter(({ rejected }) => !rejected).length - 1), "candidate");
+  const rows = counted(split.validation, "row");
+  return `Verdict: not-proven. The search tried ${tried}, and none beat the prompt on the ${rows} kept for choosing.`;
 }
 
 function notes({

@@ -68,8 +68,8 @@ async function reviewingFor(
   if (flags.stdio) return linesReview();
   if (process.stdin.isTTY) return (await import("../judging/terminal.js")).terminalReview(status.end);
   throw refuse(
-    `The test ${id} is stored, but there is no terminal to judge it in.`,
-    "Use the dashboard, or --stdio for a program. With --later this is no error.",
+    `The test ${id} is stored and has no verdict yet, and there is no terminal to judge it in.`,
+    "Use the dashboard, or --stdio for a program. To store a test without judging it, add --later.",
   );
 }
 

@@ -2,20 +2,27 @@ import type { ListOptions } from "@x/versioning";
 import type { StoreFlags } from "../flags.js";
 import { withWhetstone } from "../open.js";
 import type { Outcome } from "../outcome.js";
-import { excerpt, paint, shortId } from "../print/text.js";
+import { excerpt, paint } from "../print/text.js";
 
 export async function run(
   prefix: string | undefined,
   flags: StoreFlags & ListOptions & { tag?: string[] },
 ): Promise<Outcome> {
   const { search, label, archived, tag: tags } = flags;
-  const prompts = await withWhetstone(flags, (whetstone) =>
-    whetstone.prompts.list({ prefix, search, label, archived, tags }),
-  );
+  const numbers = new Map<string, number>();
+  const prompts = await withWhetstone(flags, async (whetstone) => {
+    const found = await whetstone.prompts.list({ prefix, search, label, archived, tags });
+    for (const { name, head, labels } of found) {
+      for (const id of Object.values(labels).filter((each) => each !== head.id)) {
+        numbers.set(id, (await whetstone.prompts.get({ name, id })).number);
+      }
+    }
+    return found;
+  });
   const width = prompts.reduce((widest, { name }) => Math.max(widest, name.length), 0);
   const lines = prompts.map(({ name, head, labels, tags, description }) => {
     const refs = Object.entries(labels)
-      .map(([label, id]) => (id === head.id ? label : `${label} is ${shortId(id)}`))
+      .map(([label, id]) => (id === head.id ? label : `${label} is version ${numbers.get(id)}`))
       .join(", ");
     const cells = [
       name.padEnd(width),

@@ -24,7 +24,7 @@ const repeatMs = 700;
 /** A reviewer at the keyboard. Keys that are pressed while no pair is on the screen do nothing. */
 export function terminalReview(before: () => void): { review: Review; close(): void } {
   const { stdin, stderr } = process;
-  let waiting: { canUndo: boolean; resolve(reply: Reply): void } | undefined;
+  let waiting: { canUndo: boolean; isTold?: boolean; resolve(reply: Reply): void } | undefined;
   let last = { reply: "", at: 0 };
 
   function onKey(_: string, { name = "", ctrl, meta }: Key): void {
@@ -33,6 +33,10 @@ export function terminalReview(before: () => void): { review: Review; close(): v
     if (!reply) return;
     const isHeld = reply === last.reply && performance.now() - last.at < repeatMs;
     last = { reply, at: performance.now() };
+    if (isHeld && reply !== "stop" && waiting && !waiting.isTold) {
+      stderr.write("(taken for a held key: wait a second, then press it again) ");
+      waiting.isTold = true;
+    }
     if (!waiting || (isHeld && reply !== "stop") || (reply === "undo" && !waiting.canUndo)) return;
     stderr.write(`${reply}\n`);
     waiting.resolve(reply);

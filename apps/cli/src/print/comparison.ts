@@ -34,13 +34,25 @@ export function failureOf({ withheld, doubt, outcomes }: Comparison): string | u
   return withheld ?? (outcomes.baseline.answered + outcomes.candidate.answered === 0 ? doubt : undefined);
 }
 
+/** Leaves out a long start that both answers share, which would fill the excerpts of both. */
+function fromDifference(a: string, b: string): [string, string] {
+  const [left, right] = [[...a], [...b]];
+  const same = left.findIndex((char, at) => char !== right[at]);
+  const from = (same < 0 ? left.length : same) - 14;
+  const rest = (chars: string[]) => `…${chars.slice(from).join("")}`;
+  return from > 10 ? [rest(left), rest(right)] : [a, b];
+}
+
 export function changedRows(title: string, rows: readonly ChangedRow[]): string[] {
   const lines = rows.slice(0, shownRows).flatMap(({ row, baseline, candidate }) => {
+    // The shortest first, so that a question is not cut off by its passages.
     const input = Object.values(row.input).map((value) => asText(value));
+    if (input.join(" | ").length > 96) input.sort((a, b) => a.length - b.length);
+    const [before, after] = fromDifference(baseline, candidate);
     const expected = row.expected === undefined ? "" : ` (expected ${excerpt(row.expected, 40)})`;
     return [
       `  ${excerpt(input.join(" | "), 96)}`,
-      paint("dim", `    "${excerpt(baseline, 36)}" -> "${excerpt(candidate, 36)}"${expected}`),
+      paint("dim", `    "${excerpt(before, 36)}" -> "${excerpt(after, 36)}"${expected}`),
     ];
   });
   return [

@@ -8,7 +8,7 @@ interface KeyButtonProps {
   readonly onPress: () => unknown;
 }
 
-/** A button that shows its shortcut, and answers to it. A held key acts once. */
+/** A button that shows its shortcut, and answers to it. A held key or a double click acts once. */
 export function KeyButton({ letter, label, quiet = false, disabled = false, onPress }: KeyButtonProps) {
   useKeys({ [letter]: !disabled && onPress });
   return (
@@ -17,7 +17,7 @@ export function KeyButton({ letter, label, quiet = false, disabled = false, onPr
       class={quiet ? "button quiet" : "button"}
       aria-keyshortcuts={letter}
       disabled={disabled}
-      onClick={onPress}
+      onClick={(event) => event.detail < 2 && onPress()}
       onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
     >
       {label}

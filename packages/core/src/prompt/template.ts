@@ -68,7 +68,7 @@ export function requireVariables(variables: readonly string[], values: Variables
 function missingFrom(variables: readonly string[], values: Variables): WhetstoneError {
   const missing = variables.filter((variable) => lookUp(values, variable) === undefined);
   const quoted = (names: string[]) => names.map((each) => `"${each}"`).join(", ");
-  const given = Object.keys(values);
+  const given = Object.keys(values).filter((name) => values[name] !== undefined);
   return new WhetstoneError("MISSING_VARIABLE", `No value was given for ${quoted(missing)}.`, {
     hint: given.length > 0 ? `The values given are ${quoted(given)}.` : undefined,
   });

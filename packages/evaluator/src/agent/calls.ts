@@ -11,10 +11,14 @@ export interface Call {
 }
 
 function refuse(field?: string): never {
-  throw new WhetstoneError("INVALID_DATA", "This is no list of tool calls.", {
-    place: { field },
-    hint: 'Write names with commas between, a list like [{"name": "search", "arguments": {"q": "tea"}}], or [] for none.',
-  });
+  throw new WhetstoneError(
+    "INVALID_DATA",
+    field ? "This is not a list of tool calls." : "The answer column does not hold a list of tool calls.",
+    {
+      place: { field },
+      hint: `Write names with commas between, a list like [{"name": "search", "arguments": {"q": "tea"}}], or [] for none.${field ? "" : " To read another column, name it as in tool-calls:COLUMN or turns:COLUMN."}`,
+    },
+  );
 }
 
 function parse(text: string, field?: string): unknown {

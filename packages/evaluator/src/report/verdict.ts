@@ -37,6 +37,7 @@ function unsaid(comparison: Comparison): string {
     const size = Number((margin * 100).toFixed(4));
     const claim = `no worse, within a margin of ${size} ${size === 1 ? "point" : "points"}.`;
     if (noWorse) return `Proven ${claim}`;
+    if (verdict === "worse" && !moreRows) return "";
     return `Not proven ${claim} ${moreRows ? `${rows} prove it.` : "The loss on these rows is that large or larger."}`;
   }
   if (verdict !== "not-proven") return "";

@@ -22,5 +22,7 @@ export function doubtAbout(...sides: (readonly RowResult[])[]): string | undefin
     return `The scorer would not accept the expected answer of ${unwinnable.length} of the ${rows.length} rows, such as ${example}. Check the scorer and the answer column.`;
   }
   if (all.some(({ score }) => score)) return undefined;
-  return "Every answer scored 0. Check that the scorer and the answer column fit the answers.";
+  if (all.every(({ output, trace }) => !output && trace?.length))
+    return 'Every answer scored 0, and the model only called tools. To let it answer, add a column "tool_results". To score the calls, use the scorer tool-calls.';
+  return "Every answer scored 0. Check that the scorer and the answer column fit the answers. The default scorer, exact, needs the whole answer to match; contains and f1 do not.";
 }

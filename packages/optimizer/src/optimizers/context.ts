@@ -1,4 +1,4 @@
-import { definePrompt, type PromptContext, WhetstoneError } from "@x/core";
+import { definePrompt, type Prompt, type PromptContext, WhetstoneError } from "@x/core";
 import type { Optimizer, Proposal, Search } from "../search.js";
 
 const orders = ["best-last", "edges", "best-first"] as const;
@@ -31,4 +31,24 @@ export const tuneContext = (): Optimizer => async (search) => {
   }
   await search.challenge(contextEdits(search), Math.floor(0.6 * search.callsLeft));
   if (search.best !== original) await search.challenge(contextEdits(search));
+  else if (search.validationRows < fewRows) await chooseOnTrainingRows(search);
 };
+
+/** So few validation rows can miss even a large gain. */
+const fewRows = 20;
+
+/** These edits learn nothing from the training rows, so those can choose among them as well. */
+async function chooseOnTrainingRows(search: Search): Promise<void> {
+  const edits = contextEdits(search).filter(({ prompt }) => search.allows(prompt));
+  const rows = search.train.slice(0, Math.floor(search.callsLeft / (edits.length + 1)));
+  if (rows.length <= search.validationRows) return;
+  const totalOf = async (prompt: Prompt) =>
+    (await search.run(prompt, rows)).reduce((sum, { score = 0 }) => sum + score, 0);
+  let toBeat = await totalOf(search.best);
+  for (const edit of edits) {
+    const total = await totalOf(edit.prompt);
+    if (total <= toBeat) continue;
+    toBeat = total;
+    search.accept(edit);
+  }
+}

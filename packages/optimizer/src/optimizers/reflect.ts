@@ -73,7 +73,9 @@ export async function reflectOnDescriptions(
   const texts = reply && structureOf(reply.slice(reply.indexOf("{"), reply.lastIndexOf("}") + 1));
   if (isObject(texts)) return withDescriptions(prompt, part, texts);
   if (reply !== undefined)
-    search.warn("Replies of the rewriting model held no descriptions as JSON, and were not used.");
+    search.warn(
+      "Some replies of the rewriting model, when it was asked to describe tools or fields, were not JSON and were not used.",
+    );
   return undefined;
 }
 

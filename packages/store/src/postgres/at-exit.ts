@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { createRequire as requireFrom } from "node:module";
 import type { Store } from "@x/core";
 import { linkLocks } from "../feedback/add.js";
 import { executionRow, feedbackRow } from "../feedback/rows.js";
+import { ownRequire } from "../own-require.js";
 import type { Address } from "./address.js";
 import { insertStatements } from "./database.js";
 import { gateCall, lockStatements } from "./locks.js";
@@ -30,7 +30,7 @@ export function postgresAtExit({ client: address, schema }: Address): NonNullabl
       { text: link, values: [ids.map(toColumn)] },
       "commit",
     ];
-    const driver = requireFrom(import.meta.url).resolve("pg");
+    const driver = ownRequire().resolve("pg");
     const { status } = spawnSync(process.execPath, ["--eval", program], {
       input: JSON.stringify({ driver, address, statements }),
       env: { ...process.env, NODE_OPTIONS: "" },

@@ -1,14 +1,13 @@
-// Under another name, since the banner that bundles commonly get declares this one.
-import { createRequire as requireFrom } from "node:module";
 import { messageOf, WhetstoneError } from "@x/core";
 import Sqlite from "better-sqlite3";
+import { ownRequire } from "../own-require.js";
 
 /** Where a thread finds the driver. */
-export const driverFile = () => requireFrom(import.meta.url).resolve("better-sqlite3");
+export const driverFile = () => ownRequire().resolve("better-sqlite3");
 
 export function openDatabase(file: string, options?: Sqlite.Options): Sqlite.Database {
   // npm picks a version that fits, but other package managers and a lockfile from a newer Node do not.
-  const isTooNew = () => Number.parseInt(requireFrom(import.meta.url)("better-sqlite3/package.json").version, 10) > 12;
+  const isTooNew = () => Number.parseInt(ownRequire()("better-sqlite3/package.json").version, 10) > 12;
   if (Number(process.versions.napi) < 10 && isTooNew()) {
     throw new WhetstoneError("RUNTIME_MISSING", `The installed better-sqlite3 would crash Node ${process.version}.`, {
       hint: 'Use Node 22.14 or later, or run "npm install better-sqlite3@12".',

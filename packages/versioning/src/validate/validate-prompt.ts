@@ -42,7 +42,7 @@ export async function validatePrompt(
     try {
       return schema && (await compileSchema(schema));
     } catch (error) {
-      if (!isWhetstoneError(error)) throw error;
+      if (!isWhetstoneError(error) || error.code === "RUNTIME_MISSING") throw error;
       errors.push(finding([field, error.place?.field].filter(Boolean).join("."), error.problem));
       return undefined;
     }

@@ -16,8 +16,9 @@ export const applications: Setups = {
   "guides/programs.md": { prints: ["route@production is version 2"] },
   "guides/python.md": {
     before: `${withPython} OPENAI_API_KEY=scripted`,
-    after: "cat corrections.jsonl",
-    prints: ['"expected":"returns"'],
+    after: `whetstone dataset show tickets --from 421
+      python -c 'from whetstone_client import evaluate; print(evaluate("triage.yaml", "dataset:tickets")["rows"], "rows")'`,
+    prints: ["I was charged twice.  returns", "421 rows\n"],
   },
   "reference/tasks.md": {
     files: { ...example, ...programFiles },

@@ -17,7 +17,7 @@ await whetstone.close();
 `;
 
 export const improving: Setups = {
-  "README.md": { files: { "tickets.csv": tickets }, after: "whetstone show triage@production", prints: ["version 2"] },
+  "README.md": { files: { "tickets.csv": tickets }, after: "whetstone show triage@production", prints: ["triage@2"] },
   "tutorial.md": { prints: ["Verdict: better", "billing"] },
   "guides/labels.md": { prints: ["macro-f1", "With no language model"] },
   "guides/extraction.md": { prints: ["fields.supplier", "Verdict:"] },
