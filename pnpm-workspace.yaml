@@ -5,6 +5,7 @@ packages:
   - tooling/testing
 
 engineStrict: true
+updateNotifier: false
 
 overrides:
   better-sqlite3: workspace:@x/sqlite@*

@@ -28,7 +28,8 @@ if (existsSync(join(nodeHome, "include", "node", "node.h"))) process.env.npm_con
  * Runs a command in the repository's root and ends this process if it fails.
  * @param {string} command
  * @param {string[]} args
- * @param {"stdout" | "stderr"} output Set-up talks on stderr, so that `npm start -s -- --json` prints only JSON.
+ * @param {"stdout" | "stderr" | "ignore"} output Where its stdout goes. Set-up keeps off stdout, so that
+ *   `npm start -s -- --json` prints only JSON.
  */
 function run(command, args, output = "stdout") {
   // On Windows, npm's commands are .cmd files, which only a shell can start.
@@ -36,7 +37,7 @@ function run(command, args, output = "stdout") {
   const { status, error } = spawnSync(command, shell ? args.map((arg) => `"${arg}"`) : args, {
     cwd: root,
     shell,
-    stdio: ["inherit", output === "stdout" ? 1 : 2, 2],
+    stdio: ["inherit", output === "ignore" ? output : process[output].fd, 2],
   });
   if (error) console.error(`Could not run ${command}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
@@ -88,7 +89,7 @@ const tasks = {
     // The command is bundled from source, so it need not wait for the libraries and their types.
     install();
     run("pnpm", ["--silent", "--filter", "@x/dashboard", "run", "build:pages"], "stderr");
-    run("pnpm", ["--silent", "--filter", "@x/cli", "run", "build", "--logLevel=warn"], "stderr");
+    run("pnpm", ["--silent", "--filter", "@x/cli", "run", "build"], "ignore");
     const example = ["apps/cli/example/triage.yaml", "--data", "apps/cli/example/tickets.csv"];
     run(process.execPath, ["apps/cli/bin/whetstone.js", "improve", ...example, ...extra]);
   },
