@@ -37,7 +37,8 @@ const mayImport = {
   "apps/cli": ["packages/[^/]+", "apps/integration", "apps/server", "apps/dashboard"],
 };
 
-const workspace = "^(packages|apps|tooling)/";
+// tooling/sqlite stands for better-sqlite3, so it counts as a library from outside.
+const workspace = "^(?!tooling/sqlite/)(packages|apps|tooling)/";
 
 /** @type {import("dependency-cruiser").IConfiguration} */
 export default {
@@ -93,7 +94,7 @@ export default {
     },
   ],
   options: {
-    doNotFollow: { path: "node_modules" },
+    doNotFollow: { path: "node_modules|^tooling/sqlite/" },
     exclude: { path: "^(packages|apps)/[^/]+/(dist|bin|example|examples)/|^(packages|apps)/.*/test/|\\.test\\.ts$" },
     tsConfig: { fileName: fileURLToPath(new URL("tsconfig.json", import.meta.url)) },
     tsPreCompilationDeps: true,

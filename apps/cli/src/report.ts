@@ -46,7 +46,7 @@ export async function prepareReport(flags: Partial<DataFlags>, inputs: readonly 
         ...outcome,
         text: [
           outcome.text,
-          ...gates.flatMap(({ condition, failure }) => (failure ? [] : `Passed --fail-on ${condition}.`)),
+          ...gates.flatMap(({ condition, failure }) => (failure ? [] : `Gate passed: --fail-on ${condition}`)),
         ].join("\n"),
         failure: [outcome.failure, ...gateFailures(gates), ...unwritten].filter(Boolean).join("\n") || undefined,
       };
