@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { root } from "../packaging/workspace.js";
 import { startChatServer } from "../testing/chat-server.js";
 import { blocksOf, read } from "../testing/docs/pages.js";
-import { stranger, suiteTarball, tarballsFor } from "./stranger.js";
+import { complaint, stranger, suiteTarball, tarballsFor } from "./stranger.js";
 
 const start = (url: string) => `
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
@@ -78,7 +78,7 @@ test.each([
     evaluated: 1,
   });
   const options = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2023"];
-  await user.run(tool("tsc"), ...options, "typed.mts").catch(({ stdout }) => expect.fail(stdout));
+  await user.run(tool("tsc"), ...options, "typed.mts").catch(complaint);
 });
 
 test("@x/strategies alone says what an AI SDK model needs", async () => {

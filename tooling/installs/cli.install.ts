@@ -11,9 +11,13 @@ import { brokenLinks, newestNode, type Stranger, stranger, suiteTarball, tarball
 const cli = packageNamed("@x/cli");
 const commandOf = (user: Stranger) => join(user.folder, "node_modules", ".bin", "whetstone");
 
-async function expectToWork(user: Stranger): Promise<void> {
+/** The suite's library reads prompt files with it. The command has it in its bundle. */
+const jinja = ["@huggingface/jinja"];
+
+/** @param ofTheRuntime All that may be installed of the runtime for local models. */
+async function expectToWork(user: Stranger, ofTheRuntime: readonly string[] = []): Promise<void> {
   expect(user.asked).toEqual([]);
-  expect(user.installed().filter((name) => /^@x\/(?!cli)|onnx|tokenizers/.test(name))).toEqual([]);
+  expect(user.installed().filter((name) => /^@x\/(?!cli)|onnx|huggingface/.test(name))).toEqual(ofTheRuntime);
   const whetstone = async (...args: string[]) => (await user.run(commandOf(user), ...args)).stdout;
   expect(await whetstone("--version")).toBe(`${cli.version}\n`);
   await whetstone("init");
@@ -81,7 +85,7 @@ describe.each([
   test("the suite's tarball", async () => {
     const user = await stranger(machine);
     await user.install(suiteTarball());
-    await expectToWork(user);
+    await expectToWork(user, jinja);
     await expectLibraryToWork(user);
   });
 
@@ -92,7 +96,8 @@ describe.each([
     expect(readdirSync(installed)).toEqual(expect.arrayContaining(["LICENSE", "README.md"]));
     expect(brokenLinks(installed).filter((link) => link.startsWith("README.md"))).toEqual([]);
     expect(manifestOf(installed)).toMatchObject({ version: cli.version });
-    await expectToWork(user);
+    expect(manifestOf(installed).dependencies).toEqual(suite.dependencies);
+    await expectToWork(user, jinja);
     await expectLibraryToWork(user);
   });
 });

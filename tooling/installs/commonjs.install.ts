@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { libraries, root } from "../packaging/workspace.js";
 import { startChatServer } from "../testing/chat-server.js";
-import { stranger, suiteTarball } from "./stranger.js";
+import { complaint, stranger, suiteTarball } from "./stranger.js";
 
 /** It reaches the libraries that are loaded on demand: SQLite, a provider, YAML, schemas, Handlebars, Jinja, Parquet. */
 const program = `
@@ -47,7 +47,6 @@ test("a CommonJS project compiles with NestJS's old and new settings, and runs i
   await user.install(suiteTarball(), "jest@30", "@types/node@20");
   for (const [name, text] of Object.entries(files)) writeFileSync(join(user.folder, name), text);
 
-  const complaint = ({ stdout, stderr }: { stdout: string; stderr: string }) => expect.fail(stdout + stderr);
   const tsc = [join(root, "node_modules/.bin/tsc"), "--strict", "--skipLibCheck", "--target", "es2021"] as const;
   for (const module of ["commonjs", "node16", "nodenext"]) {
     await user.run(...tsc, "--types", "node", "--module", module, "--outDir", "out", "app.ts").catch(complaint);

@@ -5,7 +5,7 @@ import ts from "typescript";
 import { expect, test } from "vitest";
 import { libraries, manifestOf, packages, root, withImports } from "../packaging/workspace.js";
 import { tempFolder } from "../testing/files.js";
-import { brokenLinks, stranger, tarballsFor } from "./stranger.js";
+import { brokenLinks, complaint, stranger, tarballsFor } from "./stranger.js";
 
 const names = (list: readonly { name: string }[]) => list.map(({ name }) => name).sort();
 const tool = (name: string) => join(root, "node_modules", ".bin", name);
@@ -47,7 +47,6 @@ test.each(names(packages))("the tarball of %s is whole, and passes publint and a
     importsOf(folder).filter((each) => !(each in { ...dependencies, ...peerDependencies, ...peerDependenciesMeta })),
   ).toEqual([]);
 
-  const complaint = ({ stdout, stderr }: { stdout: string; stderr: string }) => expect.fail(stdout + stderr);
   await run(tool("publint"), "--strict", tarball).catch(complaint);
   await run(tool("attw"), "--no-definitely-typed", tarball).catch(complaint);
 });

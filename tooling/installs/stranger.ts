@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
-import { inject, onTestFinished } from "vitest";
+import { expect, inject, onTestFinished } from "vitest";
 import { replaceLinks, tarballOf } from "../packaging/pack.js";
 import { root, suite, withImports } from "../packaging/workspace.js";
 import { tempFolder } from "../testing/files.js";
@@ -16,6 +16,9 @@ export type Stranger = Awaited<ReturnType<typeof stranger>>;
 export const tarballsFor = (name: string) => withImports(name).map((each) => join(inject("tarballs"), tarballOf(each)));
 
 export const suiteTarball = () => join(inject("tarballs"), tarballOf(suite));
+
+/** Fails a test with all that a failed command printed, since many tools report on stdout. */
+export const complaint = ({ stdout, stderr }: { stdout: string; stderr: string }) => expect.fail(stdout + stderr);
 
 /** The folder of Node 24 and npm 12, which tooling/scripts/install-node.sh makes. */
 export const newestNode = join(root, ".tools", "node-24", "bin");

@@ -29,6 +29,5 @@ export const asked = (name: string) => ({
   [`${name}.csv`]: "text,expected\nWhat is 2 + 2?,4\n",
 });
 export const questions = `question\n${Array.from({ length: 60 }, (_, n) => `Where is order ${n}?\n`).join("")}`;
-export const answer = 'async () => "billing"';
 export const field = (path: string) => `node -p 'JSON.parse(fs.readFileSync(0)).${path}'`;
 export const git = "git -c user.name=Reader -c user.email=reader@example.com";
